@@ -1,0 +1,65 @@
+"""Finds an agent by name: a bot, a policy file, a run folder, or `module:attr`."""
+
+import inspect
+import os
+from collections.abc import Mapping
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ..envs.core import Agent, BotRule, ConfigLike, Game, UserError, load_game
+from ..envs.core.agent import as_agent
+from ..envs.core.errors import unknown, whole_number
+from ..envs.core.registry import import_attribute
+from .bot import Bot, random
+from .policy import Policy
+
+BEST_POLICY = "best.safetensors"
+LAST_POLICY = "last.safetensors"
+
+
+def bots(game: Game) -> Mapping[str, BotRule]:
+    """Every game has `random` and `house`. The rest are the `BOTS` of the module here with its name."""
+    module = f"{__package__}.{game.name}"
+    own = getattr(import_module(module), "BOTS", {}) if find_spec(module) else {}
+    return {"random": random, "house": game.house, **own}
+
+
+def agent_names(game: str | Game) -> list[str]:
+    return list(bots(load_game(game)))
+
+
+def load_agent(
+    game: str | Game, name: str | os.PathLike[str], *, seed: int = 0, config: ConfigLike = None, seat: int = 0
+) -> Agent:
+    """The agent called `name`, for `seat` under the rules in `config`.
+
+    `name` is a bot, a policy file, a run folder (for its best policy), or `module:attr`. That may be an
+    agent, a function `(obs, mask)`, or a class, which is given those of `game`, `config`, `seed` and
+    `seat` that it asks for.
+    """
+    game = load_game(game)
+    rules, known, path = game.configure(config), bots(game), Path(name).expanduser()
+    whole_number("The seat", seat, 0, game.most_seats - 1)
+    if isinstance(name, str) and name.lower() in known:
+        return Bot(game, known[name.lower()], rules, seed)
+    if path.is_dir():
+        if not (path / BEST_POLICY).is_file():
+            raise UserError(
+                f"{path} is not a run folder, or has no policy yet: there is no {BEST_POLICY} in it."
+            )
+        return Policy.load(path / BEST_POLICY, game)
+    if ":" in str(name) and not path.exists() and not path.drive:
+        return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
+    if path.exists() or path.suffix or len(path.parts) > 1:
+        return Policy.load(path, game)
+    raise unknown(f"{game.name} agent", str(name), known)
+
+
+def _users_own(reference: str, offered: Mapping[str, Any]) -> Agent:
+    found = import_attribute(reference)
+    if isinstance(found, type):
+        asked = inspect.signature(found).parameters
+        found = found(**{name: value for name, value in offered.items() if name in asked})
+    return as_agent(found)

@@ -1,0 +1,42 @@
+"""Sailing's scripted bots."""
+
+import math
+
+from ..envs.core import Mask, Stream, rule
+from ..envs.sailing.config import SailingConfig
+from ..envs.sailing.helm import Style, steer
+from ..envs.sailing.lookout import Lookout
+from ..envs.sailing.observation import Observation
+from ..envs.sailing.state import Action
+
+RACING = Style(pace=7.0, crew_worth=0.5, hull_worth=0.6, overshoot=0.6, carry_on=0.7, drive=0.7)
+_NOVICE_SAIL = 2
+_OFF_COURSE = math.radians(35)
+
+
+@rule
+def novice(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -> int:
+    """Steers at the mark."""
+    return steer_at_mark(seen.ship, mask)
+
+
+@rule
+def steer_at_mark(ship: Lookout, mask: Mask) -> int:
+    """It turns away from land at the bow, but saves no CP and waits for the wind when it is in irons."""
+    off = math.atan2(ship.mark.left, ship.mark.ahead)
+    side, turn = (1, Action.TURN_LEFT) if off > 0 else (5, Action.TURN_RIGHT)
+    blocked = ship.bearings[0].clear == 0
+    if mask[turn] and (blocked or (abs(off) > _OFF_COURSE and ship.bearings[side].clear > 0)):
+        return turn
+    if ship.sail < _NOVICE_SAIL and mask[Action.RAISE_SAIL]:
+        return Action.RAISE_SAIL
+    return Action.MOVE if ship.speed > 0 else Action.END_TURN
+
+
+@rule
+def expert(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -> int:
+    """Tacks, budgets CP and brakes."""
+    return steer(seen.ship, config.ship, config.crew, RACING)
+
+
+BOTS = {"novice": novice, "expert": expert}

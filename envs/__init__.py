@@ -1,0 +1,7 @@
+"""The games. Importing this registers their Gymnasium ids."""
+
+from .core import env_id, game_names, load_game, register_game
+
+register_game("sailing", "freebooter.envs.sailing:GAME")
+
+__all__ = ["env_id", "game_names", "load_game", "register_game"]

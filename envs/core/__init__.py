@@ -1,0 +1,66 @@
+"""The game contract, and what a game's rules are written with."""
+
+from .agent import Agent, Context
+from .chance import Stream, below, between, draw, happens, mix, start, uniform
+from .compiling import rule, unsigned
+from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat, playing, tick
+from .errors import UserError
+from .events import NOBODY, Event, Log, emit
+from .game import BotRule, ConfigLike, Content, Game, Mask, View
+from .observation import Seen
+from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, prefetch, scratch
+from .registry import env_id, game_names, load_game, register_game
+from .settings import GameConfig, Settings, setting
+
+__all__ = [
+    "MAX_SEATS",
+    "NOBODY",
+    "NO_ACTION",
+    "PLAYING",
+    "Agent",
+    "Array",
+    "BotRule",
+    "Byte",
+    "ConfigLike",
+    "Content",
+    "Context",
+    "Episode",
+    "Event",
+    "Game",
+    "GameConfig",
+    "GameState",
+    "Grid",
+    "Kind",
+    "Log",
+    "Mask",
+    "Record",
+    "Seen",
+    "Settings",
+    "Short",
+    "Stream",
+    "UserError",
+    "View",
+    "as_plain",
+    "below",
+    "between",
+    "clear",
+    "copy_into",
+    "draw",
+    "emit",
+    "end_seat",
+    "env_id",
+    "game_names",
+    "happens",
+    "load_game",
+    "mix",
+    "playing",
+    "prefetch",
+    "register_game",
+    "rule",
+    "scratch",
+    "setting",
+    "start",
+    "tick",
+    "uniform",
+    "unsigned",
+]  # fmt: skip

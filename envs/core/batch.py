@@ -1,0 +1,120 @@
+"""A batch of tables that play one game, and the arrays through which the driver is told what to do."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .chance import STREAMS, check_seed
+from .driver import FROM_SEED, RESET, Order, driver, layouts, resampler
+from .errors import UserError, unknown, whole_number
+from .events import LOG_CAPACITY
+from .game import Game
+from .records import dtype_of
+from .settings import GameConfig, pack
+
+MAX_ENVS = 65_536
+
+
+class Batch:
+    """`count` tables. `seats` are the ones that the caller follows; the house plays the rest.
+
+    Set `tasks` (and `actions`, or seeds by `order_reset`), then call `advance`. Results are in `slots`,
+    one row a table and one column a followed seat. Nothing is checked here: see `check_actions`.
+    """
+
+    def __init__(
+        self, game: Game, config: GameConfig, count: int, seats: Sequence[int], recording: bool = False
+    ) -> None:
+        count = whole_number("The number of envs", count, 1, MAX_ENVS)
+        self.game, self.config, self.recording = game, config, recording
+        self.states: Any = np.zeros(count, layouts(game).state)
+        self.orders = np.zeros(count, dtype_of(Order))
+        self.slots = np.zeros((count, len(seats)), layouts(game).slot)
+        self.slots["seat"] = [whole_number("The seat", seat, 0, config.seats - 1) for seat in seats]
+        self._attach()
+
+    def _attach(self) -> None:
+        self.tasks, self.actions = self.orders["task"], self.slots["action"]
+        self.setups = make_setup(self.game, self.config)
+        self._log = self.setups[0].log
+        self._log.recording = self.recording
+        self._drive = driver(self.game)
+        self._observation_size = self.slots.size * len(self.game.layout.names)
+        self._mask_size = self.slots.size * len(self.game.actions)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        arrays = (self.states.tobytes(), self.orders.tobytes(), self.slots.tobytes())
+        return self.game, self.config, self.slots.shape, self.recording, arrays
+
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        self.game, self.config, shape, self.recording, (states, orders, slots) = saved
+        self.states = np.frombuffer(bytearray(states), layouts(self.game).state)
+        self.orders = np.frombuffer(bytearray(orders), dtype_of(Order))
+        self.slots = np.frombuffer(bytearray(slots), layouts(self.game).slot).reshape(shape)
+        self._attach()
+
+    def order_reset(self, rows: Any, seeds: Any, streams: Mapping[str, Any] | None = None) -> None:
+        """Have the next `advance` start new episodes at `rows`. `streams` gives some their own seed."""
+        self.tasks[rows] = RESET
+        self.orders["seed"][rows] = seeds
+        self.orders["stream_seeds"][rows] = FROM_SEED
+        for name, own in (streams or {}).items():
+            self.orders["stream_seeds"][rows, STREAMS.index(name)] = own
+
+    def next_seeds(self, rows: Any) -> np.ndarray:
+        return self.states["episode"]["next_seed"][rows]
+
+    def advance(self) -> tuple[np.ndarray, np.ndarray]:
+        """Carry out the tasks. Returns new flat arrays of observations and masks, slot after slot."""
+        observations, masks = np.empty(self._observation_size, np.float32), np.empty(self._mask_size, np.int8)
+        self._drive(self.states, self.orders, self.slots, self.setups, observations, masks)
+        return observations, masks
+
+    def advance_into(self, observations: np.ndarray, masks: np.ndarray) -> None:
+        """Like `advance`, into arrays that it returned. Skipped tables keep what they showed."""
+        self._drive(self.states, self.orders, self.slots, self.setups, observations, masks)
+
+    def events(self) -> np.ndarray:
+        """The events of the last call, if the batch is recording."""
+        if self._log.count > LOG_CAPACITY:
+            raise RuntimeError(f"{self._log.count} events in one step, and the log holds {LOG_CAPACITY}.")
+        return self._log.events[: self._log.count].copy()
+
+    def resampled(self, rows: np.ndarray, seats: np.ndarray, keys: np.ndarray) -> Any:
+        """Copies of some states, with chance and all that `seats` cannot see drawn anew from `keys`."""
+        copies = self.states[rows]
+        resampler(self.game)(copies, np.array(seats, np.int64), np.array(keys, np.int64), self.setups)
+        return copies
+
+
+def make_setup(game: Game, config: GameConfig) -> Any:
+    """A config in the form that kernels take."""
+    setups = np.zeros(1, layouts(game).setup)
+    pack(config, setups[0].config)
+    setups["any_banned"] = bool(config.banned)
+    for name in config.banned:
+        setups[0].banned[list(config.banned_seats) or slice(None), game.action_names.index(name)] = True
+    return setups
+
+
+def check_actions(game: Game, actions: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Compiled code does not check bounds, so every action from outside passes through here."""
+    array, last = np.asarray(actions), len(game.actions) - 1
+    if array.shape != shape:
+        wanted = f"actions of shape {shape}" if shape else "one action"
+        raise UserError(f"Expected {wanted}, not shape {array.shape}.")
+    if array.dtype.kind not in "iu" or array.min() < 0 or array.max() > last:
+        raise UserError(f"An action in {game.name} is an integer from 0 to {last}, not {actions!r}.")
+    return array
+
+
+def stream_seeds(options: Mapping[str, Any] | None) -> dict[str, int]:
+    """The checked `streams` of a reset's options, such as `{"streams": {"map": 3}}`."""
+    streams = (options or {}).get("streams", {})
+    if not isinstance(streams, Mapping):
+        raise UserError('options["streams"] maps names of chance streams to seeds, as in {"map": 3}.')
+    for name in streams:
+        if name not in STREAMS:
+            raise unknown("chance stream", name, STREAMS)
+    return {name: check_seed(seed) for name, seed in streams.items()}

@@ -1,0 +1,283 @@
+"""The compiled driver: one generic loop over a batch of tables, closed over a game's rules."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from .chance import STREAMS, Chance, Stream, mix, next_seed, start
+from .compiling import kernel, rule, unsigned
+from .episode import MAX_SEATS, NO_ACTION, Episode, playing
+from .events import Log
+from .game import Game, Mask
+from .records import Array, Record, clear, dtype_of, prefetch, record_dtype, scratch
+from .settings import settings_dtype
+
+FROM_SEED = -1  # A stream with no seed of its own.
+_STREAM_COUNT = len(STREAMS)
+_HEAD_BYTES = 1024  # A state keeps its small, busy fields first.
+
+# Tasks. They are plain integers, because NumPy is slow to take an enum and every step writes them.
+SKIP = 0
+LOOK = 1  # Report on the table as it stands.
+RESUME = 2  # Let the house play until a caller is needed.
+RESET = 3
+STEP = 4
+FOLLOW = 5  # A step whose reward adds to that of the step before it.
+
+
+class Order(Record):
+    """What the caller wants of one table."""
+
+    task: int
+    seed: int
+    stream_seeds: Annotated[Array[int], _STREAM_COUNT]
+
+
+class Slot(Record):
+    """One seat that the caller follows. Each game adds its `mask` and `summary`."""
+
+    seat: int
+    action: int
+    key: int
+    ending: int
+    score: float
+    potential: float
+    score_before: float
+    potential_before: float
+    reward: float
+    by_house: bool  # As are all the seats that have no slot.
+    watched: bool  # Observed even when it has no decision.
+    deciding: bool
+    illegal: bool
+    success: bool
+
+
+class Actions(Record):
+    of_seat: Annotated[Array[int], MAX_SEATS]
+
+
+class Layouts(NamedTuple):
+    state: np.dtype
+    slot: np.dtype
+    setup: np.dtype
+
+
+@cache
+def layouts(game: Game) -> Layouts:
+    mask = np.dtype((np.int8, (len(game.actions),)))
+    common: Any = dtype_of(Slot)
+    slot = {name: common[name] for name in common.names} | {"mask": mask, "summary": dtype_of(game.summary)}
+    setup = {
+        "config": settings_dtype(game.config),
+        "any_banned": np.bool_,
+        "banned": (np.int8, (MAX_SEATS, len(game.actions))),
+        "house_mask": mask,
+        "log": dtype_of(Log),
+    }
+    return Layouts(dtype_of(game.state), record_dtype(slot), record_dtype(setup))
+
+
+@rule
+def agent_key(episode: Episode, chance: Chance, seat: int) -> int:
+    """The key to an agent's own chance, from the episode's seed, the seat and the step."""
+    return mix(chance.agents.key, episode.steps * MAX_SEATS + seat)
+
+
+@rule
+def _stream_key(order: Order, stream: int) -> int:
+    own = order.stream_seeds[stream]
+    return mix(mix(order.seed if own == FROM_SEED else own, 0), stream)
+
+
+@rule
+def _open_episode(episode: Episode, chance: Chance, order: Order, seats: int) -> None:
+    episode.seed, episode.next_seed, episode.seats = order.seed, next_seed(order.seed), seats
+    episode.last_actions[:] = NO_ACTION
+    start(chance.map, _stream_key(order, 0))
+    start(chance.weather, _stream_key(order, 1))
+    start(chance.dice, _stream_key(order, 2))
+    start(chance.agents, _stream_key(order, 3))
+
+
+@rule
+def _first_legal(mask: Mask, actions: tuple[int, ...]) -> int:
+    for action in actions:
+        if mask[action]:
+            return action
+    return NO_ACTION
+
+
+@rule
+def made_legal(action: int, mask: Mask, fallbacks: tuple[int, ...]) -> int:
+    """A bot's choice, or where a ban has taken that away, a fallback or else any legal action."""
+    if 0 <= action < len(mask) and mask[action]:
+        return action
+    action = _first_legal(mask, fallbacks)
+    for other in range(len(mask)):
+        if action == NO_ACTION and mask[other]:
+            action = other
+    return action
+
+
+@rule
+def _ban(mask: Mask, banned: Any, seat: int, fallback: int) -> None:
+    left = 0
+    for action in range(len(mask)):
+        if banned[seat, action]:
+            mask[action] = 0
+        left += int(mask[action])
+    if left == 0:
+        mask[fallback] = 1
+
+
+def _bind(function: Any, game: Game) -> Any:
+    """Mark a closure as a rule, under a name that no other game's copy of it has."""
+    function.__qualname__ = f"{game.name}_{function.__name__}"
+    return rule(function)
+
+
+@cache
+def driver(game: Game) -> Callable[..., None]:
+    """The kernel that carries out every table's order, then lets the house play until a caller is needed."""
+    reset, step, decides, legal, observe = game.reset, game.step, game.decides, game.legal, game.observe
+    score, potential, summarise, house = game.score, game.potential, game.summarise, game.house
+    warm, head = game.warm, min(layouts(game).state.itemsize, _HEAD_BYTES)
+    Observation, observation_dtype, shrink = game.observation, game.layout.dtype, 1 / game.layout.scales
+    fallbacks, action_count = tuple(map(int, game.fallbacks)), len(game.actions)
+
+    def fill_mask(state: Any, seat: int, setup: Any, mask: Mask) -> int:
+        """Returns the action that stands in for an illegal one."""
+        for action in range(action_count):
+            mask[action] = 0
+        legal(state, seat, setup.config, mask)
+        fallback = _first_legal(mask, fallbacks)
+        if setup.any_banned:
+            _ban(mask, setup.banned, seat, fallback)
+        return fallback
+
+    def house_action(state: Any, seat: int, setup: Any) -> int:
+        seen, dice = scratch(Observation), scratch(Stream)
+        observe(state, seat, setup.config, seen)
+        fill_mask(state, seat, setup, setup.house_mask)
+        start(dice, agent_key(state.episode, state.chance, seat))
+        return made_legal(house(seen, setup.house_mask, setup.config, dice), setup.house_mask, fallbacks)
+
+    def caller_action(state: Any, slot: Any, setup: Any) -> int:
+        if slot.mask[slot.action]:
+            return slot.action
+        slot.illegal = True
+        return fill_mask(state, slot.seat, setup, setup.house_mask)
+
+    def report(state: Any, slot: Any, setup: Any) -> None:
+        episode, seat, config = state.episode, slot.seat, setup.config
+        slot.ending, slot.success = episode.endings[seat], episode.successes[seat]
+        slot.score = score(state, seat, config)
+        if playing(episode, seat):
+            slot.potential = config.shaping * potential(state, seat, config)
+        else:
+            slot.potential = 0.0
+            clear(slot.summary)
+            summarise(state, seat, config, slot.summary)
+        slot.deciding = playing(episode, seat) and decides(state, seat)
+        slot.key = agent_key(episode, state.chance, seat)
+        if slot.deciding:
+            fill_mask(state, seat, setup, slot.mask)
+        else:
+            slot.mask[:] = 0
+            slot.mask[fallbacks[-1]] = 1
+
+    for helper in (fill_mask, house_action, caller_action, report):
+        _bind(helper, game)
+
+    # `reset` and `step` are called from the kernel itself, since Numba optimises a function again for
+    # every level of calls above it.
+    def advance(states: Any, orders: Any, slots: Any, setups: Any, observations: Any, masks: Any) -> None:
+        setup, width = setups[0], slots.shape[1]
+        config, log = setup.config, setup.log
+        named, actions = observations.view(observation_dtype), scratch(Actions).of_seat
+        log.count = 0
+        for row in range(len(states)):
+            task = orders[row].task
+            if task == SKIP:
+                continue
+            if row + 2 < len(states):  # A large batch outgrows the processor's cache.
+                prefetch(states[row + 2], 0, head)
+                warm(states[row + 1])
+            state = states[row]
+            episode = state.episode
+            if task == RESET:
+                clear(state)
+                _open_episode(episode, state.chance, orders[row], config.seats)
+            log.now, log.next_id = episode.clock, episode.events
+            if task == RESET:
+                reset(state, config, log)
+
+            answered = task >= STEP
+            while task != LOOK:
+                for seat in range(episode.seats):
+                    actions[seat] = NO_ACTION
+                followed, waiting = False, False
+                for column in range(width):
+                    slot = slots[row, column]
+                    if answered and task == STEP:
+                        slot.score_before, slot.potential_before, slot.illegal = (
+                            slot.score,
+                            slot.potential,
+                            False,
+                        )
+                    followed |= playing(episode, slot.seat)
+                    if not slot.by_house and playing(episode, slot.seat) and decides(state, slot.seat):
+                        if answered:
+                            actions[slot.seat] = caller_action(state, slot, setup)
+                        else:
+                            waiting = True
+                if waiting or not followed:
+                    break
+                for seat in range(episode.seats):
+                    if actions[seat] == NO_ACTION and playing(episode, seat) and decides(state, seat):
+                        actions[seat] = house_action(state, seat, setup)
+                    if actions[seat] != NO_ACTION:
+                        episode.last_actions[seat] = actions[seat]
+                step(state, actions, config, log)
+                episode.steps += 1
+                answered = False
+            episode.events = log.next_id
+
+            for column in range(width):
+                slot, index = slots[row, column], row * width + column
+                report(state, slot, setup)
+                if task < STEP:
+                    slot.score_before, slot.potential_before, slot.illegal = slot.score, slot.potential, False
+                slot.reward = (slot.score - slot.score_before) + (slot.potential - slot.potential_before)
+                if slot.watched or slot.deciding:
+                    clear(named[index])
+                    observe(state, slot.seat, config, named[index])
+                    _publish(observations, masks, index, shrink, slot.mask)
+
+    return kernel(advance, game.name, *layouts(game))
+
+
+@rule
+def _publish(observations: Any, masks: Any, index: int, shrink: Any, mask: Mask) -> None:
+    for field in range(len(shrink)):
+        observations[unsigned(index * len(shrink) + field)] *= shrink[field]
+    for action in range(len(mask)):
+        masks[unsigned(index * len(mask) + action)] = mask[action]
+
+
+@cache
+def resampler(game: Game) -> Callable[..., None]:
+    """The kernel that redraws, in place, the chance and the hidden parts of copied states."""
+    resample = game.resample
+
+    def redraw(states: Any, seats: Any, keys: Any, setups: Any) -> None:
+        for row in range(len(states)):
+            state = states[row]
+            start(state.chance.map, mix(keys[row], 0))
+            start(state.chance.weather, mix(keys[row], 1))
+            start(state.chance.dice, mix(keys[row], 2))
+            resample(state, seats[row], setups[0].config)
+
+    return kernel(redraw, f"{game.name}-resampling", *layouts(game))

@@ -1,0 +1,136 @@
+"""The game contract. Every env, runner and tool is written once, against this."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...configs import PRESETS
+from .chance import Stream
+from .compiling import rule
+from .errors import UserError, unknown
+from .events import Event, Log
+from .observation import ObservationLayout
+from .records import Array, Kind, RecordType
+from .settings import GameConfig
+from .settings_files import build_settings, parse_assignments, read_toml
+
+ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | GameConfig | None
+View = dict[str, Any]
+Mask = Array[int]
+BotRule = Callable[[Any, Mask, Any, Stream], int]
+"""A compiled bot: (observation in the game's units, mask, config, its own dice) to a legal action."""
+
+
+@rule
+def _no_hint(state: Any) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Content:
+    """A family of things that a playtest counts. The `subject` of these events is one of `items`."""
+
+    items: type[Kind]
+    offered: int
+    chosen: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    name: str
+    description: str
+    seat_name: str  # PettingZoo's agents are this, numbered.
+
+    config: type[GameConfig]
+    state: RecordType  # Extends GameState.
+    observation: RecordType
+    summary: RecordType  # Numbers for a seat's last info.
+    actions: Mapping[str, str]  # Name to meaning, in the order of the action numbers.
+    fallbacks: tuple[int, ...]  # The first legal one replaces an illegal action. One is always legal.
+    endings: type[Kind]  # Starts with PLAYING.
+    events: type[Kind]
+    content: Mapping[str, Content] = field(default_factory=dict)
+
+    # Compiled rules. What they fill in (state, mask, observation, summary) arrives zeroed.
+    reset: Callable[[Any, Any, Log], None]  # state, config, log
+    step: Callable[[Any, Array[int], Any, Log], None]  # state, each seat's legal action, config, log
+    decides: Callable[[Any, int], bool]  # state, a seat still playing
+    legal: Callable[[Any, int, Any, Mask], None]  # state, a seat that decides, config, mask
+    observe: Callable[[Any, int, Any, Any], None]  # state, any seat, config, observation
+    score: Callable[[Any, int, Any], float]  # state, any seat, config
+    potential: Callable[[Any, int, Any], float]  # state, a seat still playing, config
+    summarise: Callable[[Any, int, Any, Any], None]  # state, a seat that has ended, config, summary
+    resample: Callable[[Any, int, Any], None]  # state with fresh chance, the seat that looks, config
+    house: BotRule
+    warm: Callable[[Any], None] = _no_hint  # state; may `prefetch` what its next step will read
+
+    # Plain Python, run only when somebody looks.
+    view: Callable[[Any, Any], View]  # state, config
+    tell: Callable[[Event, Any, Any], str]  # event, the state now, config; a sentence, or "" for none
+    text: Callable[[View], str]
+    picture: Callable[[View], np.ndarray]
+
+    @cached_property
+    def layout(self) -> ObservationLayout:
+        return ObservationLayout(self.observation)
+
+    @cached_property
+    def action_names(self) -> tuple[str, ...]:
+        return tuple(self.actions)
+
+    @cached_property
+    def ending_names(self) -> np.ndarray:
+        return np.array(self.endings.names(), object)
+
+    @cached_property
+    def most_seats(self) -> int:
+        return self.config.model_json_schema()["properties"]["seats"]["maximum"]
+
+    def presets(self) -> dict[str, Path | None]:
+        """Each preset's file. `default` is the config class's own defaults."""
+        return {"default": None} | {path.stem: path for path in sorted((PRESETS / self.name).glob("*.toml"))}
+
+    def configure(self, config: ConfigLike = None, assignments: Sequence[str] = ()) -> Any:
+        """The checked config for a preset's name, a TOML path, a dict of overrides or a config object."""
+        given = isinstance(config, self.config)
+        layers = [] if given else self._layers(config)
+        start = config if isinstance(config, self.config) else self.config()
+        built = build_settings(start, *layers, *parse_assignments(assignments))
+        for name in built.banned:
+            if name not in self.actions:
+                raise unknown("action in banned:", name, self.actions)
+        return built
+
+    def _layers(self, config: Any) -> list[Mapping[str, Any]]:
+        if config is None:
+            return []
+        if isinstance(config, Mapping):
+            bases = [value for key, value in config.items() if str(key).lower() == "base"]
+            if len(bases) > 1:
+                raise UserError("base is given twice, in different spellings.")
+            own = {key: value for key, value in config.items() if str(key).lower() != "base"}
+            return [*self._preset(bases[0] if bases else "default"), own]
+        if not isinstance(config, str | os.PathLike):
+            raise UserError(
+                f"A config for {self.name} is a preset's name, a TOML path, a dict or a "
+                f"{self.config.__name__}, not a {type(config).__name__}."
+            )
+        path = Path(config)
+        is_path = path.suffix or len(path.parts) > 1 or path.is_file()
+        if isinstance(config, str) and (config.lower() in self.presets() or not is_path):
+            return self._preset(config)
+        return self._layers(read_toml(path.expanduser()))
+
+    def _preset(self, name: object) -> list[Mapping[str, Any]]:
+        presets = self.presets()
+        if str(name).strip().lower() not in presets:
+            raise unknown(f"{self.name} preset", name, presets)
+        return self._layers(presets[str(name).strip().lower()])
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+        return self

@@ -1,0 +1,116 @@
+"""Any game as a Gymnasium env: one seat, with opponents or the house in the others."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from .agent import Context
+from .batch import check_actions, stream_seeds
+from .chance import TRAINING_SEEDS, check_seed
+from .driver import RESUME, STEP
+from .game import ConfigLike, Game
+from .learner import Learner, illegal_error, info_rows, last_info, observation_space, reward_split
+from .registry import load_game
+from .table import RENDER_FPS, RENDER_MODES, Snapshot, Table
+
+_INTEGERS = (int, np.int64)
+
+
+class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):
+    """`strict` raises on an illegal action, `record` keeps `events()`, and `reward_parts` adds that info."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: str | Game,
+        config: ConfigLike = None,
+        *,
+        seat: int = 0,
+        opponents: Any = None,
+        render_mode: str | None = None,
+        record: bool = False,
+        strict: bool = False,
+        reward_parts: bool = False,
+    ) -> None:
+        self._learner = Learner(
+            load_game(game), config, 1, seat, opponents, record or render_mode is not None
+        )
+        self._sit(self._learner.batch, self._learner.heard, render_mode, record)
+        self.observation_space = observation_space(self.game)
+        self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
+        self.seat, self._strict, self._reward_parts = seat, strict, reward_parts
+        self._action_count = len(self.action_names)
+        self._plain = not (self._batch.recording or self._learner.has_opponents)
+        self._running = False
+        self._attach()
+
+    def _attach(self) -> None:
+        # A memoryview reads one number in a fraction of the time that NumPy takes.
+        slots = self._learner.slots
+        fields = (self._batch.tasks, slots["action"], slots["reward"], slots["ending"], slots["illegal"])
+        self._cells = tuple(field.data for field in fields)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_cells"}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._attach()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        streams = stream_seeds(options)
+        if seed is not None:
+            seed = check_seed(seed)
+            super().reset(seed=seed)
+        elif self._begun:
+            seed = int(self._batch.next_seeds(0))
+        else:
+            seed = int(self.np_random.integers(TRAINING_SEEDS))
+        self._heard.clear()
+        self._batch.order_reset(0, seed, streams)
+        self._begun = self._running = True
+        observation, mask = self._batch.advance() if self._plain else self._advance()
+        return observation, {"action_mask": mask, "seed": seed}
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        if type(action) not in _INTEGERS or not 0 <= action < self._action_count:
+            action = int(check_actions(self.game, action, ()))
+        if not self._running:
+            raise ResetNeeded("No episode is in play. Call reset() first.")
+        if self._strict and not self.action_masks()[action]:
+            raise illegal_error(self.game, action, self.action_masks())
+        task, chosen, reward, ending, illegal = self._cells
+        task[0], chosen[0] = STEP, action
+        observation, mask = self._batch.advance() if self._plain else self._advance()
+        info = {"action_mask": mask, "illegal_action": illegal[0]}
+        if self._reward_parts:
+            info["reward_parts"] = info_rows(reward_split(self._learner.slots))[0]
+        if ending[0]:
+            self._running = False
+            info |= info_rows(last_info(self.game, self._learner.slots))[0]
+        return observation, reward[0], not self._running, False, info
+
+    def action_masks(self) -> np.ndarray:
+        return self._batch.slots["mask"][0, 0].astype(bool)
+
+    def context(self) -> Context:
+        """The third argument of `agent.act`, with which a script plays exactly as the runners do."""
+        return self._learner.context()
+
+    def restore(self, snapshot: Snapshot) -> tuple[np.ndarray, dict[str, Any]]:
+        """Go back to a snapshot, and return the observation and info there."""
+        self._load(snapshot)
+        self._batch.tasks[0] = RESUME
+        observation, mask = self._advance()
+        self._running = not self._learner.slots["ending"][0]
+        return observation, {"action_mask": mask}
+
+    def _advance(self) -> tuple[np.ndarray, np.ndarray]:
+        observations, masks = self._learner.advance()
+        self._show()
+        return observations[0], masks[0]

@@ -1,0 +1,60 @@
+"""Observations: a record of named fields in the game's units, given to learners as one scaled array."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from .records import Array, RecordType, dtype_of
+
+
+@dataclass(frozen=True)
+class Seen:
+    """Describes a field: `hull: Annotated[float, Seen("Hull left", 0, 15)]`.
+
+    Learners get the value divided by `scale`. That is a power of two, so bots get the exact value back.
+    It covers the bounds, unless `typical` names a smaller size that the value usually stays within.
+    """
+
+    meaning: str
+    low: float = 0
+    high: float = 1
+    typical: float | None = None
+    dtype = np.dtype(np.float32)
+
+    @property
+    def scale(self) -> float:
+        return 2.0 ** math.ceil(math.log2(self.typical or max(-self.low, self.high)))
+
+
+def _fields(hint: Any, name: str) -> Iterator[tuple[str, Seen]]:
+    if get_origin(hint) is not Annotated:
+        for field, inner in get_type_hints(hint, include_extras=True).items():
+            yield from _fields(inner, f"{name}.{field}" if name else field)
+        return
+    inner, note = get_args(hint)
+    if get_origin(inner) is Array:
+        for index in range(note):
+            yield from _fields(get_args(inner)[0], f"{name}[{index}]")
+    else:
+        yield name, note
+
+
+class ObservationLayout:
+    """The names, scales and bounds of an observation class, in the order of the flat array."""
+
+    def __init__(self, kind: RecordType) -> None:
+        self.dtype = dtype_of(kind)
+        self.fields = dict(_fields(kind, ""))
+        self.names = tuple(self.fields)
+        self.scales = np.array([seen.scale for seen in self.fields.values()], np.float32)
+        self.low = np.array([seen.low for seen in self.fields.values()], np.float32) / self.scales
+        self.high = np.array([seen.high for seen in self.fields.values()], np.float32) / self.scales
+
+    def named(self, observation: np.ndarray) -> Any:
+        """One flat observation as a record in the game's units, or a batch as an array of them."""
+        unscaled = np.ascontiguousarray(observation * self.scales, np.float32)
+        records = unscaled.view(self.dtype).view(np.recarray)
+        return records[0] if unscaled.ndim == 1 else records[..., 0]

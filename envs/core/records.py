@@ -1,0 +1,131 @@
+"""Fixed-size NumPy records, declared as annotated classes so that a type checker knows their fields."""
+
+from collections.abc import Iterator
+from enum import EnumType, IntEnum
+from functools import cache
+from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+T = TypeVar("T")
+
+# For large arrays only. Read one with int(...): uncompiled, NumPy's small integers overflow.
+Byte = Annotated[int, np.int8]
+Short = Annotated[int, np.int16]
+
+_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
+
+
+class Array(Protocol[T]):
+    """A field of fixed length: `ships: Annotated[Array[Ship], 4]`."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int | slice, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[T]: ...
+
+
+class Grid(Protocol[T]):
+    """A field with two indices: `relations: Annotated[Grid[float], 8, 8]`."""
+
+    def __getitem__(self, index: tuple[int, int], /) -> T: ...
+    def __setitem__(self, index: tuple[int | slice, int | slice], value: T, /) -> None: ...
+
+
+class RecordType(type):
+    """Lets compiled code recognise a record class, as in `scratch(Ship)`."""
+
+
+class Record(metaclass=RecordType):
+    """Declares a record's fields. Values are `np.record`s of `dtype_of(cls)`, never instances."""
+
+
+class KindType(EnumType):
+    """Lets compiled code treat the members of a `Kind` as plain integers."""
+
+
+class Kind(IntEnum, metaclass=KindType):
+    """An enum for rules: its members index arrays, fill `int` fields and mix with numbers."""
+
+    @classmethod
+    def names(cls) -> tuple[str, ...]:
+        return tuple(member.name.lower() for member in cls)
+
+    @classmethod
+    def name_of(cls, value: int) -> str:
+        return cls(int(value)).name.lower()
+
+
+def record_dtype(fields: dict[str, Any]) -> np.dtype:
+    """A dtype whose elements have `fields` as attributes, compiled or not."""
+    taken = [name for name in fields if hasattr(np.record, name)]
+    if taken:
+        raise TypeError(f"np.record already has {taken}, so uncompiled rules would misread it. Rename it.")
+    # NumPy forgets a nested np.record's alignment, so plain structures work out the offsets.
+    plain: Any = np.dtype([(name, _plain(np.dtype(field))) for name, field in fields.items()], align=True)
+    offsets = [plain.fields[name][1] for name in fields]
+    layout: Any = {
+        "names": [*fields],
+        "formats": [*fields.values()],
+        "offsets": offsets,
+        "itemsize": plain.itemsize,
+    }
+    return np.dtype((np.record, np.dtype(layout, align=True)))
+
+
+def _plain(dtype: np.dtype) -> np.dtype:
+    if dtype.subdtype:
+        return np.dtype((_plain(dtype.base), dtype.shape))
+    return (
+        np.dtype([(name, _plain(dtype[name])) for name in dtype.names], align=True) if dtype.names else dtype
+    )
+
+
+def field_dtype(hint: Any) -> np.dtype:
+    """The storage that a field's annotation asks for."""
+    if get_origin(hint) is Annotated:
+        inner, *notes = get_args(hint)
+        if get_origin(inner) in (Array, Grid):
+            element = get_args(inner)[0]  # Numba has no arrays of bool inside records.
+            return np.dtype((np.int8 if element is bool else field_dtype(element), tuple(notes)))
+        return np.dtype(notes[0])
+    return dtype_of(hint) if isinstance(hint, RecordType) else np.dtype(_SCALARS[hint])
+
+
+@cache
+def dtype_of(kind: RecordType) -> np.dtype:
+    hints = get_type_hints(kind, include_extras=True)
+    return record_dtype({name: field_dtype(hint) for name, hint in hints.items()})
+
+
+def offset_of(kind: RecordType, field: str) -> int:
+    return (dtype_of(kind).fields or {})[field][1]
+
+
+def scratch(kind: type[T]) -> T:
+    """A zeroed record. Compiled, it lives on the stack: pass it down, but never return it."""
+    return np.zeros(1, dtype_of(kind))[0]
+
+
+def clear(record: Any) -> None:
+    """Zero every field of a record."""
+    copy_into(record, np.zeros(1, record.dtype)[0])
+
+
+def copy_into(target: Any, source: Any) -> None:
+    """Overwrite a record with another of its class."""
+    for name in target.dtype.names:
+        target[name] = source[name]
+
+
+def prefetch(record: Any, start: int, stop: int) -> None:
+    """Compiled, asks the processor to load these bytes of a record. It changes nothing."""
+
+
+def as_plain(value: Any) -> Any:
+    """A record, or any field of one, as JSON-ready dicts, lists and numbers."""
+    if value.dtype.names is None:
+        return value.tolist()
+    if value.shape:
+        return [as_plain(element) for element in value]
+    return {name: as_plain(value[name]) for name in value.dtype.names}

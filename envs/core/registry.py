@@ -1,0 +1,52 @@
+"""Finds games by name, and gives each its Gymnasium id."""
+
+import pkgutil
+from typing import Any
+
+import gymnasium
+
+from .errors import UserError, unknown
+from .game import Game
+
+_ENTRY_POINTS: dict[str, str] = {}
+
+
+def register_game(name: str, entry_point: str) -> None:
+    """Register the `Game` at `module:attr`, which is imported when it is first asked for."""
+    _ENTRY_POINTS[name] = entry_point
+    gymnasium.register(
+        env_id(name),
+        entry_point=f"{__package__}.gym_env:GameEnv",
+        vector_entry_point=f"{__package__}.vector_env:GameVectorEnv",
+        kwargs={"game": entry_point},
+        # The env checks its own input and call order, in less time than these wrappers take.
+        order_enforce=False,
+        disable_env_checker=True,
+    )
+
+
+def env_id(name: str) -> str:
+    return f"freebooter/{name.title()}-v0"
+
+
+def game_names() -> list[str]:
+    return list(_ENTRY_POINTS)
+
+
+def load_game(game: str | Game) -> Game:
+    """The game with this name, or the one at `module:attr`."""
+    if isinstance(game, Game):
+        return game
+    if ":" not in game and game.lower() not in _ENTRY_POINTS:
+        raise unknown("game", game, _ENTRY_POINTS)
+    found = import_attribute(_ENTRY_POINTS.get(game.lower(), game))
+    if not isinstance(found, Game):
+        raise UserError(f"{game} is a {type(found).__name__}, not a Game.")
+    return found
+
+
+def import_attribute(reference: str) -> Any:
+    try:
+        return pkgutil.resolve_name(reference)
+    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
+        raise UserError(f"Cannot import {reference}: {error}") from error

@@ -1,0 +1,164 @@
+"""What a ship sees of its own board, the wind and the water around it. It all turns with the heading."""
+
+from typing import Annotated
+
+from ..core import Array, Record, Seen, prefetch, rule, unsigned
+from ..core.flood import FARTHEST, WALLED
+from ..core.hexes import (
+    DIRECTIONS,
+    MAX_SIDE,
+    STEPS,
+    TILES,
+    ahead_and_left,
+    hex_distance,
+    rings,
+    turned,
+    unit_vector,
+)
+from ..core.records import offset_of
+from .config import CrewConfig, WindConfig
+from .ship import turn_price
+from .state import (
+    MAX_CREW_POINTS,
+    MAX_HULL,
+    MAX_SAIL,
+    MAX_SPEED,
+    MAX_TURNS,
+    MAX_WIND,
+    Board,
+    Chart,
+    Ship,
+    Wind,
+)
+from .water import by_water, tiles_to
+from .wind import in_shadow, multiplier
+
+BLOCKED = 2
+FAR = 2 * MAX_SIDE
+_NEARBY = rings(2)
+_NEARBY_TILES = _NEARBY.shape[1]
+_LAST_TILE = unsigned(TILES - 1)
+_ROW = int(STEPS.max())
+_TILES_OFFSET = offset_of(Board, "tiles")
+_TOP_PRICE = MAX_CREW_POINTS + 2 * MAX_TURNS
+
+
+class Bearing(Record):
+    """One of the six ways that the ship could face: 0 is ahead, and each next one is a turn to the left."""
+
+    through: Annotated[
+        float, Seen("Change in distance by water to the mark, one tile this way; 2 if dry", -1, 2)
+    ]
+    closing: Annotated[float, Seen("Tiles in a row this way that each come nearer the mark", 0, MAX_SPEED, 8)]
+    clear: Annotated[float, Seen("Tiles of open water this way", 0, MAX_SPEED, 8)]
+    wind: Annotated[float, Seen("Wind multiplier on this heading next round", 0, MAX_WIND, 2)]
+
+
+class Sighting(Record):
+    ahead: Annotated[float, Seen("Tiles ahead; negative is astern", -FAR, FAR, 16)]
+    left: Annotated[float, Seen("Tiles to the left; negative is right", -FAR, FAR, 16)]
+
+
+class Pointer(Record):
+    ahead: Annotated[float, Seen("Forward part of the direction", -1, 1)]
+    left: Annotated[float, Seen("Leftward part of the direction", -1, 1)]
+
+
+class Lookout(Record):
+    sail: Annotated[float, Seen("Sail level", 0, MAX_SAIL)]
+    turn_left: Annotated[float, Seen("Left turn indicator", 0, MAX_TURNS)]
+    turn_right: Annotated[float, Seen("Right turn indicator", 0, MAX_TURNS)]
+    crew_points: Annotated[float, Seen("Crew points", 0, MAX_CREW_POINTS, 8)]
+    hull: Annotated[float, Seen("Hull", 0, MAX_HULL)]
+    speed: Annotated[float, Seen("Moves left this round", 0, MAX_SPEED, 8)]
+    inertia: Annotated[float, Seen("Inertia", 0, MAX_SPEED, 8)]
+    turn_price: Annotated[float, Seen("CP for the next turn", 0, _TOP_PRICE, 4)]
+    shadowed: Annotated[float, Seen("1 if another ship is taking the wind")]
+    wind_from: Pointer
+    forecast_from: Pointer
+    distance: Annotated[float, Seen("Moves by water to the mark", 0, FARTHEST, 16)]
+    mark: Sighting
+    bearings: Annotated[Array[Bearing], DIRECTIONS]
+    nearby: Annotated[
+        Array[
+            Annotated[float, Seen("Tiles within 2, ring by ring: 1 land or edge, -1 ship, 0 water", -1, 1)]
+        ],
+        _NEARBY_TILES,
+    ]
+
+
+@rule
+def read_board(seen: Lookout, ship: Ship, crew: CrewConfig) -> None:
+    seen.sail, seen.turn_left, seen.turn_right = ship.sail, ship.turn_left, ship.turn_right
+    seen.crew_points, seen.hull, seen.speed, seen.inertia = (
+        ship.crew_points,
+        ship.hull,
+        ship.speed,
+        ship.inertia,
+    )
+    seen.turn_price = turn_price(ship, crew)
+
+
+@rule
+def read_wind(seen: Lookout, ship: Ship, wind: Wind, tiles: Array[int], config: WindConfig) -> None:
+    seen.shadowed = in_shadow(ship.tile, wind.direction, tiles, config)
+    point(seen.wind_from, ship, wind.direction)
+    point(seen.forecast_from, ship, wind.forecast)
+    for side in range(DIRECTIONS):
+        seen.bearings[side].wind = multiplier(turned(ship.heading, side), wind.forecast, config)
+
+
+@rule
+def read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int) -> None:
+    """The land and the way to a mark. `sight_ship` adds each other ship afterwards."""
+    chart, centre, heading = board.charts[mark], ship.tile, ship.heading
+    seen.distance = tiles_to(board, mark, centre, radius)
+    sight(seen.mark, ship, board.marks[mark])
+    for side in range(DIRECTIONS):
+        _read_bearing(seen.bearings[side], centre, STEPS[turned(heading, side)], chart)
+    for index in range(_NEARBY_TILES):
+        seen.nearby[index] = by_water(chart, centre + _NEARBY[heading, index]) == WALLED
+
+
+@rule
+def _read_bearing(seen: Bearing, tile: int, step: int, chart: Chart) -> None:
+    """Looks the whole way with no branch, so that the processor can fetch all the tiles at once."""
+    here, beside = by_water(chart, tile), by_water(chart, tile + step)
+    seen.through = BLOCKED if beside == WALLED else beside - here
+    clear = closing = MAX_SPEED
+    for moves in range(MAX_SPEED, 0, -1):
+        there = by_water(chart, min(unsigned(tile + moves * step), _LAST_TILE))
+        clear = moves - 1 if there == WALLED else clear
+        closing = moves - 1 if there != here - moves else closing
+    seen.clear, seen.closing = clear, closing
+
+
+@rule
+def sight_ship(seen: Lookout, ship: Ship, tile: int) -> None:
+    """Another ship, at `tile`, blocks the way like land."""
+    apart = hex_distance(ship.tile, tile)
+    for side in range(DIRECTIONS):
+        if tile == ship.tile + apart * STEPS[turned(ship.heading, side)]:
+            bearing = seen.bearings[side]
+            bearing.clear, bearing.closing = min(bearing.clear, apart - 1), min(bearing.closing, apart - 1)
+    for index in range(_NEARBY_TILES):
+        if tile == ship.tile + _NEARBY[ship.heading, index]:
+            seen.nearby[index] = -1
+
+
+@rule
+def sight(seen: Sighting, ship: Ship, tile: int) -> None:
+    seen.ahead, seen.left = ahead_and_left(ship.tile, ship.heading, tile)
+
+
+@rule
+def point(seen: Pointer, ship: Ship, direction: int) -> None:
+    seen.ahead, seen.left = unit_vector(turned(direction, -ship.heading))
+
+
+@rule
+def warm_lookout(ship: Ship, board: Board, mark: int) -> None:
+    """Fetch the parts of a large board that the ship's next step will read."""
+    tile = ship.tile + _TILES_OFFSET
+    prefetch(board, tile - 2 * _ROW, tile + 3 * _ROW)
+    prefetch(board.charts[mark], max(ship.tile - MAX_SPEED * _ROW, 0), ship.tile + (MAX_SPEED + 1) * _ROW)

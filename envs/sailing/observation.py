@@ -1,0 +1,74 @@
+"""A seat's observation: its lookout, the course ahead and its rivals."""
+
+from typing import Annotated
+
+from ..core import Array, Record, Seen, rule
+from ..core.flood import FARTHEST
+from .config import SailingConfig
+from .lookout import (
+    Lookout,
+    Pointer,
+    Sighting,
+    point,
+    read_board,
+    read_water,
+    read_wind,
+    sight,
+    sight_ship,
+    warm_lookout,
+)
+from .race import course_left, racing
+from .state import MAX_MARKS, MAX_ROUNDS, MAX_SAIL, MAX_SHIPS, State
+
+_LONGEST = MAX_MARKS * FARTHEST
+
+
+class Rival(Record):
+    """The other seats, starting with the next one. All 0 for a ship that is not on the board."""
+
+    racing: Annotated[float, Seen("1 while it is on the board")]
+    at: Sighting
+    heading: Pointer
+    sail: Annotated[float, Seen("Its sail level", 0, MAX_SAIL)]
+    lead: Annotated[float, Seen("Tiles of course by which it is ahead", -_LONGEST, _LONGEST, 16)]
+
+
+class Observation(Record):
+    ship: Lookout
+    following_mark: Sighting  # The mark after the next, or 0 on the last leg.
+    marks_left: Annotated[float, Seen("Marks still to pass", 0, MAX_MARKS, 4)]
+    course_left: Annotated[float, Seen("Moves by water to the finish", 0, _LONGEST, 64)]
+    rounds_left: Annotated[float, Seen("Rounds left after this one", 0, MAX_ROUNDS, 32)]
+    on_turn: Annotated[float, Seen("1 if it is this ship's turn")]
+    finishers: Annotated[float, Seen("Ships over the line", 0, MAX_SHIPS)]
+    rivals: Annotated[Array[Rival], MAX_SHIPS - 1]
+
+
+@rule
+def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -> None:
+    racer, board = state.racers[seat], state.board
+    ship, mark = racer.ship, min(racer.next_mark, board.mark_count - 1)
+    read_board(seen.ship, ship, config.crew)
+    read_wind(seen.ship, ship, state.wind, board.tiles, config.wind)
+    read_water(seen.ship, ship, board, mark, config.board.mark_radius)
+    if mark + 1 < board.mark_count:
+        sight(seen.following_mark, ship, board.marks[mark + 1])
+    to_sail = course_left(state, racer, config)
+    seen.marks_left, seen.course_left = board.mark_count - racer.next_mark, to_sail
+    seen.rounds_left = config.race.round_limit - 1 - state.episode.clock
+    seen.on_turn, seen.finishers = seat == state.on_turn and racing(state, seat), state.finishers
+    for index in range(config.seats - 1):
+        other = (seat + 1 + index) % config.seats
+        if racing(state, other):
+            rival, view = state.racers[other], seen.rivals[index]
+            view.racing, view.sail = 1, rival.ship.sail
+            view.lead = to_sail - course_left(state, rival, config)
+            sight(view.at, ship, rival.ship.tile)
+            sight_ship(seen.ship, ship, rival.ship.tile)
+            point(view.heading, ship, rival.ship.heading)
+
+
+@rule
+def warm(state: State) -> None:
+    racer = state.racers[state.on_turn]
+    warm_lookout(racer.ship, state.board, min(racer.next_mark, MAX_MARKS - 1))

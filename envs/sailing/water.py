@@ -1,0 +1,25 @@
+"""Distances by water, for scoring, for observing and for checking that a course can be sailed."""
+
+import numpy as np
+
+from ..core import rule, unsigned
+from ..core.flood import flood
+from .state import Board, Chart, Tile
+
+
+@rule
+def measure(board: Board, mark: int) -> None:
+    """Draw a mark's chart. No ship may be on the board yet."""
+    flood(board.tiles, Tile.WATER, board.marks[mark], board.charts[mark].distance)
+
+
+@rule
+def by_water(chart: Chart, tile: int) -> int:
+    """Moves from a tile to the chart's mark, or `WALLED` for land and for water that is cut off from it."""
+    return int(np.int64(chart.distance[unsigned(tile)]))  # Compiled, int() alone would leave it unsigned.
+
+
+@rule
+def tiles_to(board: Board, mark: int, tile: int, radius: int) -> int:
+    """Moves by water from a tile until a ship is within `radius` of the mark."""
+    return max(by_water(board.charts[mark], tile) - radius, 0)

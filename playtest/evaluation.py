@@ -1,0 +1,91 @@
+"""Scores agents on the same seeds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from ..envs.core import ConfigLike, Game, UserError, load_game
+from ..envs.core.agent import by_seat
+from ..envs.core.chance import seed_range
+from ..envs.core.errors import whole_number
+from .intervals import Estimate, mean_of, rate_of
+from .lineups import AgentLike, label, labelled, seated, seated_opponents
+from .matches import Progress, Results, play_matches
+
+MAX_EPISODES = 10_000_000
+
+
+@dataclass(frozen=True)
+class AgentReport:
+    name: str
+    episodes: int
+    score: Estimate
+    success_rate: Estimate
+    score_minus_first: Estimate  # Paired by seed with the first agent, so tighter than two intervals.
+    endings: dict[str, int]
+    means: dict[str, float]  # Of the game's own numbers in the last info.
+    illegal_actions: int
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    game: str
+    seed: int
+    episodes: int
+    seat: int
+    opponents: list[str]
+    agents: list[AgentReport]
+    config: dict[str, Any]
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def evaluate(
+    game: str | Game,
+    agents: AgentLike | Sequence[AgentLike] | Mapping[str, AgentLike],
+    *,
+    episodes: int = 1000,
+    seed: int = 0,
+    config: ConfigLike = None,
+    opponents: Any = None,
+    seat: int = 0,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Play each agent in `seat` on the seeds from `seed` up. Intervals are 95%.
+
+    Agents and opponents are names for `load_agent`, or objects. A mapping gives agents labels.
+    """
+    game = load_game(game)
+    rules = game.configure(config)
+    seeds = seed_range(seed, whole_number("episodes", episodes, 1, MAX_EPISODES))
+    others = seated_opponents(game, rules, opponents, seat)
+    players = [(name, seated(game, rules, agent, seat)) for name, agent in labelled(agents)]
+    if not players:
+        raise UserError("Name at least one agent to evaluate.")
+    reports, baseline = [], None
+    for name, player in players:
+        results = play_matches(
+            game, rules, [*others[:seat], player, *others[seat:]], seeds, progress=progress
+        )
+        baseline = results.scores[:, seat] if baseline is None else baseline
+        reports.append(_report(game, name, results, seat, baseline))
+    names = [label(agent) for agent in by_seat(opponents, seat, rules.seats).values()]
+    return Evaluation(game.name, int(seed), len(seeds), seat, names, reports, rules.model_dump(mode="json"))
+
+
+def _report(game: Game, name: str, results: Results, seat: int, baseline: np.ndarray) -> AgentReport:
+    scores, summaries = results.scores[:, seat], results.summaries[:, seat]
+    counts = np.bincount(results.endings[:, seat], minlength=len(game.endings))
+    return AgentReport(
+        name=name,
+        episodes=len(scores),
+        score=mean_of(scores),
+        success_rate=rate_of(results.successes[:, seat]),
+        score_minus_first=mean_of(scores - baseline),
+        endings=dict(zip(game.endings.names()[1:], counts[1:].tolist(), strict=True)),
+        means={field: float(summaries[field].mean()) for field in summaries.dtype.names},
+        illegal_actions=int(results.illegal_actions[:, seat].sum()),
+    )

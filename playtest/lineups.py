@@ -1,0 +1,42 @@
+"""Seats agents, given as names or objects, around a table."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..agents import load_agent
+from ..envs.core import Agent, Game, GameConfig
+from ..envs.core.agent import as_agent, by_seat
+
+AgentLike = Any
+"""Whatever `load_agent` takes as a name, or an agent, or a function `(obs, mask)`."""
+
+
+def label(agent: AgentLike) -> str:
+    if isinstance(agent, str | os.PathLike):
+        return str(agent)
+    return "house" if agent is None else getattr(agent, "__name__", type(agent).__name__)
+
+
+def labelled(
+    agents: AgentLike | Sequence[AgentLike] | Mapping[str, AgentLike],
+) -> list[tuple[str, AgentLike]]:
+    if isinstance(agents, Mapping):
+        return list(agents.items())
+    return [(label(agent), agent) for agent in (agents if isinstance(agents, list | tuple) else [agents])]
+
+
+def seated(game: Game, config: GameConfig, agent: AgentLike, seat: int) -> Agent | None:
+    """The agent for one seat. The house is `None`, since the driver plays it without leaving compiled code."""
+    if agent is None or (isinstance(agent, str) and agent.lower() == "house"):
+        return None
+    if isinstance(agent, str | os.PathLike):
+        return load_agent(game, agent, config=config, seat=seat)
+    return as_agent(agent)
+
+
+def seated_opponents(game: Game, config: GameConfig, opponents: Any, seat: int) -> list[Agent | None]:
+    """The agents of the seats other than `seat`, from one for all or a list."""
+    return [
+        seated(game, config, agent, other) for other, agent in by_seat(opponents, seat, config.seats).items()
+    ]
