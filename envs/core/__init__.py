@@ -2,7 +2,7 @@
 
 from .agent import Agent, Context
 from .chance import Stream, below, between, draw, happens, mix, start, uniform
-from .compiling import rule, unsigned
+from .compiling import hot_rule, rule, unsigned
 from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat, playing, tick
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
@@ -51,6 +51,7 @@ __all__ = [
     "env_id",
     "game_names",
     "happens",
+    "hot_rule",
     "load_game",
     "mix",
     "playing",

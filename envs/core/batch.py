@@ -104,7 +104,8 @@ def check_actions(game: Game, actions: Any, shape: tuple[int, ...]) -> np.ndarra
     if array.shape != shape:
         wanted = f"actions of shape {shape}" if shape else "one action"
         raise UserError(f"Expected {wanted}, not shape {array.shape}.")
-    if array.dtype.kind not in "iu" or array.min() < 0 or array.max() > last:
+    # As unsigned, a negative action is a very large one.
+    if array.dtype.kind not in "iu" or np.count_nonzero(array.astype(np.uint64) > last):
         raise UserError(f"An action in {game.name} is an integer from 0 to {last}, not {actions!r}.")
     return array
 

@@ -5,6 +5,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 import platformdirs
+from numba.core.errors import TypingError
 from numba.extending import register_jitable
 
 from . import lowering
@@ -21,6 +23,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _LIBRARIES = ("numba", "numpy", "math", "builtins")
 _COMPILER = inspect.getsource(lowering), inspect.getsource(sys.modules[__name__])
+# Only kernels are entered from Python, and wrappers for every rule would slow the compile.
+_RULE_OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _config: Any = numba.config
 
 
@@ -29,8 +33,14 @@ def rule(function: F) -> F:
 
     A rule cannot make arrays or lists, which spares all reference counting. It uses `scratch` records.
     """
-    # Only kernels are entered from Python, and wrappers for every rule would double the compile time.
-    register_jitable(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    register_jitable(**_RULE_OPTIONS)(function)
+    return function
+
+
+def hot_rule(function: F) -> F:
+    """A rule that is compiled into each of its callers, for short ones that run at every step."""
+    register_jitable(forceinline=True, **_RULE_OPTIONS)(function)
+    vars(function)["hot"] = True  # For `fingerprint`.
     return function
 
 
@@ -57,11 +67,23 @@ def kernel(function: F, name: str, *layouts: np.dtype) -> F:
     saved = _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES
     _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
     try:
-        return numba.njit(cache=True, nogil=True, _nrt=False)(function)  # pyright: ignore[reportReturnType]
+        compiled: Any = numba.njit(cache=True, nogil=True, _nrt=False)(function)
     except RuntimeError:  # The cache folder is not writable.
-        return numba.njit(nogil=True, _nrt=False)(function)  # pyright: ignore[reportReturnType]
+        compiled = numba.njit(nogil=True, _nrt=False)(function)
     finally:
         _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = saved
+    compiled._compile_for_args = partial(_compile_tersely, compiled._compile_for_args)
+    return compiled
+
+
+def _compile_tersely(compile_for: Callable[..., Any], *arguments: Any) -> Any:
+    """Numba spells out every record at every level of calls, which buries a typo under pages of text."""
+    try:
+        return compile_for(*arguments)
+    except TypingError as error:
+        innermost = str(error).rpartition("Failed in nopython mode pipeline")[2].splitlines()[1:16]
+        lines = [line if len(line) < 200 else f"{line[:150]}..." for line in innermost]
+        raise TypingError("\n".join(["A rule cannot be compiled:", *lines])) from None
 
 
 def fingerprint(*roots: Any) -> str:
@@ -78,7 +100,7 @@ def fingerprint(*roots: Any) -> str:
 def _describe(value: Any, seen: set[FunctionType]) -> Iterator[str]:
     value = getattr(value, "py_func", value)
     if isinstance(value, FunctionType):
-        yield f"{value.__module__}.{value.__name__}"
+        yield f"{value.__module__}.{value.__name__} {vars(value).get('hot')}"
         if value not in seen and value.__module__.partition(".")[0] not in _LIBRARIES:
             seen.add(value)
             yield from _describe((value.__code__, value.__defaults__, _reached_by(value)), seen)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from .chance import STREAMS, Chance, Stream, mix, next_seed, start
-from .compiling import kernel, rule, unsigned
+from .compiling import hot_rule, kernel, rule, unsigned
 from .episode import MAX_SEATS, NO_ACTION, Episode, playing
 from .events import Log
 from .game import Game, Mask
@@ -135,7 +135,7 @@ def _ban(mask: Mask, banned: Any, seat: int, fallback: int) -> None:
 def _bind(function: Any, game: Game) -> Any:
     """Mark a closure as a rule, under a name that no other game's copy of it has."""
     function.__qualname__ = f"{game.name}_{function.__name__}"
-    return rule(function)
+    return hot_rule(function)
 
 
 @cache
@@ -259,7 +259,7 @@ def driver(game: Game) -> Callable[..., None]:
     return kernel(advance, game.name, *layouts(game))
 
 
-@rule
+@hot_rule
 def _publish(observations: Any, masks: Any, index: int, shrink: Any, mask: Mask) -> None:
     for field in range(len(shrink)):
         observations[unsigned(index * len(shrink) + field)] *= shrink[field]

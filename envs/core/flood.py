@@ -27,9 +27,9 @@ _CHANGED_BIT = np.array([(distance & -distance).bit_length() - 1 for distance in
 
 class _Search(Record):
     passable: Annotated[Array[_Word], _WORDS]
-    unseen: Annotated[Array[_Word], _WORDS]
-    seen: Annotated[Array[_Word], _WORDS + 2]  # With an empty word at each end.
-    planes: Annotated[Grid[_Word], _PLANES, _WORDS]  # Plane k has bit k of every tile's distance.
+    seen: Annotated[Grid[_Word], 2, _WORDS + 2]  # Now and next, with an empty word at each end.
+    # Plane k has bit k of every tile's distance. One more takes the steps past FARTHEST.
+    planes: Annotated[Grid[_Word], _PLANES + 1, _WORDS]
 
 
 @rule
@@ -40,31 +40,29 @@ def flood(tiles: Array[int], passable: int, source: int, distances: Any) -> None
         bits = np.uint64(0)
         for bit in range(64):
             bits |= np.uint64(tiles[word * 64 + bit] == passable) << np.uint64(bit)
-        search.passable[word] = search.unseen[word] = bits
-    search.passable[source // 64] |= _ONE << np.uint64(source % 64)
-    search.unseen[source // 64] &= ~(_ONE << np.uint64(source % 64))
-    distance = 1
-    while _spread(search, distance):
-        distance += 1
+        search.passable[word] = bits
+    seen: Any = search.seen
+    planes: Any = search.planes
+    seen[1, source // 64 + 1] = _ONE << np.uint64(source % 64)
+    for distance in range(1, TILES):
+        plane = _CHANGED_BIT[distance] if distance <= FARTHEST else _PLANES
+        if not _spread(search, seen[distance % 2], seen[1 - distance % 2], planes[plane]):
+            break
     _unpack(search, distances)
 
 
 @rule
-def _spread(search: _Search, distance: int) -> bool:
-    """Count one more step for every unseen tile, then see those beside a seen one. False if there are none."""
-    if distance <= FARTHEST:
-        plane = _CHANGED_BIT[distance]
-        for word in range(_WORDS):
-            search.planes[plane, word] ^= search.unseen[word]
-    for word in range(_WORDS):
-        search.seen[word + 1] = search.passable[word] & ~search.unseen[word]
+def _spread(search: _Search, seen: Array[Any], next_seen: Array[Any], plane: Array[Any]) -> bool:
+    """Count a step for each unseen tile, then see those beside a seen one. False if there are none."""
     found = np.uint64(0)
     for word in range(_WORDS):
-        before, here, after = search.seen[word], search.seen[word + 1], search.seen[word + 2]
+        before, here, after = seen[word], seen[word + 1], seen[word + 2]
         beside = _beside(before, here, after, _ONE) | _beside(before, here, after, _ROW)
         beside |= _beside(before, here, after, _ROW - _ONE)
-        found |= beside & search.unseen[word]
-        search.unseen[word] &= ~beside
+        fresh = beside & search.passable[word] & ~here
+        plane[word] ^= ~here
+        next_seen[word + 1] = here | fresh
+        found |= fresh
     return bool(found)
 
 
@@ -76,7 +74,7 @@ def _beside(before: Any, here: Any, after: Any, step: Any) -> Any:
 @rule
 def _unpack(search: _Search, distances: Any) -> None:
     for word in range(_WORDS):
-        walled, binary = search.unseen[word] | ~search.passable[word], np.uint64(0)
+        walled, binary = ~search.seen[0, word + 1], np.uint64(0)
         for plane in range(_PLANES - 1, -1, -1):
             binary ^= search.planes[plane, word]
             search.planes[plane, word] = binary | walled

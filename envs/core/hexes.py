@@ -8,13 +8,13 @@ import math
 
 import numpy as np
 
-from .compiling import rule, unsigned
+from .compiling import hot_rule, rule, unsigned
 
 MAX_SIDE = 48
 _MARGIN = 3
 _STRIDE = MAX_SIDE + _MARGIN + 1
 _ORIGIN = _MARGIN * _STRIDE + _MARGIN
-TILES = 64 * math.ceil((MAX_SIDE + 2 * _MARGIN) * _STRIDE / 64)  # Whole words, for `flood`.
+TILES = 512 * math.ceil((MAX_SIDE + 2 * _MARGIN) * _STRIDE / 512)  # Whole vectors, for `flood`.
 _ROWS = (2 * (np.arange(TILES) - _ORIGIN) // (2 * _STRIDE - 1)).astype(np.int8)
 
 DIRECTIONS = 6
@@ -61,7 +61,7 @@ def hex_distance(first: int, second: int) -> int:
     return (abs(across) + abs(down) + abs(across + down)) // 2
 
 
-@rule
+@hot_rule
 def ahead_and_left(tile: int, facing: int, target: int) -> tuple[float, float]:
     """Where `target` lies, in tile widths, for someone at `tile` who looks along `facing`."""
     down = row_of(target) - row_of(tile)

@@ -153,7 +153,7 @@ class GameVectorEnv(VectorEnv):
         present, infos = np.zeros(self.num_envs, bool), {}
         present[rows] = True
         for key, values in columns.items():
-            blank = np.empty if values.dtype == object else np.zeros
+            blank = np.empty if values.dtype.hasobject else np.zeros
             infos[key], infos[f"_{key}"] = (
                 blank((self.num_envs, *values.shape[1:]), values.dtype),
                 present.copy(),

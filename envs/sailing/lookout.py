@@ -2,13 +2,12 @@
 
 from typing import Annotated
 
-from ..core import Array, Record, Seen, prefetch, rule, unsigned
+from ..core import Array, Record, Seen, hot_rule, prefetch, rule
 from ..core.flood import FARTHEST, WALLED
 from ..core.hexes import (
     DIRECTIONS,
     MAX_SIDE,
     STEPS,
-    TILES,
     ahead_and_left,
     hex_distance,
     rings,
@@ -37,7 +36,6 @@ BLOCKED = 2
 FAR = 2 * MAX_SIDE
 _NEARBY = rings(2)
 _NEARBY_TILES = _NEARBY.shape[1]
-_LAST_TILE = unsigned(TILES - 1)
 _ROW = int(STEPS.max())
 _TILES_OFFSET = offset_of(Board, "tiles")
 _TOP_PRICE = MAX_CREW_POINTS + 2 * MAX_TURNS
@@ -87,7 +85,7 @@ class Lookout(Record):
     ]
 
 
-@rule
+@hot_rule
 def read_board(seen: Lookout, ship: Ship, crew: CrewConfig) -> None:
     seen.sail, seen.turn_left, seen.turn_right = ship.sail, ship.turn_left, ship.turn_right
     seen.crew_points, seen.hull, seen.speed, seen.inertia = (
@@ -99,7 +97,7 @@ def read_board(seen: Lookout, ship: Ship, crew: CrewConfig) -> None:
     seen.turn_price = turn_price(ship, crew)
 
 
-@rule
+@hot_rule
 def read_wind(seen: Lookout, ship: Ship, wind: Wind, tiles: Array[int], config: WindConfig) -> None:
     seen.shadowed = in_shadow(ship.tile, wind.direction, tiles, config)
     point(seen.wind_from, ship, wind.direction)
@@ -108,7 +106,7 @@ def read_wind(seen: Lookout, ship: Ship, wind: Wind, tiles: Array[int], config: 
         seen.bearings[side].wind = multiplier(turned(ship.heading, side), wind.forecast, config)
 
 
-@rule
+@hot_rule
 def read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int) -> None:
     """The land and the way to a mark. `sight_ship` adds each other ship afterwards."""
     chart, centre, heading = board.charts[mark], ship.tile, ship.heading
@@ -120,16 +118,18 @@ def read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int) 
         seen.nearby[index] = by_water(chart, centre + _NEARBY[heading, index]) == WALLED
 
 
-@rule
+@hot_rule
 def _read_bearing(seen: Bearing, tile: int, step: int, chart: Chart) -> None:
-    """Looks the whole way with no branch, so that the processor can fetch all the tiles at once."""
     here, beside = by_water(chart, tile), by_water(chart, tile + step)
     seen.through = BLOCKED if beside == WALLED else beside - here
-    clear = closing = MAX_SPEED
-    for moves in range(MAX_SPEED, 0, -1):
-        there = by_water(chart, min(unsigned(tile + moves * step), _LAST_TILE))
-        clear = moves - 1 if there == WALLED else clear
-        closing = moves - 1 if there != here - moves else closing
+    clear = closing = 0
+    for moves in range(1, MAX_SPEED + 1):
+        there = by_water(chart, tile + moves * step)
+        if there == WALLED:
+            break
+        clear = moves
+        # No move gains more than a tile, so this holds only while every move so far has gained one.
+        closing += there + moves == here
     seen.clear, seen.closing = clear, closing
 
 
@@ -146,17 +146,17 @@ def sight_ship(seen: Lookout, ship: Ship, tile: int) -> None:
             seen.nearby[index] = -1
 
 
-@rule
+@hot_rule
 def sight(seen: Sighting, ship: Ship, tile: int) -> None:
     seen.ahead, seen.left = ahead_and_left(ship.tile, ship.heading, tile)
 
 
-@rule
+@hot_rule
 def point(seen: Pointer, ship: Ship, direction: int) -> None:
     seen.ahead, seen.left = unit_vector(turned(direction, -ship.heading))
 
 
-@rule
+@hot_rule
 def warm_lookout(ship: Ship, board: Board, mark: int) -> None:
     """Fetch the parts of a large board that the ship's next step will read."""
     tile = ship.tile + _TILES_OFFSET

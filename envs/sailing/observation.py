@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ..core import Array, Record, Seen, rule
+from ..core import Array, Record, Seen, hot_rule
 from ..core.flood import FARTHEST
 from .config import SailingConfig
 from .lookout import (
@@ -44,7 +44,7 @@ class Observation(Record):
     rivals: Annotated[Array[Rival], MAX_SHIPS - 1]
 
 
-@rule
+@hot_rule
 def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -> None:
     racer, board = state.racers[seat], state.board
     ship, mark = racer.ship, min(racer.next_mark, board.mark_count - 1)
@@ -68,7 +68,7 @@ def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -
             point(view.heading, ship, rival.ship.heading)
 
 
-@rule
+@hot_rule
 def warm(state: State) -> None:
     racer = state.racers[state.on_turn]
     warm_lookout(racer.ship, state.board, min(racer.next_mark, MAX_MARKS - 1))

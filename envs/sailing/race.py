@@ -1,6 +1,6 @@
 """The race: whose turn it is, passing marks, the endings and the score."""
 
-from ..core import Array, Log, Mask, below, emit, end_seat, playing, rule, tick
+from ..core import Array, Log, Mask, below, emit, end_seat, hot_rule, playing, rule, tick
 from .board import lay_course, leg_direction
 from .config import AUTO, SailingConfig
 from .ship import end_round, launch, legal_actions, move, spend_crew_points, start_round, tile_ahead
@@ -34,12 +34,12 @@ def decides(state: State, seat: int) -> bool:
     return seat == state.on_turn
 
 
-@rule
+@hot_rule
 def legal(state: State, seat: int, config: SailingConfig, mask: Mask) -> None:
     legal_actions(state.racers[seat].ship, config.crew, mask)
 
 
-@rule
+@hot_rule
 def step(state: State, actions: Array[int], config: SailingConfig, log: Log) -> None:
     seat = state.on_turn
     action, ship = actions[seat], state.racers[seat].ship
@@ -59,7 +59,7 @@ def racing(state: State, seat: int) -> bool:
     return playing(state.episode, seat) and state.racers[seat].crossed == 0
 
 
-@rule
+@hot_rule
 def _sail_ahead(state: State, seat: int, config: SailingConfig, log: Log) -> None:
     racer, board = state.racers[seat], state.board
     ship = racer.ship
@@ -78,7 +78,7 @@ def _sail_ahead(state: State, seat: int, config: SailingConfig, log: Log) -> Non
         board.tiles[ship.tile] = Tile.WATER
 
 
-@rule
+@hot_rule
 def _pass_marks(state: State, seat: int, config: SailingConfig, log: Log) -> None:
     racer, board = state.racers[seat], state.board
     while tiles_to(board, racer.next_mark, racer.ship.tile, config.board.mark_radius) == 0:
@@ -168,7 +168,7 @@ def _time_bonus(racer: Racer, config: SailingConfig) -> float:
     return (limit - racer.rounds + racer.ship.hull / (MAX_HULL + 1)) / limit
 
 
-@rule
+@hot_rule
 def score(state: State, seat: int, config: SailingConfig) -> float:
     racer = state.racers[seat]
     if racer.crossed == 0:
@@ -180,7 +180,7 @@ def score(state: State, seat: int, config: SailingConfig) -> float:
     return 1 + _time_bonus(racer, config) + config.race.place_bonus * beaten
 
 
-@rule
+@hot_rule
 def potential(state: State, seat: int, config: SailingConfig) -> float:
     """Charges for each round and each collision when it happens, and not only at the finish."""
     racer = state.racers[seat]

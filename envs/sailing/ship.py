@@ -1,6 +1,6 @@
 """The ship rules: the six parts of a ship's board, and what each action costs and does."""
 
-from ..core import Array, Mask, rule
+from ..core import Array, Mask, hot_rule, rule
 from ..core.hexes import STEPS, turned
 from .config import CrewConfig, ShipConfig
 from .state import MAX_CREW_POINTS, MAX_SAIL, MAX_TURNS, Action, Ship, Tile
@@ -35,7 +35,7 @@ def turn_price(ship: Ship, crew: CrewConfig) -> int:
     return crew.turn_price + ship.turn_left + ship.turn_right
 
 
-@rule
+@hot_rule
 def legal_actions(ship: Ship, crew: CrewConfig, mask: Mask) -> None:
     can_trim = ship.crew_points >= crew.sail_price
     can_turn = ship.crew_points >= turn_price(ship, crew)
@@ -68,7 +68,7 @@ def tile_ahead(ship: Ship) -> int:
     return ship.tile + STEPS[ship.heading]
 
 
-@rule
+@hot_rule
 def move(ship: Ship, tiles: Array[int]) -> int:
     """Sail one tile ahead. Anything but open water stops the ship dead. Returns the hull that it cost."""
     ahead = tile_ahead(ship)

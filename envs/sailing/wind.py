@@ -1,6 +1,6 @@
 """The wind: its strength on each heading, other ships' shadows, and its shifts."""
 
-from ..core import Array, Stream, happens, rule
+from ..core import Array, Stream, happens, hot_rule, rule
 from ..core.hexes import STEPS, points_between, turned
 from .config import WindConfig
 from .state import Ship, Tile, Wind
@@ -11,7 +11,7 @@ def multiplier(heading: int, wind_from: int, config: WindConfig) -> int:
     return config.multipliers[points_between(heading, wind_from)]
 
 
-@rule
+@hot_rule
 def in_shadow(tile: int, wind_from: int, tiles: Array[int], config: WindConfig) -> bool:
     """Is another ship close by, straight upwind?"""
     for _ in range(config.shadow_range):
