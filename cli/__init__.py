@@ -1,1 +1,34 @@
-"""x"""
+"""The `freebooter` command. A command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from . import config, evaluate, listing, train, watch
+from .terminal import say_error
+
+app = typer.Typer(
+    help="Train, evaluate and playtest agents on fast game environments.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("train")(train.command)
+app.command("eval")(evaluate.command)
+app.command("watch")(watch.command)
+app.command("config")(config.command)
+app.command("list")(listing.command)
+
+
+def main() -> None:
+    sys.path.append("")  # For `module:attr`. Last, so that a user's files shadow no library.
+    try:
+        app(prog_name="freebooter")
+    except (ValueError, OSError) as error:
+        from ..envs.core import UserError
+
+        if not isinstance(error, UserError | OSError):
+            raise
+        say_error(str(error))
+        sys.exit(2)

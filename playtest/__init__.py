@@ -2,5 +2,6 @@
 
 from .evaluation import Evaluation, evaluate
 from .matches import Results, play_matches
+from .replays import Replay, record_replay
 
-__all__ = ["Evaluation", "Results", "evaluate", "play_matches"]
+__all__ = ["Evaluation", "Replay", "Results", "evaluate", "play_matches", "record_replay"]

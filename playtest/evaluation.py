@@ -11,7 +11,7 @@ from ..envs.core.agent import by_seat
 from ..envs.core.chance import seed_range
 from ..envs.core.errors import whole_number
 from .intervals import Estimate, mean_of, rate_of
-from .lineups import AgentLike, label, labelled, seated, seated_opponents
+from .lineups import AgentLike, around, label, labelled, seated, seated_opponents
 from .matches import Progress, Results, play_matches
 
 MAX_EPISODES = 10_000_000
@@ -59,7 +59,7 @@ def evaluate(
     Agents and opponents are names for `load_agent`, or objects. A mapping gives agents labels.
     """
     game = load_game(game)
-    rules = game.configure(config)
+    rules = game.configure(config, seat=seat)
     seeds = seed_range(seed, whole_number("episodes", episodes, 1, MAX_EPISODES))
     others = seated_opponents(game, rules, opponents, seat)
     players = [(name, seated(game, rules, agent, seat)) for name, agent in labelled(agents)]
@@ -68,7 +68,7 @@ def evaluate(
     reports, baseline = [], None
     for name, player in players:
         results = play_matches(
-            game, rules, [*others[:seat], player, *others[seat:]], seeds, progress=progress
+            game, rules, around(player, others, seat, rules.seats), seeds, progress=progress
         )
         baseline = results.scores[:, seat] if baseline is None else baseline
         reports.append(_report(game, name, results, seat, baseline))

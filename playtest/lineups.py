@@ -26,8 +26,14 @@ def labelled(
     return [(label(agent), agent) for agent in (agents if isinstance(agents, list | tuple) else [agents])]
 
 
+def around(agent: AgentLike, opponents: Any, seat: int, seats: int) -> list[AgentLike]:
+    """The whole table: `agent` in `seat`, and the opponents, one for all or a list, in the others."""
+    others = by_seat(opponents, seat, seats)
+    return [others.get(other, agent) for other in range(seats)]
+
+
 def seated(game: Game, config: GameConfig, agent: AgentLike, seat: int) -> Agent | None:
-    """The agent for one seat. The house is `None`, since the driver plays it without leaving compiled code."""
+    """The agent for one seat. The house is `None`, since the compiled driver plays it."""
     if agent is None or (isinstance(agent, str) and agent.lower() == "house"):
         return None
     if isinstance(agent, str | os.PathLike):

@@ -8,7 +8,11 @@ from .records import Record
 
 MAX_SEED = 2**63 - 1
 TRAINING_SEEDS = 2**62  # Seeds from here up belong to training, so that evaluation never meets them.
+# Seeds come in families of this many. An env that goes on by itself stays in its family, and each training
+# run has its own, so a game may share costly things, such as worlds, within a family.
+FAMILY = 2**40
 
+_STRIDE = 0x9E3779B97F  # Odd, so it visits a whole family before it repeats.
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND = np.uint64(0x94D049BB133111EB)
@@ -79,14 +83,14 @@ def happens(stream: Stream, chance: float) -> bool:
 
 @rule
 def next_seed(seed: int) -> int:
-    """The seed of the episode after this one. Training seeds lead only to training seeds."""
-    return mix(seed, len(STREAMS)) % TRAINING_SEEDS + (seed & TRAINING_SEEDS)
+    """The seed of the episode after this one, in the same family."""
+    return seed - seed % FAMILY + (seed % FAMILY + _STRIDE) % FAMILY
 
 
 def training_seeds(seed: int, count: int, purpose: int = 0) -> np.ndarray:
-    """`count` seeds in the reserved range. Another `seed` or `purpose` gives unrelated ones."""
-    key = mix(mix(check_seed(seed), 0), purpose)
-    return np.array([mix(key, index) | TRAINING_SEEDS for index in range(count)], np.int64)
+    """`count` seeds in the reserved range. Another `seed` or `purpose` gives another family."""
+    first = mix(mix(check_seed(seed), 0), purpose) | TRAINING_SEEDS
+    return first - first % FAMILY + (first % FAMILY + np.arange(count, dtype=np.int64)) % FAMILY
 
 
 def check_seed(seed: object) -> int:

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 import platformdirs
+from numba.core import config
 from numba.core.errors import TypingError
 from numba.extending import register_jitable
 
@@ -25,7 +26,8 @@ _LIBRARIES = ("numba", "numpy", "math", "builtins")
 _COMPILER = inspect.getsource(lowering), inspect.getsource(sys.modules[__name__])
 # Only kernels are entered from Python, and wrappers for every rule would slow the compile.
 _RULE_OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_config: Any = numba.config
+_config: Any = config
+_njit: Any = numba.njit
 
 
 def rule(function: F) -> F:
@@ -67,9 +69,9 @@ def kernel(function: F, name: str, *layouts: np.dtype) -> F:
     saved = _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES
     _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
     try:
-        compiled: Any = numba.njit(cache=True, nogil=True, _nrt=False)(function)
+        compiled = _njit(cache=True, nogil=True, _nrt=False)(function)
     except RuntimeError:  # The cache folder is not writable.
-        compiled = numba.njit(nogil=True, _nrt=False)(function)
+        compiled = _njit(nogil=True, _nrt=False)(function)
     finally:
         _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = saved
     compiled._compile_for_args = partial(_compile_tersely, compiled._compile_for_args)

@@ -2,11 +2,25 @@
 
 import difflib
 from collections.abc import Iterable
+from importlib.util import find_spec
 from numbers import Integral
 
 
 class UserError(ValueError):
     """Bad input. The message names the cause, and the command line prints it with no traceback."""
+
+
+class MissingExtra(UserError, ImportError):
+    """A feature's optional packages are not installed."""
+
+
+def require_extra(extra: str, *packages: str) -> None:
+    """Say what to install, unless each of `packages` can be imported."""
+    if not all(find_spec(package.replace("-", "_")) for package in packages):
+        raise MissingExtra(
+            f"This needs the {extra} extra. Run `pip install '.[{extra}]'` in a checkout of Freebooter, "
+            f"or `pip install {' '.join(packages)}`."
+        )
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> UserError:

@@ -55,6 +55,10 @@ class Game:
     endings: type[Kind]  # Starts with PLAYING.
     events: type[Kind]
     content: Mapping[str, Content] = field(default_factory=dict)
+    # For seats with different roles, such as a captain and a raider: the config under which `seat` is
+    # trained and evaluated. It returns the config itself for seat 0.
+    # Runners rotate agents through the seats only in a game that has none.
+    role: Callable[[Any, int], Any] | None = None
 
     # Compiled rules. What they fill in (state, mask, observation, summary) arrives zeroed.
     reset: Callable[[Any, Any, Log], None]  # state, config, log
@@ -95,7 +99,7 @@ class Game:
         """Each preset's file. `default` is the config class's own defaults."""
         return {"default": None} | {path.stem: path for path in sorted((PRESETS / self.name).glob("*.toml"))}
 
-    def configure(self, config: ConfigLike = None, assignments: Sequence[str] = ()) -> Any:
+    def configure(self, config: ConfigLike = None, assignments: Sequence[str] = (), seat: int = 0) -> Any:
         """The checked config for a preset's name, a TOML path, a dict of overrides or a config object."""
         given = isinstance(config, self.config)
         layers = [] if given else self._layers(config)
@@ -104,7 +108,7 @@ class Game:
         for name in built.banned:
             if name not in self.actions:
                 raise unknown("action in banned:", name, self.actions)
-        return built
+        return self.role(built, seat) if self.role else built
 
     def _layers(self, config: Any) -> list[Mapping[str, Any]]:
         if config is None:
@@ -132,5 +136,8 @@ class Game:
             raise unknown(f"{self.name} preset", name, presets)
         return self._layers(presets[str(name).strip().lower()])
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
-        return self
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is the same game, found by its name, so it is not compiled again."""
+        from .registry import load_game, reference_to
+
+        return load_game, (reference_to(self),)

@@ -8,7 +8,7 @@ from gymnasium.error import ResetNeeded
 
 from .agent import Context
 from .batch import check_actions, stream_seeds
-from .chance import TRAINING_SEEDS, check_seed
+from .chance import FAMILY, check_seed
 from .driver import RESUME, STEP
 from .game import ConfigLike, Game
 from .learner import Learner, illegal_error, info_rows, last_info, observation_space, reward_split
@@ -70,7 +70,7 @@ class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):
         elif self._begun:
             seed = int(self._batch.next_seeds(0))
         else:
-            seed = int(self.np_random.integers(TRAINING_SEEDS))
+            seed = int(self.np_random.integers(FAMILY))
         self._heard.clear()
         self._batch.order_reset(0, seed, streams)
         self._begun = self._running = True

@@ -47,7 +47,7 @@ class Learner:
     def __init__(
         self, game: Game, config: ConfigLike, count: int, seat: int, opponents: Any, recording: bool = False
     ) -> None:
-        self.game, self.config = game, game.configure(config)
+        self.game, self.config = game, game.configure(config, seat=seat)
         players = by_seat(opponents, seat, self.config.seats)
         others = {other: as_agent(player) for other, player in players.items() if player is not None}
         self.batch = Batch(game, self.config, count, [seat, *others], recording)
@@ -102,7 +102,7 @@ class Learner:
 
     def check_legal(self, rows: np.ndarray, actions: np.ndarray) -> None:
         for row in rows[self.slots["mask"][rows, actions[rows]] == 0]:
-            raise illegal_error(self.game, actions[row], self.slots["mask"][row])
+            raise illegal_error(self.game, int(actions[row]), self.slots["mask"][row])
 
     def context(self) -> Context:
         return Context(self.batch, np.arange(len(self.batch.states)), 0)

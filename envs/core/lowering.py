@@ -19,7 +19,7 @@ class _KindClass(types.IntEnumClass):
     """Numba's own enum members can neither index an array nor share a variable with an integer."""
 
     @property
-    def member_type(self) -> Any:
+    def member_type(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]
         return types.int64
 
 

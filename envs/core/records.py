@@ -99,7 +99,8 @@ def dtype_of(kind: RecordType) -> np.dtype:
 
 
 def offset_of(kind: RecordType, field: str) -> int:
-    return (dtype_of(kind).fields or {})[field][1]
+    fields: Any = dtype_of(kind).fields
+    return fields[field][1]
 
 
 def scratch(kind: type[T]) -> T:

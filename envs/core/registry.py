@@ -9,6 +9,7 @@ from .errors import UserError, unknown
 from .game import Game
 
 _ENTRY_POINTS: dict[str, str] = {}
+_REFERENCES: dict[Game, str] = {}
 
 
 def register_game(name: str, entry_point: str) -> None:
@@ -42,7 +43,15 @@ def load_game(game: str | Game) -> Game:
     found = import_attribute(_ENTRY_POINTS.get(game.lower(), game))
     if not isinstance(found, Game):
         raise UserError(f"{game} is a {type(found).__name__}, not a Game.")
+    _REFERENCES[found] = _ENTRY_POINTS.get(game.lower(), game)
     return found
+
+
+def reference_to(game: Game) -> str:
+    """The `module:attr` by which another process finds a game."""
+    if game not in _REFERENCES and load_game(game.name) is not game:
+        raise UserError(f"This is not the registered {game.name}. Load it by its module:attr.")
+    return _REFERENCES[game]
 
 
 def import_attribute(reference: str) -> Any:

@@ -39,10 +39,10 @@ class GameConfig(Settings):
     seats: int = setting(1, 1, 1, "Seats at the table.")
     shaping: float = setting(1.0, 0, 10, "Weight of reward shaping. At 0 the reward is the change in score.")
     banned: tuple[str, ...] = Field(
-        (), description="Actions to mask out. Where that leaves none, the fallback stays legal."
+        default=(), description="Actions to mask out. Where that leaves none, the fallback stays legal."
     )
     banned_seats: tuple[Annotated[int, Field(ge=0, le=MAX_SEATS - 1)], ...] = Field(
-        (), description="The seats that `banned` applies to. Empty means all."
+        default=(), description="The seats that `banned` applies to. Empty means all."
     )
 
 

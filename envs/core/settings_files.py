@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -96,16 +97,17 @@ def _overlay(
             raise UserError(f"{key} is given twice, in different spellings.")
         else:
             seen.add(key)
-            values[name] = _as_typed(value)
+            is_text = attrgetter(f"{at}__class__.model_fields")(root)[name].annotation is str
+            values[name] = value if is_text else _as_typed(value)
 
 
 def _as_typed(value: Any) -> Any:
-    """Names and choices match in any letter case. Paths and drawings are not names, and stay as typed."""
+    """Names and choices match in any letter case."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, list | tuple):
         return [_as_typed(element) for element in value]
-    return value.strip().lower() if isinstance(value, str) and value.strip().isidentifier() else value
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _unknown_key(key: str, root: Settings) -> UserError:

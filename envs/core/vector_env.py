@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 
 from .agent import Context
 from .batch import check_actions, stream_seeds
-from .chance import MAX_SEED, TRAINING_SEEDS, check_seed, seed_range
+from .chance import FAMILY, MAX_SEED, check_seed, seed_range
 from .driver import STEP
 from .errors import UserError, unknown, whole_number
 from .game import ConfigLike, Game
@@ -140,7 +140,7 @@ class GameVectorEnv(VectorEnv):
         final_obs = np.full(self.num_envs, None, object)
         for row in rows:
             final_obs[row] = observations[row].copy()
-        final = {"final_obs": final_obs, "_final_obs": done, "_final_info": done.copy()}
+        final: dict[str, Any] = {"final_obs": final_obs, "_final_obs": done, "_final_info": done.copy()}
         final["final_info"] = _only(infos, done) | last
         seeds = self.learner.batch.next_seeds(rows)
         self.learner.restart(rows, observations, masks)
@@ -181,7 +181,7 @@ class GameVectorEnv(VectorEnv):
         if self._begun:
             seeds = self.learner.batch.next_seeds(np.arange(self.num_envs))
         else:
-            seeds = self.np_random.integers(TRAINING_SEEDS, size=self.num_envs)
+            seeds = self.np_random.integers(FAMILY, size=self.num_envs)
         for row, given in enumerate(() if seed is None else seed):
             if given is not None:
                 seeds[row] = check_seed(given)

@@ -32,14 +32,14 @@ class CrewConfig(Settings):
 
 class WindConfig(Settings):
     multipliers: tuple[Multiplier, Multiplier, Multiplier, Multiplier] = Field(
-        (0, 1, 2, 1), description="The wind by heading, from straight into it to dead downwind."
+        default=(0, 1, 2, 1), description="The wind by heading, from straight into it to dead downwind."
     )
     shift_chance: float = setting(0.1, 0, 1, "Chance each round that the wind shifts a point.")
     shadow_range: int = setting(
         2, 0, 6, "A ship this many tiles or fewer straight upwind takes 1 off the wind."
     )
     direction: Direction = Field(
-        "auto", description="Where the wind blows from at the start. auto puts one leg upwind."
+        default="auto", description="Where the wind blows from at the start. auto puts one leg upwind."
     )
 
     @property
@@ -63,9 +63,12 @@ class BoardConfig(Settings):
         16, 4, MAX_SIDE, "The least tiles from one mark to the next, where the board has room."
     )
     mark_radius: int = setting(1, 0, 2, "A ship passes a mark by coming within this many tiles by water.")
-    heading: Direction = Field("auto", description="The ships' first heading. auto faces the first mark.")
+    heading: Direction = Field(
+        default="auto", description="The ships' first heading. auto faces the first mark."
+    )
     ascii: str = Field(
-        "", description="A drawn board, in place of a generated one: . water, # land, S berths, 1-8 marks."
+        default="",
+        description="A drawn board, in place of a generated one: . water, # land, S berths, 1-8 marks.",
     )
 
     @property

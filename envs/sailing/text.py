@@ -51,8 +51,9 @@ def text(view: View) -> str:
             signs[tuple(ship["position"])] = ship_letter(seat) + ARROWS[ship["heading"]]
         turn = "*" if seat == view["on_turn"] and ship["racing"] else " "
         last = f", last action {view['last_actions'][seat]}" if view["last_actions"][seat] else ""
+        heading = direction_name(ship["heading"])
         lines += [
-            f"{turn}Ship {ship_letter(seat)} heading {direction_name(ship['heading'])}, {ship_status(view, seat)}{last}",
+            f"{turn}Ship {ship_letter(seat)} heading {heading}, {ship_status(view, seat)}{last}",
             "  sail {sail}  turns L{turn_left} R{turn_right}  CP {crew_points}  hull {hull}  speed {speed}  "
             "inertia {inertia}".format(**ship),
         ]

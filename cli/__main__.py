@@ -1,0 +1,6 @@
+"""`python -m freebooter.cli`."""
+
+from . import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""`freebooter eval`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from .options import Config, GameName, Json, JsonOut, Opponents, Seat, Seed, Sets, configured, names
+from .terminal import deliver, progress_bar, say, say_table
+
+if TYPE_CHECKING:
+    from ..playtest import Evaluation
+
+
+def command(
+    game: GameName,
+    agents: Annotated[list[str], Argument(help="Bots, policy files, run folders or module:attr.")],
+    episodes: Annotated[int, Option(help="Episodes for each agent.")] = 1000,
+    opponents: Opponents = None,
+    seat: Seat = 0,
+    config: Config = None,
+    sets: Sets = None,
+    seed: Seed = 0,
+    out: JsonOut = None,
+    as_json: Json = False,
+) -> None:
+    """Score agents on the same seeds, with 95% intervals."""
+    from ..playtest import evaluate
+
+    found, rules = configured(game, config, sets)
+    with progress_bar("Playing", episodes * len(agents)) as update:
+        result = evaluate(
+            found,
+            agents,
+            episodes=episodes,
+            seed=seed,
+            config=rules,
+            opponents=names(opponents),
+            seat=seat,
+            progress=lambda count: update(advance=count),
+        )
+    deliver(result.as_dict(), as_json, out, lambda: _show(result))
+
+
+def _show(result: "Evaluation") -> None:
+    against = f", in seat {result.seat} against {', '.join(result.opponents)}" if result.opponents else ""
+    say(f"{result.game}: {result.episodes:,} episodes from seed {result.seed}{against}. Intervals are 95%.\n")
+    rows = [
+        (
+            agent.name,
+            agent.score.text(".3f"),
+            agent.success_rate.text(".1%"),
+            agent.score_minus_first.text("+.3f"),
+        )
+        for agent in result.agents
+    ]
+    rows[0] = (*rows[0][:-1], "")
+    heads = ("agent", "score", "success", "score less the first's")[: 4 if len(rows) > 1 else 3]
+    say_table(heads, [row[: len(heads)] for row in rows], numbers=(1, 2, 3))
+    for agent in result.agents:
+        if agent.illegal_actions:
+            say(f"{agent.name} chose {agent.illegal_actions:,} illegal actions, and the fallback was played.")

@@ -1,0 +1,36 @@
+"""`freebooter list`."""
+
+from typing import Annotated, Any
+
+from typer import Argument
+
+from .options import Json
+from .terminal import deliver, say
+
+
+def command(
+    game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show the games, with their presets and agents."""
+    from ..agents import agent_names
+    from ..envs import env_id, game_names, load_game
+
+    games = [
+        {
+            "name": found.name,
+            "description": found.description,
+            "env_id": env_id(found.name),
+            "presets": list(found.presets()),
+            "agents": agent_names(found),
+        }
+        for found in map(load_game, [game] if game else game_names())
+    ]
+    deliver({"games": games}, as_json, None, lambda: _show(games))
+
+
+def _show(games: list[dict[str, Any]]) -> None:
+    for game in games:
+        say(f"{game['name']} ({game['env_id']})\n  {game['description']}")
+        say(f"  presets: {', '.join(game['presets'])}\n  agents:  {', '.join(game['agents'])}\n")
+    say("An agent can also be a policy file, a run folder, or module:attr for your own bot.")

@@ -1,0 +1,32 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+GameName = Annotated[str, Argument(metavar="GAME", help="A game's name, or module:attr for your own.")]
+Config = Annotated[str | None, Option("--config", metavar="PRESET|FILE", help="The rules to play by.")]
+Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one rule. Repeatable.")]
+Seed = Annotated[int, Option("--seed", help="The first episode's seed.")]
+Seat = Annotated[int, Option("--seat", help="The seat that the agent plays.")]
+Opponents = Annotated[
+    list[str] | None,
+    Option("--opponents", metavar="AGENT", help="One agent for all other seats, or a list with commas."),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on stdout.")]
+JsonOut = Annotated[Path | None, Option("--out", metavar="FILE", help="Also save the result as JSON.")]
+
+
+def configured(game: str, config: str | None, sets: list[str] | None) -> tuple[Any, Any]:
+    """The game and its checked config."""
+    from ..envs import load_game
+
+    found = load_game(game)
+    return found, found.configure(config, sets or ())
+
+
+def names(lists: list[str] | None) -> list[str] | None:
+    """The values of a repeatable option, where each may be a list with commas, unless it is a path."""
+    parts = [[text] if Path(text).exists() else text.split(",") for text in lists or ()]
+    return [name.strip() for part in parts for name in part if name.strip()] or None

@@ -1,0 +1,78 @@
+"""What commands print. Results go to stdout and progress to stderr, and users' text stays text."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+_WIDTH_OFF_SCREEN = 200  # In a pipe or a file, tables do not wrap.
+
+
+def plain(text: object) -> str:
+    """Control characters are spelled out, so that a name cannot drive the terminal."""
+    return "".join(sign if sign.isprintable() or sign == "\n" else ascii(sign)[1:-1] for sign in str(text))
+
+
+def say(text: object = "") -> None:
+    print(plain(text))
+
+
+def tell(text: object) -> None:
+    print(plain(text), file=sys.stderr)
+
+
+def say_error(text: object) -> None:
+    tell(f"Error: {text}")
+
+
+def say_table(heads: Sequence[str], rows: Iterable[Sequence[object]], numbers: Sequence[int] = ()) -> None:
+    """`numbers` are the columns to align on the right."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column, head in enumerate(heads):
+        table.add_column(Text(plain(head)), justify="right" if column in numbers else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(plain(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else _WIDTH_OFF_SCREEN).print(table)
+
+
+def deliver(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]) -> None:
+    """Print a result as JSON or through `show`, and save it if asked. It is printed even if saving fails."""
+    text = json.dumps(data, indent=2, allow_nan=False)
+    if as_json:
+        print(text)
+    else:
+        show()
+    if out:
+        from ..envs.core.files import write_text
+
+        write_text(out, text + "\n")
+        tell(f"Saved {out}")
+
+
+@contextmanager
+def progress_bar(title: str, total: float | None) -> Iterator[Callable[..., None]]:
+    """Yields rich's `update` for one bar, which also takes a `note`. Off a terminal it draws nothing."""
+    from functools import partial
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(16),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        TextColumn("{task.fields[note]}", markup=False),
+    )
+    console = Console(stderr=True)
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bars:
+        yield partial(bars.update, bars.add_task(title, total=total, note=""))

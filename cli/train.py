@@ -1,0 +1,81 @@
+"""`freebooter train`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from .options import Config, GameName, Json, Opponents, Sets, configured, names
+from .terminal import deliver, progress_bar, say, tell
+
+if TYPE_CHECKING:
+    from ..train import Run, Status
+
+INTERRUPTED = 130
+
+
+def command(
+    game: GameName,
+    out: Annotated[
+        Path | None, Option(metavar="FOLDER", help="The run's folder. [default: runs/GAME]")
+    ] = None,
+    steps: Annotated[int | None, Option(help="Stop after this many steps.")] = None,
+    minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the run's last checkpoint.")] = False,
+    imitate: Annotated[str | None, Option(metavar="AGENT", help="Clone this agent before PPO.")] = None,
+    recipe: Annotated[Path | None, Option(metavar="FILE", help="Changes to the game's recipe.")] = None,
+    tune: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Change one recipe key.")] = None,
+    opponents: Opponents = None,
+    seat: Annotated[int | None, Option(help="The learner's seat. [default: 0]")] = None,
+    config: Config = None,
+    sets: Sets = None,
+    seed: Annotated[int | None, Option(help="The run's seed. [default: 0]")] = None,
+    as_json: Json = False,
+) -> None:
+    """Train an agent with MaskablePPO. Ctrl-C saves."""
+    found, rules = configured(game, config, sets)
+    from ..train import load_recipe, train
+    from ..train.runs import default_folder
+
+    folder, told = out or default_folder(found.name, resume), []
+
+    def report(status: "Status") -> None:
+        point = status.latest
+        note = f"{status.steps:,} steps, score {point.score:.3f}, success {point.success_rate:.0%}"
+        update(completed=status.done, description="Cloning" if status.imitating else "Training", note=note)
+        if not sys.stderr.isatty() and point.steps and point not in told:
+            told.append(point)
+            tell(f"{status.done:4.0%} {status.seconds:5.0f} s  {note}")
+
+    try:
+        with progress_bar("Training", 1) as update:
+            run = train(
+                found,
+                out=folder,
+                steps=steps,
+                minutes=minutes,
+                config=rules if config or sets else None,
+                recipe=load_recipe(found, recipe, tune or ()) if recipe or tune else None,
+                seed=seed,
+                seat=seat,
+                opponents=names(opponents),
+                imitate=imitate,
+                resume=resume,
+                progress=report,
+            )
+    except KeyboardInterrupt:
+        again = shlex.join(["freebooter", "train", game, "--out", str(folder), "--resume"])
+        tell(f"Stopped. To go on from the last checkpoint: {again}" if folder.exists() else "Stopped.")
+        raise Exit(INTERRUPTED) from None
+    deliver({"folder": str(folder)} | run.card.model_dump(), as_json, None, lambda: _show(game, run))
+
+
+def _show(game: str, run: "Run") -> None:
+    progress = run.card.progress
+    say(f"Trained for {progress.steps:,} steps in {progress.seconds:.0f} s, into {run}")
+    if best := progress.best:
+        say(f"Best check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps")
+    say(f"Learning curve: {run.curve_picture}")
+    say(f"For figures on fresh seeds: {shlex.join(['freebooter', 'eval', game, str(run), 'expert'])}")

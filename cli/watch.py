@@ -1,0 +1,59 @@
+"""`freebooter watch`."""
+
+import sys
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .options import Config, Opponents, Seat, Seed, Sets, configured, names
+from .terminal import say, tell
+
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
+
+
+def command(
+    source: Annotated[str, Argument(metavar="GAME|FILE", help="A game to play now, or a saved replay.")],
+    agent: Annotated[str, Argument(help="Who plays it.")] = "expert",
+    opponents: Opponents = None,
+    seat: Seat = 0,
+    config: Config = None,
+    sets: Sets = None,
+    seed: Seed = 0,
+    fps: Annotated[float, Option(min=0.1, max=100, help="Steps a second.")] = 8,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Save a replay (.json) or a film (.gif).")
+    ] = None,
+) -> None:
+    """Watch one episode in the terminal, or save it."""
+    from ..envs.core import UserError, load_game
+    from ..playtest import Replay, record_replay
+    from ..playtest.films import save_gif, screens
+    from ..playtest.lineups import around
+
+    if out and out.suffix.lower() not in (".json", ".gif"):
+        raise UserError(f"--out takes a .json or a .gif, not {out}.")
+    if source.lower().endswith(".json") or Path(source).is_file():
+        replay = Replay.load(source)
+        game = load_game(replay.game)
+    else:
+        game, rules = configured(source, config, sets)
+        rules = game.configure(rules, seat=seat)
+        replay = record_replay(
+            game, around(agent, names(opponents), seat, rules.seats), seed=seed, config=rules
+        )
+    if out is None:
+        for screen in screens(game, replay):
+            if sys.stdout.isatty():
+                time.sleep(1 / fps)
+                print(_CLEAR_SCREEN, end="")
+            say(screen)
+    elif out.suffix.lower() == ".gif":
+        save_gif(game, replay, out, fps)
+    else:
+        replay.save(out)
+    scores = ", ".join(
+        f"{name} {score:.3f}" for name, score in zip(replay.agents, replay.scores, strict=False)
+    )
+    tell(f"{f'Saved {out}. ' if out else ''}Scores: {scores}")

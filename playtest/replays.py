@@ -1,0 +1,132 @@
+"""Replays: an episode's config, seed and actions, with views that can be watched without the rules."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from ..agents import load_agent
+from ..envs.core import ConfigLike, Game, GameConfig, UserError, View, load_game
+from ..envs.core.agent import ask_agents
+from ..envs.core.batch import Batch, stream_seeds
+from ..envs.core.chance import check_seed
+from ..envs.core.driver import STEP
+from ..envs.core.errors import unknown
+from ..envs.core.stored import read_stored, write_stored
+from ..envs.core.table import table_view
+from .lineups import AgentLike, label, seated
+
+FORMAT_VERSION = 1
+_ONLY_ROW = np.zeros(1, np.int64)
+
+
+class Step(BaseModel):
+    actions: list[str | None]  # By seat. None for a seat that had no decision.
+    changes: dict[str, Any]  # The keys of the view that differ from the view before.
+
+
+class Replay(BaseModel):
+    format_version: int = FORMAT_VERSION
+    game: str = Field(pattern=r"^\w+$")  # Never module:attr, so that opening a file imports nothing.
+    seed: int
+    streams: dict[str, int] = {}
+    agents: list[str]
+    scores: list[float]
+    config: dict[str, Any]
+    steps: list[Step] = Field(min_length=1)  # The first is the reset.
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Replay":
+        return read_stored(Path(path), cls, "replay")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_stored(Path(path), self)
+
+    def views(self) -> Iterator[View]:
+        view: View = {}
+        for step in self.steps:
+            view = view | step.changes
+            yield view
+
+    def resimulated(self, game: str | Game | None = None) -> "Replay":
+        """The same actions, played again under today's rules. It equals this replay unless they changed."""
+        game, script = load_game(game or self.game), iter(self.steps[1:])
+        config = game.configure(self.config)
+
+        def follow(batch: Batch, _: Any) -> None:
+            step = next(script, None)
+            deciding = batch.slots["deciding"][0].tolist()
+            if step is None or deciding != [name is not None for name in step.actions]:
+                raise UserError("Under today's rules this replay takes another course.")
+            for seat, name in enumerate(step.actions):
+                if name is not None and name not in game.actions:
+                    raise unknown("action", name, game.actions)
+                batch.actions[0, seat] = game.action_names.index(name) if name else 0
+
+        return _played(game, config, self.seed, self.streams, self.agents, follow)
+
+
+def record_replay(
+    game: str | Game,
+    lineup: Sequence[AgentLike],
+    *,
+    seed: int = 0,
+    config: ConfigLike = None,
+    streams: dict[str, int] | None = None,
+) -> Replay:
+    """Play one episode with one agent a seat. It is the episode that any other runner plays on that seed."""
+    game = load_game(game)
+    rules = game.configure(config)
+    if len(lineup) != rules.seats:
+        raise UserError(f"{rules.seats} seats take {rules.seats} agents, not {len(lineup)}.")
+    # The house plays from outside the driver here, so that each of its steps is seen.
+    agents = [
+        seated(game, rules, agent, seat) or load_agent(game, "house", config=rules)
+        for seat, agent in enumerate(lineup)
+    ]
+    names = [label(agent) for agent in lineup]
+    return _played(
+        game,
+        rules,
+        seed,
+        streams or {},
+        names,
+        lambda batch, shown: ask_agents(batch, agents, _ONLY_ROW, *shown),
+    )
+
+
+def _played(
+    game: Game,
+    config: GameConfig,
+    seed: int,
+    streams: dict[str, int],
+    names: list[str],
+    choose: Callable[[Batch, Any], None],
+) -> Replay:
+    batch = Batch(game, config, 1, range(config.seats), recording=True)
+    batch.order_reset(0, check_seed(seed), stream_seeds({"streams": streams}))
+    slots, heard, steps, before = batch.slots[0], [], [], {}
+    actions: list[str | None] = [None] * config.seats
+    while True:
+        shown = batch.advance()
+        heard.append(batch.events())
+        view = table_view(game, batch.states[0], config, heard)
+        changes = {key: value for key, value in view.items() if key not in before or before[key] != value}
+        steps.append(Step(actions=actions, changes=changes))
+        if slots["ending"].all():
+            break
+        choose(batch, shown)
+        actions = [game.action_names[slot["action"]] if slot["deciding"] else None for slot in slots]
+        batch.tasks[0], before = STEP, view
+    return Replay(
+        game=game.name,
+        seed=seed,
+        streams=streams,
+        agents=names,
+        scores=slots["score"].tolist(),
+        config=config.model_dump(mode="json"),
+        steps=steps,
+    )

@@ -1,0 +1,176 @@
+"""What every game owes the agents that play it, checked over many episodes."""
+
+import itertools
+import json
+import os
+import re
+import subprocess
+import sys
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from tables import GAMES, TABLE_IDS, TABLES, any_legal, fullest, make, play
+
+from freebooter.agents import Policy, load_agent
+from freebooter.agents.loader import bots
+from freebooter.envs import env_id, load_game
+from freebooter.envs.core.driver import LOOK
+from freebooter.playtest import play_matches, record_replay
+from freebooter.playtest.lineups import seated
+
+each_game = pytest.mark.parametrize("game", GAMES)
+each_table = pytest.mark.parametrize(("game", "config"), TABLES, ids=TABLE_IDS)
+
+
+def matches(game, config, names, seeds, **options):
+    game = load_game(game)
+    config = game.configure(config)
+    lineup = [seated(game, config, names[seat % len(names)], seat) for seat in range(config.seats)]
+    return play_matches(game, config, lineup, np.array(seeds), **options)
+
+
+@each_table
+def test_no_start_is_decided(game, config):
+    envs = gym.make_vec(env_id(game), 500, config=config)
+    for first in (0, 500, 1000, 1500):
+        obs, _ = envs.reset(seed=first)
+        assert obs in envs.observation_space
+        assert not envs.learner.batch.states["episode"]["endings"][:, 0].any()
+        assert not envs.step(load_agent(game, "house", config=config).act(obs, envs.action_masks()))[2].any()
+
+
+@each_table
+def test_each_seat_of_every_episode_gets_one_ending_and_the_goal_can_be_reached(game, config):
+    results = matches(game, config, ["expert", "house", "random"], range(60), tables=16)
+    assert (results.endings > 0).all()
+    assert np.isfinite(results.scores).all()
+    assert results.successes.any()
+    assert not results.illegal_actions.any()
+
+
+@each_game
+def test_a_seeds_result_does_not_depend_on_its_batch_or_runner(game):
+    config, names = fullest(game), ["expert", "random", "house"]
+    together = matches(game, config, names, range(12))
+    apart = matches(game, config, names, range(11, -1, -1), tables=5)
+    np.testing.assert_array_equal(apart.scores[::-1], together.scores)
+
+    others = [load_agent(game, names[seat % 3], config=config) for seat in range(1, config["seats"])]
+    env = make(game, config, opponents=others)
+    assert list(play(env, 4, slips=0))[-1][3]["score"] == together.scores[4, 0]
+
+
+@each_game
+def test_the_house_plays_the_same_inside_and_outside_the_driver(game):
+    inside = matches(game, None, ["house"], [2])
+    replay = record_replay(game, ["house"] * inside.scores.shape[1], seed=2)
+    assert replay.scores == inside.scores[0].tolist()
+    assert replay.resimulated() == replay
+
+
+@each_game
+def test_a_win_rewards_the_learner_in_every_seat(game):
+    config = fullest(game) | {"shaping": 0}
+    for seat in {0, 1 % config["seats"], config["seats"] - 1}:
+        envs = gym.make_vec(env_id(game), 96, config=config, seat=seat)
+        expert, rng = load_agent(game, "expert", config=config, seat=seat), np.random.default_rng(0)
+        obs, info = envs.reset(seed=0)
+        returns, won, live = np.zeros(96), np.zeros(96, bool), np.ones(96, bool)
+        while live.any():
+            mask = info["action_mask"]
+            actions = np.where(np.arange(96) < 80, expert.act(obs, mask), any_legal(rng, mask))
+            obs, rewards, over, _, info = envs.step(actions)
+            returns += rewards * live
+            won |= live & over & info.get("is_success", False)
+            live &= ~over
+        assert returns[won].mean() > max(returns[~won].mean(), 0)
+
+
+@each_table
+def test_redrawing_what_is_hidden_changes_no_observation_or_mask(game, config):
+    """Bots see only these two, so it changes none of their actions either."""
+    envs, twin = (gym.make_vec(env_id(game), 24, config=config) for _ in range(2))
+    expert, rng = load_agent(game, "expert", config=config), np.random.default_rng(0)
+    obs, info = envs.reset(seed=0)
+    twin.reset(seed=0)
+    for step in range(200):
+        mask = info["action_mask"]
+        if step % 5 == 0:
+            twin.learner.batch.states[:] = envs.context().states(draw=step)
+            assert (twin.learner.batch.states["chance"] != envs.learner.batch.states["chance"]).all()
+            twin.learner.batch.tasks[:] = LOOK
+            np.testing.assert_equal(twin.learner.advance(), (obs, mask))
+        obs, _, _, _, info = envs.step(
+            np.where(rng.random(24) < 0.1, any_legal(rng, mask), expert.act(obs, mask))
+        )
+
+
+@each_game
+def test_no_observed_field_is_constant(game):
+    """Elements of an array count as one field, since its last ones may be needed only rarely."""
+    lows, highs = [], []
+    for config in (config for name, config in TABLES if name == game):
+        envs, rng = gym.make_vec(env_id(game), 96, config=config), np.random.default_rng(0)
+        expert = load_agent(game, "expert", config=config)
+        obs, info = envs.reset(seed=0)
+        for _ in range(450):
+            mask, slips = info["action_mask"], rng.random(96) < np.linspace(-0.5, 0.7, 96)
+            obs, _, _, _, info = envs.step(np.where(slips, any_legal(rng, mask), expert.act(obs, mask)))
+            lows.append(obs.min(axis=0))
+            highs.append(obs.max(axis=0))
+    assert np.min(lows, axis=0) in envs.single_observation_space
+    assert np.max(highs, axis=0) in envs.single_observation_space
+    fields = np.array([re.sub(r"\[\d+\]", "", name) for name in envs.observation_names])
+    assert set(fields) - set(fields[np.min(lows, axis=0) < np.max(highs, axis=0)]) == set()
+
+
+@each_game
+def test_every_bot_plays_legally_alone_and_in_a_batch(game):
+    envs = gym.make_vec(env_id(game), 8)
+    for name in bots(load_game(game)):
+        bot = load_agent(game, name)
+        obs, info = envs.reset(seed=1)
+        for _ in range(30):
+            mask, context = info["action_mask"], envs.context()
+            actions = bot.act(obs, mask, context)
+            assert mask[np.arange(8), actions].all()
+            assert bot.act(obs[3], mask[3], context.row(3)) == actions[3]
+            obs, _, _, _, info = envs.step(actions)
+
+
+@each_game
+def test_a_policy_is_plain_arrays_and_names_a_wrong_game(game, tmp_path):
+    from safetensors.numpy import load_file
+
+    found, rng = load_game(game), np.random.default_rng(0)
+    sizes = [len(found.layout.names), 8, len(found.actions)]
+    layers = [(rng.normal(size=pair), rng.normal(size=pair[1])) for pair in itertools.pairwise(sizes)]
+    policy, path = Policy(found, layers, "relu", {}, {}), tmp_path / "policy.safetensors"
+    policy.save(path)
+    assert {array.dtype.name for array in load_file(path).values()} == {"float32"}
+    obs, info = gym.make_vec(env_id(game), 32).reset(seed=0)
+    np.testing.assert_equal(
+        load_agent(game, path).act(obs, info["action_mask"]), policy.act(obs, info["action_mask"])
+    )
+    for other in set(GAMES) - {game}:
+        with pytest.raises(ValueError, match=f"policy for {game}, not for {other}"):
+            load_agent(other, path)
+
+
+@each_game
+def test_the_rules_run_uncompiled_with_the_same_result(game):
+    code = f"""
+import itertools
+import json, tables
+steps = tables.play(tables.make("{game}"), 1, steps=25)
+print(json.dumps([[obs.tolist(), reward] for obs, reward, _, _ in steps]))
+"""
+    paths = os.pathsep.join(sys.path)
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": paths}
+    ran = subprocess.run(
+        [sys.executable, "-W", "error::RuntimeWarning", "-c", code], env=environment, capture_output=True
+    )
+    assert ran.returncode == 0, ran.stderr.decode()
+    for (obs, reward), compiled in zip(json.loads(ran.stdout), play(make(game), 1, steps=25), strict=True):
+        np.testing.assert_allclose([*obs, reward], [*compiled[0], compiled[1]], atol=1e-5)

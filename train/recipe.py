@@ -1,0 +1,89 @@
+"""Recipes: everything about a training run but the game's rules."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..configs import RECIPES
+from ..envs.core import Game, Settings, load_game, setting
+from ..envs.core.batch import MAX_ENVS
+from ..envs.core.settings_files import build_settings, parse_assignments, read_toml
+
+MAX_STEPS = 10**12
+MAX_ROLLOUT = 2**22
+
+
+class Network(Settings):
+    layers: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
+        default=(64, 64),
+        max_length=8,
+        description="Widths of the hidden layers, in the policy and the value function.",
+    )
+    activation: Literal["relu", "tanh"] = Field(default="relu", description="After each hidden layer.")
+
+
+class Ppo(Settings):
+    rollout_steps: int = setting(64, 2, 65_536, "Steps of each env between updates.")
+    batch_size: int = setting(2048, 2, MAX_ROLLOUT, "Samples in a minibatch.")
+    epochs: int = setting(3, 1, 100, "Passes over each rollout.")
+    learning_rate: float = setting(2e-3, 0, 1, "Adam's rate at the start of PPO.")
+    final_rate: float = setting(0.05, 0, 1, "The share of it that is left at the end. It falls evenly.")
+    gamma: float = setting(0.98, 0, 1, "Discount for each step.")
+    gae_lambda: float = setting(0.95, 0, 1, "Lower leans more on the value function.")
+    clip_range: float = setting(0.2, 0.001, 1, "How far an update may move an action's probability.")
+    entropy: float = setting(0.01, 0, 1, "Weight of the bonus for keeping choices open.")
+    value_weight: float = setting(0.5, 0, 100, "Weight of the value loss.")
+    reward_scale: float = setting(1.0, 0.0001, 10_000, "Rewards are multiplied by this for the learner.")
+
+
+class Imitation(Settings):
+    teacher: str = Field(default="", description="An agent to clone before PPO goes on. Empty for none.")
+    share: float = setting(0.25, 0, 1, "The share of the run that is spent on cloning.")
+    batch_size: int = setting(512, 2, MAX_ROLLOUT, "Samples in a minibatch.")
+    epochs: int = setting(2, 1, 100, "Passes over each rollout.")
+    learning_rate: float = setting(2e-3, 0, 1, "Adam's rate at the start of cloning. It falls like PPO's.")
+    smoothing: float = setting(
+        0.02, 0, 1, "Probability spread over all legal actions, so that PPO still explores afterwards."
+    )
+
+
+class Checks(Settings):
+    count: int = setting(20, 1, 10_000, "Evaluations over the run, after the one at its start.")
+    episodes: int = setting(200, 2, 100_000, "Episodes in each, on seeds that the learner never trains on.")
+
+
+class Recipe(Settings):
+    steps: int = setting(2_000_000, 0, MAX_STEPS, "Stop after this many steps. 0 for no such limit.")
+    minutes: float = setting(0.0, 0, 1_000_000, "Stop after this long. 0 for no such limit.")
+    envs: int = setting(256, 1, MAX_ENVS, "Tables played at once.")
+    threads: int = setting(1, 1, 256, "Torch's threads. Small networks gain little from more.")
+    checkpoint_seconds: float = setting(30.0, 0, 86_400, "The longest time between checkpoints.")
+    network: Network = Network()
+    ppo: Ppo = Ppo()
+    imitation: Imitation = Imitation()
+    evaluation: Checks = Checks()
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if not self.steps and not self.minutes:
+            raise ValueError("steps and minutes are both 0, so the run would never end")
+        if self.envs * self.ppo.rollout_steps > MAX_ROLLOUT:
+            raise ValueError(f"envs times ppo.rollout_steps is past the limit of {MAX_ROLLOUT:,}")
+        return self
+
+
+RecipeLike = str | os.PathLike[str] | Mapping[str, Any] | Recipe | None
+
+
+def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequence[str] = ()) -> Recipe:
+    """The game's own recipe, with a TOML file or a dict of overrides and each `key=value` laid over it."""
+    if isinstance(recipe, Recipe):
+        return build_settings(recipe, *parse_assignments(assignments))
+    own = RECIPES / f"{load_game(game).name}.toml"
+    layers: list[Mapping[str, Any]] = [read_toml(own)] if own.is_file() else []
+    if recipe is not None:
+        layers.append(recipe if isinstance(recipe, Mapping) else read_toml(Path(recipe).expanduser()))
+    return build_settings(Recipe(), *layers, *parse_assignments(assignments))

@@ -1,0 +1,98 @@
+"""Run folders: what a run was asked to do, and how far it has come."""
+
+from dataclasses import astuple
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from ..agents.loader import BEST_POLICY, LAST_POLICY
+from ..envs.core import UserError
+from ..envs.core.stored import read_stored, write_stored
+from ..playtest.intervals import Estimate
+
+FORMAT_VERSION = 1
+DEFAULT_HOME = Path("runs")
+_PACKAGES = ("freebooter", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch")
+
+
+class Point(BaseModel):
+    """One evaluation on the learning curve, with 95% intervals."""
+
+    steps: int
+    seconds: float
+    score: float
+    score_low: float
+    score_high: float
+    success_rate: float
+    success_low: float
+    success_high: float
+
+    @classmethod
+    def of(cls, at: "Progress", score: Estimate, success: Estimate) -> "Point":
+        numbers = (at.steps, at.seconds, *astuple(score), *astuple(success))
+        return cls.model_validate(dict(zip(cls.model_fields, numbers, strict=True)))
+
+
+class Progress(BaseModel):
+    steps: int = 0
+    seconds: float = 0.0
+    curve: list[Point] = []
+
+    @property
+    def best(self) -> Point | None:
+        return max(self.curve, key=lambda point: point.score, default=None)
+
+
+class RunCard(BaseModel):
+    format_version: int = FORMAT_VERSION
+    game: str
+    seed: int
+    seat: int
+    opponents: list[str]
+    config: dict[str, Any]
+    recipe: dict[str, Any]
+    versions: dict[str, str] = Field(default_factory=lambda: {name: version(name) for name in _PACKAGES})
+    progress: Progress = Progress()
+
+
+class Run:
+    """A run folder. `load_agent` and `freebooter eval` take its `folder`, for the best policy."""
+
+    def __init__(self, folder: Path, card: RunCard) -> None:
+        self.folder, self.card = folder, card
+        self.best_policy, self.last_policy = folder / BEST_POLICY, folder / LAST_POLICY
+        self.checkpoint, self.curve_picture = folder / "checkpoint.zip", folder / "curve.png"
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __str__(self) -> str:
+        return str(self.folder)
+
+    @classmethod
+    def open(cls, folder: str | Path) -> "Run":
+        path = Path(folder) / "run.json"
+        if not path.is_file():
+            raise UserError(f"There is no run in {folder}: it has no {path.name}.")
+        return cls(Path(folder), read_stored(path, RunCard, "run"))
+
+    def save(self) -> None:
+        write_stored(self.folder / "run.json", self.card, indent=2)
+
+
+def check_unused(folder: Path) -> None:
+    """Hidden files do not count: they are the lock, and drafts of a run that was killed as it began."""
+    if folder.is_file() or any(folder.glob("[!.]*")):
+        raise UserError(f"{folder} is not empty, and a run never overwrites. Use --resume, or another --out.")
+
+
+def default_folder(game: str, resume: bool) -> Path:
+    """The first free one of runs/GAME, runs/GAME-2, ..., or to resume, the one before it."""
+    last = folder = DEFAULT_HOME / game
+    number = 1
+    while folder.exists():
+        number += 1
+        last, folder = folder, DEFAULT_HOME / f"{game}-{number}"
+    return last if resume else folder
