@@ -1,0 +1,49 @@
+"""A captain who sees only the observation. The house, the bots and other games' captains are made from it."""
+
+from ...core import Mask, Stream, rule
+from ..actions import Action
+from ..config import Rules, SectorsConfig
+from ..kinds import Phase
+from ..observation import Observation
+from .gunner import fight
+from .judge import judge
+from .pilot import plot_course
+from .purser import at_dealer, at_hall, at_market
+from .style import Style
+
+STEADY = Style(
+    trading=1.0,
+    fight_worth=0.0,
+    boon_worth=100.0,
+    caution=6.0,
+    field=1.0,
+    munitions=12,
+    collects=False,
+    invests_until=0.6,
+    levels=(0, 0, 0, 1, 0, 1, 0, 0, 0, 1),
+    skills=(1, 1, 1, 1, 1, 1),
+)
+
+
+@rule
+def command(seen: Observation, mask: Mask, style: Style, config: Rules, dice: Stream) -> int:
+    """The next action, in any scene."""
+    status, station = seen.status, seen.station
+    if seen.phase[Phase.COMBAT]:
+        return fight(seen.combat, status, mask, style, config, dice)
+    if seen.phase[Phase.EVENT]:
+        return judge(seen.event, status, mask, config)
+    if seen.phase[Phase.CHART]:
+        return plot_course(seen.routes, status, mask, style, config)
+    if seen.phase[Phase.MARKET]:
+        return at_market(station, seen.routes, status, mask, style, config)
+    if not mask[Action.NEXT_COUNTER]:
+        return Action.DEPART
+    if seen.phase[Phase.ARCHEOTECH]:
+        return at_dealer(station.dealer, seen.routes, status, mask, style, config)
+    return at_hall(station.hall, status, mask, style, config)
+
+
+@rule
+def house(seen: Observation, mask: Mask, config: SectorsConfig, dice: Stream) -> int:
+    return command(seen, mask, STEADY, config, dice)

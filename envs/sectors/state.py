@@ -1,0 +1,187 @@
+"""What is on the table in Sectors. A whole game is one `Run`, which another game's state may hold."""
+
+from typing import Annotated
+
+from ..core import Array, Byte, GameState, Record, Short
+from .kinds import CELLS, CURSES, GOODS, MAX_SECTORS, OFFERS, ROLES, ROUTES, STAKES, UPGRADES, VAULT
+
+
+class Defences(Record):
+    hull: int
+    shield: float  # Integrity, in percent.
+    absorption: float  # The share of damage that a whole shield takes off.
+
+
+class Ship(Record):
+    defences: Defences
+    charge: float
+    levels: Annotated[Array[Byte], UPGRADES]
+    buffs: Annotated[Array[Byte], ROLES]  # Points from crew and relics.
+    curses: Annotated[Array[Byte], CURSES]  # Relics that bear each.
+
+
+class Hold(Record):
+    credits: int
+    capacity: int
+    stock: Annotated[Array[int], GOODS]
+
+
+class Member(Record):
+    skill: Byte  # 0 for nobody.
+    name: Short
+
+
+class Crew(Record):
+    morale: float
+    sanity: float
+    appetite: float  # The part of a unit of gruel that is owed.
+    hungry_days: int
+    berths: Annotated[Array[Member], ROLES]
+
+
+class Relic(Record):
+    strength: Byte  # 0 for an empty place.
+    buff: Byte
+    curse: Byte
+    traits: Byte  # One bit for each Trait.
+    seed: Short  # Of its name and image.
+    value: Short
+
+
+class Vault(Record):
+    relics: Annotated[Array[Relic], VAULT]
+
+
+class Sector(Record):
+    x: Short
+    y: Short
+    world: Byte
+    danger: Byte
+    desires: Byte  # A Trait.
+    scorns: Byte
+    hazard: Byte
+    boon: Byte
+    hazard_roll: Byte  # From 0 to 99. It is met if this is under the odds, in percent.
+    boon_roll: Byte
+    station: bool
+    charted: bool
+    scanned: bool
+    visited: bool
+
+
+class Market(Record):
+    known: bool
+    day: int  # When the prices last drifted.
+    prices: Annotated[Array[float], GOODS]  # For one unit, before the spread.
+
+
+class Galaxy(Record):
+    here: int
+    count: int
+    mirage: int  # The key to false readings, drawn anew at each arrival.
+    sectors: Annotated[Array[Sector], MAX_SECTORS]
+    markets: Annotated[Array[Market], MAX_SECTORS]
+
+
+class Route(Record):
+    """A jump on offer. All but `sector` and `distance` is a reading, which low sanity may falsify."""
+
+    sector: Byte
+    world: Byte
+    danger: Byte
+    desires: Byte
+    hazard: Byte  # What the scanner shows, or NOBODY.
+    boon: Byte
+    station: bool
+    visited: bool
+    distance: float
+    spice: float
+    fight_odds: float
+    trouble_odds: float  # Of a hazard that is not a fight.
+    boon_odds: float
+
+
+class Chart(Record):
+    count: int
+    wanted: int  # One bit for each Trait that a station on these routes desires.
+    routes: Annotated[Array[Route], ROUTES]
+
+
+class Port(Record):
+    actions_left: int  # At 0 the captain can only depart or retire.
+    opened: bool  # Since the ship arrived in this sector.
+    toured: bool  # Every counter has been seen.
+    rested: bool
+    offers: Annotated[Array[Relic], OFFERS]
+    candidates: Annotated[Array[Member], ROLES]
+
+
+class Fight(Record):
+    enemy: int
+    foe: Defences
+    cell: int  # Hidden.
+    possible: int  # One bit for each cell that fits all that the captain has learnt.
+    shots: int
+    escapes_tried: int
+    marks: Annotated[Array[Byte], CELLS]  # Each cell's Shot since the foe last shifted.
+
+
+class Stakes(Record):
+    of: Annotated[Array[float], STAKES]  # A loss is negative.
+
+
+class Due(Record):
+    """What a scene has brought about, until the run settles it."""
+
+    days: int
+    pending: bool  # Whether there are stakes.
+    stakes: Stakes
+
+
+class Encounter(Record):
+    hazard: int  # Still to be met in this sector, or NOBODY.
+    boon: int
+    row: int  # The Hazard or Boon of the event in hand.
+    is_boon: bool
+
+
+class Tally(Record):
+    jumps: int
+    weak_jumps: int
+    sectors_visited: int
+    fights_won: int
+    boons_taken: int
+
+
+class Run(Record):
+    phase: int
+    day: int
+    ending: int
+    worth: int  # As last settled.
+    ship: Ship
+    hold: Hold
+    crew: Crew
+    vault: Vault
+    port: Port
+    chart: Chart
+    encounter: Encounter
+    fight: Fight
+    due: Due
+    tally: Tally
+    galaxy: Galaxy
+
+
+class State(GameState):
+    run: Run
+
+
+class Summary(Record):
+    worth: int
+    days: int
+    hull: int
+    crew: int
+    jumps: int
+    weak_jumps: int
+    sectors_visited: int
+    fights_won: int
+    boons_taken: int
