@@ -60,7 +60,7 @@ class BoardConfig(Settings):
     island_size: int = setting(4, 1, 12, "The most patches of seven tiles that make one island.")
     marks: int = setting(4, 1, MAX_MARKS, "Marks on a generated course.")
     leg: int = setting(
-        16, 4, MAX_SIDE, "The least tiles from one mark to the next, where the board has room."
+        18, 4, MAX_SIDE, "The least tiles from one mark to the next, where the board has room."
     )
     mark_radius: int = setting(1, 0, 2, "A ship passes a mark by coming within this many tiles by water.")
     heading: Direction = Field(

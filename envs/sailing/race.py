@@ -5,7 +5,7 @@ from .board import lay_course, leg_direction
 from .config import AUTO, SailingConfig
 from .ship import end_round, launch, legal_actions, move, spend_crew_points, start_round, tile_ahead
 from .state import MAX_HULL, Action, Ending, Happening, Racer, State, Summary, Tile
-from .water import tiles_to
+from .water import mark_after, tiles_to
 from .wind import advance_wind, wind_in_sail
 
 
@@ -81,13 +81,13 @@ def _sail_ahead(state: State, seat: int, config: SailingConfig, log: Log) -> Non
 @hot_rule
 def _pass_marks(state: State, seat: int, config: SailingConfig, log: Log) -> None:
     racer, board = state.racers[seat], state.board
-    while tiles_to(board, racer.next_mark, racer.ship.tile, config.board.mark_radius) == 0:
-        emit(log, Happening.MARK_PASSED, seat, where=racer.ship.tile, subject=racer.next_mark)
-        racer.next_mark += 1
-        if racer.next_mark == board.mark_count:
-            state.finishers += 1
-            racer.crossed = state.finishers
-            return
+    bound_for = racer.next_mark
+    racer.next_mark = mark_after(board, bound_for, racer.ship.tile, config.board.mark_radius)
+    for mark in range(bound_for, racer.next_mark):
+        emit(log, Happening.MARK_PASSED, seat, where=racer.ship.tile, subject=mark)
+    if racer.next_mark == board.mark_count:
+        state.finishers += 1
+        racer.crossed = state.finishers
 
 
 @rule

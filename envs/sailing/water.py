@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core import rule, unsigned
+from ..core import hot_rule, rule, unsigned
 from ..core.flood import flood
 from .state import Board, Chart, Tile
 
@@ -23,3 +23,11 @@ def by_water(chart: Chart, tile: int) -> int:
 def tiles_to(board: Board, mark: int, tile: int, radius: int) -> int:
     """Moves by water from a tile until a ship is within `radius` of the mark."""
     return max(by_water(board.charts[mark], tile) - radius, 0)
+
+
+@hot_rule
+def mark_after(board: Board, mark: int, tile: int, radius: int) -> int:
+    """The next mark of a ship that was bound for `mark` and has come to `tile`."""
+    while mark < board.mark_count and tiles_to(board, mark, tile, radius) == 0:
+        mark += 1
+    return mark

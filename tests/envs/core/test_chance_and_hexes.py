@@ -1,0 +1,56 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from freebooter.envs.core import Stream, below, scratch, start
+from freebooter.envs.core.chance import FAMILY, MAX_SEED, TRAINING_SEEDS, next_seed, training_seeds
+from freebooter.envs.core.flood import WALLED, flood
+from freebooter.envs.core.hexes import STEPS, TILES, hex_distance, position, tile_at
+
+seeds, sides = st.integers(0, MAX_SEED), st.integers(0, 47)
+
+
+def test_dice_are_even():
+    dice = scratch(Stream)
+    start(dice, 1)
+    assert stats.chisquare(np.bincount([below(dice, 6) for _ in range(6000)])).pvalue > 0.01
+
+
+@given(seeds)
+def test_the_next_seed_is_another_of_the_same_family(seed):
+    assert next_seed(seed) != seed
+    assert next_seed(seed) // FAMILY == seed // FAMILY
+
+
+@given(st.integers(0, 10**6))
+def test_training_seeds_are_reserved_and_no_two_runs_share_a_family(seed):
+    runs = [training_seeds(seed, 5), training_seeds(seed, 5, purpose=1), training_seeds(seed + 1, 5)]
+    assert np.min(runs) >= TRAINING_SEEDS
+    assert len(np.unique(runs)) == 15
+    assert len(np.unique(np.array(runs) // FAMILY)) == 3
+
+
+@given(sides, sides)
+def test_a_tile_knows_its_place_and_its_neighbours_are_one_away(column, row):
+    tile = tile_at(column, row)
+    assert position(tile) == [column, row]
+    if 0 < column < 47 and 0 < row < 47:
+        assert [hex_distance(tile, tile + step) for step in STEPS] == [1] * 6
+
+
+def test_the_flood_equals_a_plain_search():
+    rng = np.random.default_rng(0)
+    for land in (0.0, 0.4):
+        tiles, source = np.zeros(TILES, np.int8), tile_at(20, 20)
+        for row in range(48):
+            tiles[tile_at(0, row) : tile_at(48, row)] = rng.random(48) >= land
+        tiles[source], wanted, queue = 1, {source: 0}, [source]
+        for tile in queue:
+            for beside in (tile + STEPS).tolist():
+                if tiles[beside] and beside not in wanted:
+                    wanted[beside] = wanted[tile] + 1
+                    queue.append(beside)
+        found = np.zeros(TILES, np.uint8)
+        flood(tiles, 1, source, found)
+        assert found.tolist() == [wanted.get(tile, WALLED) for tile in range(TILES)]

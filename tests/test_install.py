@@ -1,0 +1,57 @@
+"""The package as users install it, beside their own `envs/`, `agents/` and `train.py`."""
+
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SOURCES = ("agents", "cli", "configs", "envs", "playtest", "train")
+
+
+def run(*command, cwd=None):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    ran = subprocess.run(list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_the_commands_work_when_installed(tmp_path, monkeypatch, way):
+    monkeypatch.setenv("FREEBOOTER_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", str(int(way == "git")))  # One compile shows enough.
+    source, home, project = tmp_path / "source", tmp_path / "venv", tmp_path / "my project"
+    for name in SOURCES:
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    if way == "wheel":
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, source)
+        target = next(tmp_path.glob("*.whl"))
+    else:
+        for words in ("init", "add .", "-c user.name=Test -c user.email=test@example.com commit -m Test"):
+            run("git", *words.split(), cwd=source)
+        target = f"git+{source.as_uri()}"
+    venv.create(home)
+    run(sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "--no-deps", target)
+    # Borrow the libraries, but not the editable install, which only a .pth file would bring in.
+    next(home.glob("lib/*/site-packages")).joinpath("libraries.pth").write_text(site.getsitepackages()[0])
+
+    for name in ("envs/__init__.py", "agents/__init__.py", "train.py"):
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).write_text("def last(obs, mask): return int(mask.nonzero()[0][-1])")
+    where = run(home / "bin/python", "-c", "import freebooter.envs as e; print(e.__file__)", cwd=project)
+    assert Path(where).is_relative_to(home)
+    command = home / "bin/freebooter"
+    small = "--steps 128 --tune envs=2 --tune evaluation.episodes=2 --config short"
+    run(command, "train", "sailing", *small.split(), cwd=project)
+    report = run(
+        command, "eval", "sailing", "runs/sailing", "agents:last", "--episodes", 5, "--json", cwd=project
+    )
+    assert json.loads(report)["agents"][1]["endings"]["out_of_time"] == 5

@@ -1,0 +1,160 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+from safetensors.numpy import load_file
+
+from freebooter.agents import load_agent
+from freebooter.envs import game_names
+from freebooter.envs.core import UserError
+from freebooter.envs.core.chance import TRAINING_SEEDS
+from freebooter.playtest import evaluate
+from freebooter.train import Run, load_recipe, make_vec_env, train
+from freebooter.train.ppo import Learning, new_model
+
+TINY = {"envs": 16, "ppo.rollout_steps": 16, "ppo.batch_size": 128, "evaluation": {"count": 2, "episodes": 4}}
+
+
+def tiny(out, game="sailing", **options):
+    return train(game, out=out, **{"steps": 2048, "recipe": TINY} | options)
+
+
+def weights(run):
+    return load_file(run.last_policy)
+
+
+def interrupt_at(steps):
+    return lambda status: signal.raise_signal(signal.SIGINT) if status.steps == steps else None
+
+
+def test_it_learns_to_finish_a_short_course(tmp_path):
+    run = train("sailing", out=tmp_path, steps=600_000, config="short", recipe={"evaluation.count": 2})
+    assert run.card.progress.curve[0].success_rate < 0.1
+    assert evaluate("sailing", run, config="short", episodes=200).agents[0].success_rate.mean > 0.8
+    names = {path.name for path in tmp_path.iterdir()} - {".lock"}
+    assert names == {
+        "run.json",
+        "best.safetensors",
+        "last.safetensors",
+        "checkpoint.zip",
+        "curve.png",
+        "tensorboard",
+    }
+
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    logged = EventAccumulator(str(tmp_path / "tensorboard")).Reload().Tags()["scalars"]
+    assert {"eval/score", "rollout/ep_rew_mean", "train/value_loss"} <= set(logged)
+    assert Learning.load(run.checkpoint).num_timesteps == Run.open(tmp_path).card.progress.steps
+
+
+def test_cloning_alone_learns_to_finish(tmp_path):
+    recipe = {"imitation.share": 1, "envs": 64, "evaluation.count": 1}
+    run = train("sailing", out=tmp_path, steps=150_000, config="short", imitate="expert", recipe=recipe)
+    assert run.card.progress.curve[-1].success_rate > 0.8
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_every_game_trains_and_imitates(tmp_path, game):
+    run = tiny(tmp_path, game, steps=1024, imitate="expert")
+    assert run.card.progress.steps == 1024
+    assert evaluate(game, run, episodes=2).agents[0].illegal_actions == 0
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"config": "regatta", "opponents": "random", "seat": 1, "imitate": "expert"}]
+)
+def test_ctrl_c_saves_and_the_resumed_run_equals_an_unbroken_one(tmp_path, options):
+    with pytest.raises(KeyboardInterrupt):
+        tiny(tmp_path / "broken", progress=interrupt_at(256), **options)
+    assert Run.open(tmp_path / "broken").card.progress.steps == 256
+    resumed, unbroken = (
+        train("sailing", out=tmp_path / "broken", resume=True),
+        tiny(tmp_path / "whole", **options),
+    )
+    np.testing.assert_equal(weights(resumed), weights(unbroken))
+    assert resumed.best_policy.read_bytes() == unbroken.best_policy.read_bytes()
+
+
+def test_a_killed_run_resumes_and_is_locked_while_it_lives(tmp_path):
+    recipe = TINY | {"checkpoint_seconds": 0}
+    code = f"""
+from freebooter.train import train
+train("sailing", out={str(tmp_path)!r}, minutes=5, recipe={recipe})
+"""
+    with subprocess.Popen([sys.executable, "-c", code]) as process:
+        try:
+            while not (tmp_path / "run.json").exists() or Run.open(tmp_path).card.progress.steps < 1024:
+                assert process.poll() is None
+                time.sleep(0.05)
+            with pytest.raises(UserError, match="Another process"):
+                train("sailing", out=tmp_path, resume=True)
+        finally:
+            process.kill()
+    total = Run.open(tmp_path).card.progress.steps + 1024
+    assert train("sailing", out=tmp_path, resume=True, steps=total).card.progress.steps == total
+
+
+def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path, monkeypatch):
+    run = tiny(tmp_path)
+    before = run.checkpoint.read_bytes()
+
+    def half_save(self, path):
+        path.write_bytes(b"half")
+        raise OSError(28, os.strerror(28))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Learning, "save", half_save)
+        with pytest.raises(OSError, match="No space"):
+            train("sailing", out=tmp_path, resume=True, steps=4096)
+    assert run.checkpoint.read_bytes() == before
+    assert train("sailing", out=tmp_path, resume=True, steps=4096).card.progress.steps == 4096
+
+
+def test_a_run_is_never_overwritten_or_resumed_as_another(tmp_path):
+    tiny(tmp_path)
+    files = {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()}
+    with pytest.raises(UserError, match="never overwrites"):
+        tiny(tmp_path)
+    for other in ({"seed": 1}, {"config": "short"}, {"recipe": {"envs": 8}}):
+        with pytest.raises(UserError, match=f"different `{next(iter(other))}`"):
+            train("sailing", out=tmp_path, resume=True, **other)
+    assert {path: path.read_bytes() for path in files} == files
+    (tmp_path / "checkpoint.zip").write_bytes(files[tmp_path / "checkpoint.zip"][:999])
+    with pytest.raises(UserError, match="damaged"):
+        train("sailing", out=tmp_path, resume=True)
+
+
+def test_a_mistake_leaves_no_folder(tmp_path):
+    for mistake in ({"imitate": "nobody"}, {"seat": 1}, {"steps": -1}, {"resume": True}):
+        with pytest.raises(UserError):
+            tiny(tmp_path / "run", **mistake)
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_policy_file_plays_as_the_torch_model_does(tmp_path):
+    run, envs = tiny(tmp_path), make_vec_env("sailing", 200, seed=0)
+    obs, masks = envs.reset(), envs.action_masks()
+    wanted = Learning.load(run.checkpoint).predict(obs, action_masks=masks, deterministic=True)[0]
+    np.testing.assert_array_equal(load_agent("sailing", run.last_policy).act(obs, masks), wanted)
+    assert min(info["seed"] for info in envs.reset_infos) >= TRAINING_SEEDS
+
+
+def test_our_distribution_is_the_stock_one():
+    envs = make_vec_env("sailing", 64, seed=0)
+    policy = new_model(envs, load_recipe("sailing", TINY)).policy
+    policy.action_net.weight.data *= 100
+    obs, masks = torch.tensor(envs.reset()), envs.action_masks()
+    with torch.no_grad():
+        actions = policy(obs, action_masks=masks)[0]
+        stock = super(type(policy), policy).evaluate_actions(obs, actions, masks)
+        torch.testing.assert_close(policy.evaluate_actions(obs, actions, masks), stock)
+        torch.manual_seed(0)
+        drawn = policy(obs[:1].repeat(20_000, 1), action_masks=masks[:1].repeat(20_000, 0))[0]
+        wanted = policy.get_distribution(obs[:1], masks[:1]).distribution.probs[0]
+    np.testing.assert_allclose(np.bincount(drawn, minlength=6) / 20_000, wanted, atol=0.015)
