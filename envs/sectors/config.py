@@ -17,8 +17,8 @@ Biases = tuple[Bias, Bias, Bias, Bias]
 
 class RunConfig(Settings):
     days: int = setting(60, 2, MAX_DAYS, "Days in which to retire.")
-    credits: int = setting(400, 0, 100_000, "Credits at the start.")
-    target: int = setting(3000, 1, 1_000_000, "Net worth to retire with. It scores 1.")
+    credits: int = setting(800, 0, 100_000, "Credits at the start.")
+    target: int = setting(4200, 1, 1_000_000, "Net worth to retire with. It scores 1.")
     resale: float = setting(0.5, 0, 1, "Share of their list price at which goods, relics and upgrades count.")
     forfeit: float = setting(0.75, 0, 1, "Share of the score that a bad end takes.")
 
@@ -42,17 +42,17 @@ class ShipConfig(Settings):
     recharge_per_level: float = setting(0.8, 0, 100, "What a level of reactor adds to that.")
     least_power: float = setting(1.0, 0.1, 5, "Power that the reactor never falls below.")
     hold: int = setting(60, 1, 400, "Units of goods that the hold takes, all kinds together.")
-    hold_per_level: int = setting(15, 0, 200, "What a level of hold adds.")
+    hold_per_level: int = setting(12, 0, 200, "What a level of hold adds.")
 
 
 class BuffsConfig(Settings):
     """What one point does. A member gives points equal to skill, and a relic equal to its strength."""
 
-    gunner: float = setting(0.15, 0, 1, "Share added to every weapon's damage.")
+    gunner: float = setting(0.2, 0, 1, "Share added to every weapon's damage.")
     engineer: float = setting(0.35, 0, 10, "Power added to each day's recharge.")
     navigator: float = setting(0.6, 0, 10, "Parsecs added to the drive's range.")
     quartermaster: float = setting(0.2, 0, 1, "Share taken off the spread.")
-    chaplain: float = setting(0.4, 0, 10, "Sanity regained each day.")
+    chaplain: float = setting(0.7, 0, 10, "Sanity regained each day.")
     scout: float = setting(0.07, 0, 1, "Added to the odds of an event's gamble and of fleeing.")
 
 
@@ -65,9 +65,9 @@ class CrewConfig(Settings):
     hunger: float = setting(10.0, 0, 100, "Morale lost on a day without enough gruel.")
     starving_after: int = setting(3, 0, MAX_DAYS, "Hungry days in a row that the crew survives.")
     starving: float = setting(0.3, 0, 1, "Chance of a death on each hungry day after those.")
-    craving: float = setting(0.2, 0, 5, "Spice that a member takes each day at morale 0. At 100 it is none.")
-    spice_morale: float = setting(5.0, 0, 100, "Morale gained for each unit of spice taken.")
-    spice_sanity: float = setting(2.0, 0, 100, "Sanity lost for each unit.")
+    craving: float = setting(0.14, 0, 5, "Spice that a member takes each day at morale 0. At 100 it is none.")
+    spice_morale: float = setting(7.0, 0, 100, "Morale gained for each unit of spice taken.")
+    spice_sanity: float = setting(3.0, 0, 100, "Sanity lost for each unit.")
     sulking_below: float = setting(40.0, 0, 100, "Morale below which the crew's buffs are suspended.")
     deserting_below: float = setting(25.0, 0, 100, "Morale below which members desert.")
     deserting: float = setting(0.1, 0, 1, "Chance of a desertion on each such day.")
@@ -85,26 +85,26 @@ class GoodConfig(Settings):
 
 
 class MarketConfig(Settings):
-    spread: float = setting(0.08, 0, 0.9, "Share added to the price when buying, and taken off when selling.")
+    spread: float = setting(0.07, 0, 0.9, "Share added to the price when buying, and taken off when selling.")
     impact: float = setting(
-        0.006, 0, 0.1, "Share of the list price by which each unit traded moves the price."
+        0.003, 0, 0.1, "Share of the list price by which each unit traded moves the price."
     )
     drift: float = setting(0.2, 0, 0.9, "The most that a price drifts between visits, as a share.")
     recovery: float = setting(
-        0.06, 0, 1, "Share of the way back to its usual level that a price goes in a day."
+        0.08, 0, 1, "Share of the way back to its usual level that a price goes in a day."
     )
     spice: GoodConfig = GoodConfig(price=24, lot=8, start=0)
     gruel: GoodConfig = GoodConfig(price=4, lot=5, start=10)
     fuel: GoodConfig = GoodConfig(price=8, lot=3, start=8)
     munitions: GoodConfig = GoodConfig(price=3, lot=6, start=12)
     farm: Biases = Field(
-        default=(1.0, 0.6, 1.1, 1.2), description="Multiplies spice, gruel, fuel and munitions."
+        default=(0.9, 0.6, 1.1, 1.2), description="Multiplies spice, gruel, fuel and munitions."
     )
-    mine: Biases = Field(default=(1.3, 1.3, 0.6, 1.0), description="The same for a mine world.")
-    forge: Biases = Field(default=(1.1, 1.2, 0.9, 0.6), description="The same for a forge world.")
-    desert: Biases = Field(default=(0.62, 1.4, 1.2, 1.1), description="The same for a desert world.")
-    hive: Biases = Field(default=(1.45, 1.2, 1.3, 1.0), description="The same for a hive world.")
-    shrine: Biases = Field(default=(0.8, 0.9, 1.0, 1.4), description="The same for a shrine world.")
+    mine: Biases = Field(default=(1.35, 1.3, 0.6, 1.0), description="The same for a mine world.")
+    forge: Biases = Field(default=(1.15, 1.2, 0.9, 0.6), description="The same for a forge world.")
+    desert: Biases = Field(default=(0.55, 1.4, 1.2, 1.1), description="The same for a desert world.")
+    hive: Biases = Field(default=(1.5, 1.2, 1.3, 1.0), description="The same for a hive world.")
+    shrine: Biases = Field(default=(0.7, 0.9, 1.0, 1.4), description="The same for a shrine world.")
 
     @property
     def goods(self) -> tuple[GoodConfig, GoodConfig, GoodConfig, GoodConfig]:
@@ -121,16 +121,16 @@ class Part(Settings):
 
 
 class UpgradesConfig(Settings):
-    plasma: Part = Part(price=70)
-    beam: Part = Part(price=50)
-    explosive: Part = Part(price=60)
-    shield: Part = Part(price=90)
-    drive: Part = Part(price=170)
-    reactor: Part = Part(price=170)
-    hold: Part = Part(price=140)
-    scanner: Part = Part(price=160, levels=1)
-    salvage_rig: Part = Part(price=180, levels=2)
-    ward: Part = Part(price=90, levels=2)
+    plasma: Part = Part(price=60)
+    beam: Part = Part(price=30)
+    explosive: Part = Part(price=40)
+    shield: Part = Part(price=110)
+    drive: Part = Part(price=250)
+    reactor: Part = Part(price=230)
+    hold: Part = Part(price=260)
+    scanner: Part = Part(price=240, levels=1)
+    salvage_rig: Part = Part(price=240, levels=2)
+    ward: Part = Part(price=60, levels=2)
 
     @property
     def parts(self) -> tuple[Part, Part, Part, Part, Part, Part, Part, Part, Part, Part]:
@@ -139,7 +139,7 @@ class UpgradesConfig(Settings):
 
 class StationConfig(Settings):
     actions: int = setting(32, 1, MAX_STATION_ACTIONS, "Actions in one visit, changes of counter included.")
-    repair_price: int = setting(10, 0, 1000, "Credits for a point of hull.")
+    repair_price: int = setting(12, 0, 1000, "Credits for a point of hull.")
     repair_lot: int = setting(3, 1, MAX_HULL, "Hull mended by one repair.")
     candidates: int = setting(3, 0, ROLES, "Recruits on offer, each for a different role.")
     hire_price: int = setting(45, 0, 10_000, "Credits for each level of a recruit's skill.")
@@ -154,8 +154,8 @@ class ArcheotechConfig(Settings):
     variety: float = setting(
         0.25, 0, 0.9, "The most that one piece's list price differs from that, as a share."
     )
-    desired: float = setting(1.7, 1, 5, "Multiplies the price where one of its traits is desired.")
-    scorned: float = setting(0.7, 0.1, 1, "Multiplies the price where one is scorned.")
+    desired: float = setting(1.4, 1, 5, "Multiplies the price where one of its traits is desired.")
+    scorned: float = setting(0.8, 0.1, 1, "Multiplies the price where one is scorned.")
     on_offer: float = setting(0.6, 0, 1, "Chance that each of a station's two stands has a piece.")
     cursed: float = setting(0.35, 0, 1, "Chance that a piece is cursed.")
     whispers: float = setting(0.8, 0, 100, "Sanity that this curse takes each day.")
@@ -171,7 +171,7 @@ class WeaponConfig(Settings):
 
 
 class WeaponsConfig(Settings):
-    per_level: float = setting(0.3, 0, 2, "Share that each level adds to a weapon's damage.")
+    per_level: float = setting(0.4, 0, 2, "Share that each level adds to a weapon's damage.")
     plasma: WeaponConfig = WeaponConfig(hull=5, shield=8, munitions=2)
     beam: WeaponConfig = WeaponConfig(hull=1.5, shield=60, munitions=1)
     explosive: WeaponConfig = WeaponConfig(hull=3.2, shield=30, splash=0.25, munitions=2)
@@ -202,28 +202,28 @@ class CombatConfig(Settings):
     )
     persistence: float = setting(0.15, 0.01, 1, "What each failed try adds to the chance of fleeing.")
     raider: EnemyConfig = EnemyConfig(
-        hull=6,
+        hull=9,
         shield=50,
-        hull_damage=2,
+        hull_damage=3,
         shield_damage=15,
         escape=0.4,
-        salvage="+170 credits, +2 fuel, +4 munitions, +5 morale",
+        salvage="+200 credits, +2 fuel, +4 munitions, +5 morale",
     )
     warship: EnemyConfig = EnemyConfig(
-        hull=10,
+        hull=14,
         shield=100,
-        hull_damage=3,
+        hull_damage=4.5,
         shield_damage=20,
         escape=0.6,
-        salvage="+400 credits, +8 munitions, +10 morale",
+        salvage="+520 credits, +8 munitions, +10 morale",
     )
     xenomorph: EnemyConfig = EnemyConfig(
-        hull=10,
+        hull=13,
         aim=0.6,
-        hull_damage=2,
+        hull_damage=3,
         shield_damage=5,
         terror=3,
-        salvage="+90 credits, +0.6 archeotech, +10 morale",
+        salvage="+130 credits, +0.5 archeotech, +10 morale",
     )
 
     @property

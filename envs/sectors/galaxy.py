@@ -9,7 +9,7 @@ from .luck import weighted
 from .state import Galaxy, Sector
 
 SPACING = 10  # Parsecs between the squares of the grid, each of which holds one sector.
-SCATTER = 3
+SCATTER = 2
 ROLLS = 100
 _ASPECT = 1.2
 _PLACINGS = 32

@@ -48,12 +48,12 @@ def _check_weights(table: Table) -> None:
 
 class HazardsConfig(Settings):
     odds: tuple[Odds, Odds, Odds] = Field(
-        default=(0.25, 0.5, 0.75),
+        default=(0.2, 0.4, 0.6),
         description="Chance of meeting the hazard in a calm, uneasy and hostile sector.",
     )
     madness: float = setting(0.4, 0, 1, "Chance that is added as sanity falls from 100 to 0.")
     severity: float = setting(1.0, 0, 5, "Multiplies every loss in this table.")
-    ward: float = setting(0.3, 0, 1, "Share of those losses that each level of ward takes off.")
+    ward: float = setting(0.35, 0, 1, "Share of those losses that each level of ward takes off.")
     raider_weight: float = setting(3.5, 0, 100, "How often the hazard is a raider.")
     warship_weight: float = setting(1.5, 0, 100, "How often it is a warship.")
     xenomorph_weight: float = setting(2.0, 0, 100, "How often it is a xenomorph.")
@@ -111,9 +111,9 @@ class HazardsConfig(Settings):
 class BoonsConfig(Settings):
     odds: float = setting(0.55, 0, 1, "Chance of meeting the boon on the first visit, at full sanity.")
     wilds: float = setting(0.35, 0, 1, "Chance that is added in a sector with no station.")
-    madness: float = setting(0.5, 0, 1, "Chance that is taken off as sanity falls from 100 to 0.")
+    madness: float = setting(0.6, 0, 1, "Chance that is taken off as sanity falls from 100 to 0.")
     richness: float = setting(1.0, 0, 5, "Multiplies every gain in this table.")
-    salvage_rig: float = setting(0.25, 0, 2, "Share that each level of rig adds to boons and to salvage.")
+    salvage_rig: float = setting(0.2, 0, 2, "Share that each level of rig adds to boons and to salvage.")
     derelict: EventConfig = _event(
         "leave her be: nothing",
         "strip the plating: -1 days, +110 credits",
@@ -173,13 +173,13 @@ class EffectConfig(Settings):
 class WarpConfig(Settings):
     drive_draw: float = setting(0.3, 0, 10, "Power that the drive draws for each parsec. It draws first.")
     field_draw: float = setting(3.5, 0.1, 50, "Power that a full field needs for each day in the warp.")
-    dread: float = setting(2.0, 0, 100, "Sanity that every jump costs, even under a full field.")
-    horrors: EffectConfig = EffectConfig(weight=3, stakes="-25 sanity, -10 morale")
-    possession: EffectConfig = EffectConfig(weight=2, stakes="-1 crew, -8 sanity")
-    buckling: EffectConfig = EffectConfig(weight=3, stakes="-6 hull")
-    off_course: EffectConfig = EffectConfig(weight=2, stakes="-5 sanity")
-    lost_days: EffectConfig = EffectConfig(weight=2, stakes="-4 days")
-    rot: EffectConfig = EffectConfig(weight=2, stakes="-10 spice, -6 gruel")
+    dread: float = setting(2.5, 0, 100, "Sanity that every jump costs, even under a full field.")
+    horrors: EffectConfig = EffectConfig(weight=3, stakes="-35 sanity, -20 morale")
+    possession: EffectConfig = EffectConfig(weight=2, stakes="-1 crew, -15 sanity")
+    buckling: EffectConfig = EffectConfig(weight=3, stakes="-8 hull")
+    off_course: EffectConfig = EffectConfig(weight=2, stakes="-2 days")
+    lost_days: EffectConfig = EffectConfig(weight=2, stakes="-6 days")
+    rot: EffectConfig = EffectConfig(weight=2, stakes="-20 spice, -8 gruel")
     gift: EffectConfig = EffectConfig(weight=0.7, stakes="+1 archeotech")
 
     @property

@@ -11,6 +11,9 @@ from .style import Style, day_worth, hull_worth
 
 _WAY_BACK = 3  # Fuel, and days, to keep for getting from a sector with no station to one that has.
 _SPARE_DAYS = 1
+_CAREFUL_DAYS = 8  # Near the end, days lost in the warp would lose the run.
+_NEWS_DAYS = 2  # What charting more of the galaxy is worth.
+_EFFECT_DAYS = 2  # What a warp effect costs, or the wait that avoids it.
 
 
 @rule
@@ -32,21 +35,23 @@ def dearest_spice(routes: Array[RouteSeen]) -> float:
 
 @rule
 def route_worth(route: RouteSeen, status: Status, style: Style, config: Rules) -> float:
-    """Credits that a jump is expected to bring, less the worth of its days."""
+    """Credits that a jump is expected to bring for each day that it takes."""
     spice, day = config.market.goods[Good.SPICE].price, day_worth(config)
     armed = min(status.stock[Good.MUNITIONS] / max(style.munitions, 1), 1.0)
     damage = (1 - status.hull / MAX_HULL) * 8 * hull_worth(status, config)
     worth = route.boon * style.boon_worth + route.fight * (style.fight_worth * armed - damage)
-    worth += -route.trouble * 2 * day - route.fuel * 2 * day + (1 - route.visited) * day / 2
+    worth += day * ((1 - route.visited) * _NEWS_DAYS - route.trouble)
     if route.station:
-        worth += status.stock[Good.SPICE] * spice * max(route.spice - 1, 0.0) * 0.7
+        worth += status.stock[Good.SPICE] * spice * max(route.spice - 1, 0.0)
         affordable = min(status.room, status.credits / spice)
-        worth += style.trading * affordable * spice * max(0.9 - route.spice, 0.0)
+        worth += (
+            style.trading * affordable * spice * max(1 - route.spice - 2 * config.market.spread, 0.0) * 1.5
+        )
         worth += route.wants_relic * config.archeotech.price * 1.5 + damage / 2
         worth += 3 * day * int(status.stock[Good.GRUEL] < status.crew) + 2 * day * (1 - armed)
     spare = min(status.stock[Good.FUEL], status.days_left - 2 * _SPARE_DAYS) - route.fuel
     shortfall = max(route.fuel - status.days_left if route.station else _WAY_BACK - spare, 0.0)
-    return worth - shortfall * config.run.target
+    return worth / (route.fuel + 0.5 + (1 - route.field) * _EFFECT_DAYS) - shortfall * config.run.target
 
 
 @rule
@@ -61,5 +66,6 @@ def plot_course(routes: Array[RouteSeen], status: Status, mask: Mask, style: Sty
     if best == NOBODY:
         return Action.WAIT
     needed = routes[best].fuel + (0 if routes[best].station else _WAY_BACK + _SPARE_DAYS)
-    waits = routes[best].field < style.field and status.recharge > 0 and status.days_left > needed
+    field = 1.0 if status.days_left < needed + _CAREFUL_DAYS else style.field
+    waits = routes[best].field < field and status.recharge > 0 and status.days_left > needed
     return Action.WAIT if waits and mask[Action.WAIT] else Action.JUMP + best

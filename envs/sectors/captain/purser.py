@@ -68,7 +68,7 @@ def provision(status: Status, mask: Mask, style: Style, config: Rules) -> int:
 @rule
 def _spare_credits(status: Status, style: Style, config: Rules) -> float:
     """What is left once there is enough to trade with."""
-    capital = style.trading * status.room * config.market.goods[Good.SPICE].price * 0.35
+    capital = style.trading * status.room * config.market.goods[Good.SPICE].price * 0.6
     return status.credits - _POCKET_MONEY - capital
 
 
@@ -89,15 +89,18 @@ def at_dealer(
 ) -> int:
     """Sells where a relic is desired, and buys what is cheap here and desired nearby."""
     closing, resells = last_stop(routes, status), status.days_left > _DAYS_TO_RESELL
+    premium, discount = config.archeotech.desired - 1, 1 - config.archeotech.scorned
     for place in range(VAULT):
         relic = seen.vault[place]
         burden = relic.cursed or status.relics == VAULT or not resells or status.credits < _POCKET_MONEY
-        fair = relic.dearness > -0.15 and not relic.wanted
-        if mask[Action.SELL_RELIC + place] and (closing or relic.dearness > 0.3 or (burden and fair)):
+        fair = relic.dearness > -discount and not relic.wanted
+        if mask[Action.SELL_RELIC + place] and (closing or relic.dearness > premium / 2 or (burden and fair)):
             return Action.SELL_RELIC + place
     for place in range(OFFERS):
         offer = seen.offers[place]
-        cheap = offer.dearness < (0.12 if offer.wanted else -0.1) and status.relics < VAULT - 1
+        cheap = (
+            offer.dearness < (premium / 4 if offer.wanted else -discount / 2) and status.relics < VAULT - 1
+        )
         wanted = style.collects and resells and cheap and offer.price <= status.credits - _POCKET_MONEY
         if wanted and mask[Action.BUY_RELIC + place]:
             return Action.BUY_RELIC + place
