@@ -45,6 +45,7 @@ GAME = Game(
     summarise=tour.summarise,
     resample=tour.resample,
     house=house,
+    warm=tour.warm,
     view=view,
     tell=tell,
     text=text,

@@ -1,6 +1,7 @@
 """Names and images. Each follows from a number in the state, so the state holds no text."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..core import mix
 from .kinds import MAX_SECTORS
@@ -131,8 +132,13 @@ _GLYPHS = ("#+", "@o", "%:", "H=", "X*", "8-", "Wv", "O.")
 SECTOR_NAMES: Sequence[str] = _STARS[:MAX_SECTORS]
 
 
+@lru_cache(maxsize=4096)  # Uncompiled, `mix` is slow, and every screen asks again.
+def _hashed(key: int, salt: int) -> int:
+    return mix(key, salt)
+
+
 def _pick(words: Sequence[str], key: int, salt: int) -> str:
-    return words[mix(int(key), salt) % len(words)]
+    return words[_hashed(int(key), salt) % len(words)]
 
 
 def member_name(name: int) -> str:

@@ -106,6 +106,8 @@ def act(run: Run, action: int, dice: Stream, config: Rules, log: Log) -> None:
         run.phase = Phase.UNDERWAY
     elif docked(run.phase):
         deal(run, action, config, log)
+        if action == Action.UPGRADE + Upgrade.SCANNER:
+            survey(run, config)
     elif run.phase == Phase.COMBAT:
         _fight(run, action, dice, config, log)
     elif run.phase == Phase.EVENT:

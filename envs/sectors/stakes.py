@@ -13,7 +13,7 @@ from .kinds import CHOICES, HAZARDS, Stake
 from .state import Stakes
 
 MAX_STAKE = 10_000
-MAX_LABEL = 40
+MAX_LABEL, MAX_CHOICE = 40, 300
 _MOST = {Stake.DAYS: 30, Stake.CREW: 6, Stake.ARCHEOTECH: 6}
 _NAMES = {name: Stake(number) for number, name in enumerate(Stake.names())} | {"day": Stake.DAYS}
 _STAKE = re.compile(r"([+-]\d+(?:\.\d+)?)\s*([a-z]+)", re.ASCII)
@@ -65,6 +65,8 @@ def label_of(choice: str) -> str:
 
 @lru_cache(maxsize=1024)
 def read_choice(text: str) -> Choice:
+    if len(text) > MAX_CHOICE:
+        raise ValueError(f"a choice has at most {MAX_CHOICE} characters, not {len(text):,}")
     label, found = label_of(text), _CHOICE.fullmatch(" ".join(text.partition(":")[2].lower().split()))
     if ":" not in text or not found or int(found["odds"] or 0) > 100:
         raise ValueError(

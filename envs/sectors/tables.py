@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from ..core import Settings, setting
 from .kinds import CHOICES, ENEMIES, Boon, Hazard, WarpEffect
@@ -23,14 +23,13 @@ class EventConfig(Settings):
     weight: float = setting(1.0, 0, 100, "How often it is drawn, against the others of its table.")
     choices: tuple[str, ...] = Field(description="What `decline` does, then one or two other choices.")
 
-    @field_validator("choices")
-    @classmethod
-    def _playable(cls, choices: tuple[str, ...]) -> tuple[str, ...]:
-        if not 2 <= len(choices) <= CHOICES:
-            raise ValueError(f"an event has 2 or {CHOICES} choices, not {len(choices)}")
-        for choice in choices:
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        if not 2 <= len(self.choices) <= CHOICES:
+            raise ValueError(f"an event has 2 or {CHOICES} choices, not {len(self.choices)}")
+        for choice in self.choices:
             read_choice(choice)
-        return choices
+        return self
 
 
 def _event(*choices: str) -> EventConfig:

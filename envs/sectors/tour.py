@@ -1,7 +1,8 @@
 """Sectors as a game of its own: in each sector the hazard, the boon, the station and the chart, in turn."""
 
-from ..core import NOBODY, Array, Log, Mask, end_seat, hot_rule, rule, tick
+from ..core import NOBODY, Array, Log, Mask, end_seat, hot_rule, prefetch, rule, tick
 from ..core.chance import Chance
+from ..core.records import dtype_of
 from .actions import Action
 from .config import Rules, SectorsConfig
 from .galaxy import lay_galaxy, redraw_uncharted
@@ -11,7 +12,9 @@ from .observation import Observation
 from .run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, redraw_hidden, settle
 from .score import run_potential, run_score, succeeded, summarise_run
 from .seeing import see_run
-from .state import Run, State, Summary
+from .state import Market, Run, State, Summary
+
+_MARKET_BYTES = dtype_of(Market).itemsize
 
 
 @hot_rule
@@ -46,6 +49,13 @@ def next_scene(run: Run, chance: Chance, config: Rules, log: Log) -> None:
         dock(run, chance.weather, config, log)
     else:
         open_chart(run, config, log)
+
+
+@hot_rule
+def warm(state: State) -> None:
+    galaxy = state.run.galaxy
+    prefetch(galaxy.sectors[galaxy.here], 0, 1)
+    prefetch(galaxy.markets[galaxy.here], 0, _MARKET_BYTES)
 
 
 @rule
