@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 from collections.abc import Mapping
 from importlib import import_module
 from importlib.util import find_spec
@@ -14,9 +15,11 @@ from ..envs.core.errors import unknown, whole_number
 from ..envs.core.registry import import_attribute
 from .bot import Bot, random
 from .policy import Policy
+from .search import DEFAULT_BUDGET, Search
 
 BEST_POLICY = "best.safetensors"
 LAST_POLICY = "last.safetensors"
+_SEARCH = re.compile(r"search(?::(-?\d{1,20}))?(?::(-?\d{1,20}))?", re.IGNORECASE)
 
 
 def bots(game: Game) -> Mapping[str, BotRule]:
@@ -27,7 +30,8 @@ def bots(game: Game) -> Mapping[str, BotRule]:
 
 
 def agent_names(game: str | Game) -> list[str]:
-    return list(bots(load_game(game)))
+    game = load_game(game)
+    return [*bots(game), "search", *(["optimal"] if game.name == "sailing" else [])]
 
 
 def load_agent(
@@ -35,26 +39,37 @@ def load_agent(
 ) -> Agent:
     """The agent called `name`, for `seat` under the rules in `config`.
 
-    `name` is a bot, a policy file, a run folder (for its best policy), or `module:attr`. That may be an
-    agent, a function `(obs, mask)`, or a class, which is given those of `game`, `config`, `seed` and
-    `seat` that it asks for.
+    `name` is a bot, `search:BUDGET:DEPTH`, a policy file, a run folder (for its best policy), or
+    `module:attr`. That may be an agent, a function `(obs, mask)`, or a class, which is given those of
+    `game`, `config`, `seed` and `seat` that it asks for.
     """
     game = load_game(game)
     rules, known, path = game.configure(config), bots(game), Path(name).expanduser()
     whole_number("The seat", seat, 0, game.most_seats - 1)
     if isinstance(name, str) and name.lower() in known:
         return Bot(game, known[name.lower()], rules, seed)
+    if isinstance(name, str) and (asked := _SEARCH.fullmatch(name)):
+        return Search(game, rules, int(asked[1] or DEFAULT_BUDGET), int(asked[2] or game.horizon))
+    if isinstance(name, str) and name.lower() == "optimal" and game.name == "sailing":
+        from .optimal import Optimal  # Only Sailing's users load its rules.
+
+        return Optimal(game, rules)
     if path.is_dir():
         if not (path / BEST_POLICY).is_file():
             raise UserError(
                 f"{path} is not a run folder, or has no policy yet: there is no {BEST_POLICY} in it."
             )
         return Policy.load(path / BEST_POLICY, game)
-    if ":" in str(name) and not path.exists() and not path.drive:
+    if is_reference(str(name)):
         return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
     if path.exists() or path.suffix or len(path.parts) > 1:
         return Policy.load(path, game)
-    raise unknown(f"{game.name} agent", str(name), known)
+    raise unknown(f"{game.name} agent", str(name), agent_names(game))
+
+
+def is_reference(name: str) -> bool:
+    """Is it a `module:attr`?"""
+    return ":" in name and not (_SEARCH.fullmatch(name) or Path(name).exists() or Path(name).drive)
 
 
 def _users_own(reference: str, offered: Mapping[str, Any]) -> Agent:

@@ -9,7 +9,7 @@ from ..envs.sailing.lookout import Lookout
 from ..envs.sailing.observation import Observation
 from ..envs.sailing.state import Action
 
-RACING = Style(pace=7.0, crew_worth=0.5, hull_worth=0.6, overshoot=0.6, carry_on=0.7, drive=0.7)
+RACING = Style(pace=8.0, crew_worth=0.5, hull_worth=0.6, overshoot=0.6, carry_on=0.7, drive=0.7)
 _NOVICE_SAIL = 2
 _OFF_COURSE = math.radians(35)
 

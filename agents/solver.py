@@ -130,7 +130,7 @@ def _search(state: State, config: SailingConfig, path: Any, to_go: Any, reach: A
             failed[mix(key, 0) % _MEMORY] = key * _POINTS + node.ship.crew_points
             depth -= 1
             continue
-        action = _ORDER[node.tried]
+        action = int(_ORDER[node.tried])
         node.tried += 1
         if not node.legal[action]:
             continue

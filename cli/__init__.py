@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import config, evaluate, listing, train, watch
+from . import compare, config, evaluate, listing, playtest, tournament, train, watch
 from .terminal import say_error
 
 app = typer.Typer(
@@ -16,6 +16,9 @@ app = typer.Typer(
 )
 app.command("train")(train.command)
 app.command("eval")(evaluate.command)
+app.command("tournament")(tournament.command)
+app.command("playtest")(playtest.command)
+app.command("compare")(compare.command)
 app.command("watch")(watch.command)
 app.command("config")(config.command)
 app.command("list")(listing.command)

@@ -4,8 +4,21 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .options import Config, GameName, Json, JsonOut, Opponents, Seat, Seed, Sets, configured, names
-from .terminal import deliver, progress_bar, say, say_table
+from .options import (
+    Cluster,
+    Config,
+    GameName,
+    Jobs,
+    Json,
+    JsonOut,
+    Opponents,
+    Seat,
+    Seed,
+    Sets,
+    configured,
+    names,
+)
+from .terminal import deliver, episodes_bar, say, say_table
 
 if TYPE_CHECKING:
     from ..playtest import Evaluation
@@ -20,6 +33,8 @@ def command(
     config: Config = None,
     sets: Sets = None,
     seed: Seed = 0,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
     out: JsonOut = None,
     as_json: Json = False,
 ) -> None:
@@ -27,7 +42,7 @@ def command(
     from ..playtest import evaluate
 
     found, rules = configured(game, config, sets)
-    with progress_bar("Playing", episodes * len(agents)) as update:
+    with episodes_bar() as progress:
         result = evaluate(
             found,
             agents,
@@ -36,7 +51,9 @@ def command(
             config=rules,
             opponents=names(opponents),
             seat=seat,
-            progress=lambda count: update(advance=count),
+            jobs=jobs,
+            cluster=cluster,
+            progress=progress,
         )
     deliver(result.as_dict(), as_json, out, lambda: _show(result))
 
@@ -56,6 +73,20 @@ def _show(result: "Evaluation") -> None:
     rows[0] = (*rows[0][:-1], "")
     heads = ("agent", "score", "success", "score less the first's")[: 4 if len(rows) > 1 else 3]
     say_table(heads, [row[: len(heads)] for row in rows], numbers=(1, 2, 3))
+    regrets = [(agent.name, agent.regret) for agent in result.agents if agent.regret]
+    if regrets:
+        say("\nRegret against optimal. Rounds count the courses that both finished.\n")
+        cells = [
+            (
+                name,
+                *(
+                    part.text(".3f") if part else ""
+                    for part in (regret.score, regret.rounds, regret.rounds_ratio)
+                ),
+            )
+            for name, regret in regrets
+        ]
+        say_table(("agent", "score lost", "more rounds", "times the rounds"), cells, numbers=(1, 2, 3))
     for agent in result.agents:
         if agent.illegal_actions:
             say(f"{agent.name} chose {agent.illegal_actions:,} illegal actions, and the fallback was played.")

@@ -14,6 +14,8 @@ Opponents = Annotated[
     list[str] | None,
     Option("--opponents", metavar="AGENT", help="One agent for all other seats, or a list with commas."),
 ]
+Jobs = Annotated[int, Option("--jobs", help="Processes to play in. -1 is one for each core.")]
+Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on stdout.")]
 JsonOut = Annotated[Path | None, Option("--out", metavar="FILE", help="Also save the result as JSON.")]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 _WIDTH_OFF_SCREEN = 200  # In a pipe or a file, tables do not wrap.
+_LONG_WORK = 5000  # Episodes.
 
 
 def plain(text: object) -> str:
@@ -76,3 +77,18 @@ def progress_bar(title: str, total: float | None) -> Iterator[Callable[..., None
         *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
     ) as bars:
         yield partial(bars.update, bars.add_task(title, total=total, note=""))
+
+
+@contextmanager
+def episodes_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for the `progress` of `Workers`. Off a terminal, each stage gets one line."""
+    stages: list[str] = []
+
+    def progress(stage: str, done: int, total: int) -> None:
+        update(description=stage, completed=done, total=total, note=f"{done:,} of {total:,} episodes")
+        if not sys.stderr.isatty() and stage not in stages and total >= _LONG_WORK:
+            stages.append(stage)
+            tell(f"{stage}: {total:,} episodes")
+
+    with progress_bar("Playing", None) as update:
+        yield progress

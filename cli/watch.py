@@ -21,6 +21,7 @@ def command(
     config: Config = None,
     sets: Sets = None,
     seed: Seed = 0,
+    start: Annotated[int, Option("--from", min=0, help="The step to begin at.")] = 0,
     fps: Annotated[float, Option(min=0.1, max=100, help="Steps a second.")] = 8,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Save a replay (.json) or a film (.gif).")
@@ -44,13 +45,13 @@ def command(
             game, around(agent, names(opponents), seat, rules.seats), seed=seed, config=rules
         )
     if out is None:
-        for screen in screens(game, replay):
+        for screen in screens(game, replay, start):
             if sys.stdout.isatty():
                 time.sleep(1 / fps)
                 print(_CLEAR_SCREEN, end="")
             say(screen)
     elif out.suffix.lower() == ".gif":
-        save_gif(game, replay, out, fps)
+        save_gif(game, replay, out, fps, start)
     else:
         replay.save(out)
     scores = ", ".join(

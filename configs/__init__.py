@@ -1,6 +1,7 @@
-"""Presets (`rules/GAME/NAME.toml`) and training recipes (`train/GAME.toml`), as commented TOML."""
+"""Presets, training recipes, playtest plans and balance limits, as commented TOML."""
 
 from pathlib import Path
 
 PRESETS = Path(__file__).parent / "rules"
+PLANS = Path(__file__).parent / "playtest"
 RECIPES = Path(__file__).parent / "train"

@@ -11,10 +11,20 @@ from ..envs.core.agent import by_seat
 from ..envs.core.chance import seed_range
 from ..envs.core.errors import whole_number
 from .intervals import Estimate, mean_of, rate_of
-from .lineups import AgentLike, around, label, labelled, seated, seated_opponents
-from .matches import Progress, Results, play_matches
+from .lineups import AgentLike, around, label, labelled
+from .matches import Results
+from .workers import Match, Progress, Workers
 
 MAX_EPISODES = 10_000_000
+
+
+@dataclass(frozen=True)
+class Regret:
+    """What an agent loses against `optimal`. Rounds count the courses that both finished."""
+
+    score: Estimate
+    rounds: Estimate | None
+    rounds_ratio: Estimate | None
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,7 @@ class AgentReport:
     endings: dict[str, int]
     means: dict[str, float]  # Of the game's own numbers in the last info.
     illegal_actions: int
+    regret: Regret | None  # When `optimal` is one of the agents.
 
 
 @dataclass(frozen=True)
@@ -52,31 +63,46 @@ def evaluate(
     config: ConfigLike = None,
     opponents: Any = None,
     seat: int = 0,
+    jobs: int = 1,
+    cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
     """Play each agent in `seat` on the seeds from `seed` up. Intervals are 95%.
 
     Agents and opponents are names for `load_agent`, or objects. A mapping gives agents labels.
+    `Workers` explains `jobs`, `cluster` and `progress`.
     """
     game = load_game(game)
     rules = game.configure(config, seat=seat)
     seeds = seed_range(seed, whole_number("episodes", episodes, 1, MAX_EPISODES))
-    others = seated_opponents(game, rules, opponents, seat)
-    players = [(name, seated(game, rules, agent, seat)) for name, agent in labelled(agents)]
-    if not players:
+    entrants = labelled(agents)
+    if not entrants:
         raise UserError("Name at least one agent to evaluate.")
-    reports, baseline = [], None
-    for name, player in players:
-        results = play_matches(
-            game, rules, around(player, others, seat, rules.seats), seeds, progress=progress
-        )
-        baseline = results.scores[:, seat] if baseline is None else baseline
-        reports.append(_report(game, name, results, seat, baseline))
+    lineups = [around(agent, opponents, seat, rules.seats) for _, agent in entrants]
+    with Workers(jobs, cluster, progress) as workers:
+        played = workers.play([Match(game, rules, lineup, seeds) for lineup in lineups])
+    exact = [
+        results for (name, _), results in zip(entrants, played, strict=True) if name.lower() == "optimal"
+    ]
+    reports = [
+        _report(game, name, results, seat, played[0].scores[:, seat], exact[0] if exact else None)
+        for (name, _), results in zip(entrants, played, strict=True)
+    ]
     names = [label(agent) for agent in by_seat(opponents, seat, rules.seats).values()]
     return Evaluation(game.name, int(seed), len(seeds), seat, names, reports, rules.model_dump(mode="json"))
 
 
-def _report(game: Game, name: str, results: Results, seat: int, baseline: np.ndarray) -> AgentReport:
+def _regret(results: Results, optimal: Results) -> Regret:
+    """Time is the game's clock, counting the tick in progress."""
+    both = results.successes[:, 0] & optimal.successes[:, 0]
+    taken, least = results.clocks[both] + 1.0, optimal.clocks[both] + 1.0
+    times = (mean_of(taken - least), mean_of(taken / least)) if both.any() else (None, None)
+    return Regret(mean_of(optimal.scores[:, 0] - results.scores[:, 0]), *times)
+
+
+def _report(
+    game: Game, name: str, results: Results, seat: int, baseline: np.ndarray, optimal: Results | None
+) -> AgentReport:
     scores, summaries = results.scores[:, seat], results.summaries[:, seat]
     counts = np.bincount(results.endings[:, seat], minlength=len(game.endings))
     return AgentReport(
@@ -88,4 +114,5 @@ def _report(game: Game, name: str, results: Results, seat: int, baseline: np.nda
         endings=dict(zip(game.endings.names()[1:], counts[1:].tolist(), strict=True)),
         means={field: float(summaries[field].mean()) for field in summaries.dtype.names},
         illegal_actions=int(results.illegal_actions[:, seat].sum()),
+        regret=_regret(results, optimal) if optimal else None,
     )

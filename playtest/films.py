@@ -25,12 +25,12 @@ def _drawn(draw: Callable[[View], T], views: Iterable[View]) -> Iterator[T]:
             raise UserError(f"The replay is damaged: a step cannot be drawn ({error!r}).") from error
 
 
-def screens(game: Game, replay: Replay) -> Iterator[str]:
-    return _drawn(game.text, replay.views())
+def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
+    return _drawn(game.text, replay.views(start))
 
 
-def save_gif(game: Game, replay: Replay, path: Path, fps: float) -> None:
-    views = list(replay.views())
+def save_gif(game: Game, replay: Replay, path: Path, fps: float, start: int = 0) -> None:
+    views = list(replay.views(start))
     kept = np.unique(np.linspace(0, len(views) - 1, MAX_FRAMES).round().astype(int))
     frames = [
         Image.fromarray(pixels).quantize(128, Image.Quantize.FASTOCTREE)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..agents import load_agent
+from ..agents.loader import is_reference
 from ..envs.core import Agent, Game, GameConfig
 from ..envs.core.agent import as_agent, by_seat
 
@@ -24,6 +25,11 @@ def labelled(
     if isinstance(agents, Mapping):
         return list(agents.items())
     return [(label(agent), agent) for agent in (agents if isinstance(agents, list | tuple) else [agents])]
+
+
+def is_users_own(agent: AgentLike) -> bool:
+    """A `module:attr`, which may keep state of its own."""
+    return isinstance(agent, str) and is_reference(agent)
 
 
 def around(agent: AgentLike, opponents: Any, seat: int, seats: int) -> list[AgentLike]:

@@ -1,21 +1,24 @@
 """Plays whole episodes in batches. A seed's result never depends on the batch that it is in."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
 
+from ..agents.bot import Bot
+from ..agents.desk import open_desk
 from ..envs.core import Agent, Game, GameConfig
 from ..envs.core.agent import ask_agents
 from ..envs.core.batch import Batch
 from ..envs.core.driver import SKIP, STEP
 from ..envs.core.records import dtype_of
+from .items import Usage, item_events, item_of_action, items_of
+from .playing import COLUMNS, OUTSIDE, Course, Watch, player
 
-Progress = Callable[[int], None]
-"""Told how many more episodes are done."""
-
-TABLES = 512
+TABLES = 256
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,22 @@ class Results:
 
     seeds: np.ndarray
     steps: np.ndarray
+    clocks: np.ndarray
     scores: np.ndarray
     successes: np.ndarray
     endings: np.ndarray
     illegal_actions: np.ndarray
     summaries: Any
+    # These three are kept only when counting.
+    lead_changes: np.ndarray
+    stalls: np.ndarray  # The most ticks of the clock in which no score changed.
+    usage: Usage
+
+    @classmethod
+    def joined(cls, parts: Sequence["Results"]) -> "Results":
+        names = [field.name for field in fields(cls) if field.name != "usage"]
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+        return cls(**arrays, usage=reduce(add, (part.usage for part in parts)))
 
 
 def play_matches(
@@ -37,48 +51,85 @@ def play_matches(
     lineup: Sequence[Agent | None],
     seeds: np.ndarray,
     *,
+    streams: Mapping[str, np.ndarray] | None = None,
+    seat: int = 0,
+    only: Sequence[str] = (),
+    counting: bool = False,
     tables: int = TABLES,
-    progress: Progress | None = None,
 ) -> Results:
-    """Play every seed to its end, with one agent a seat. `None` is the house."""
-    shape = len(seeds), config.seats
-    results = Results(
-        seeds=seeds,
-        steps=np.zeros(len(seeds), np.int64),
-        scores=np.zeros(shape),
-        successes=np.zeros(shape, bool),
-        endings=np.zeros(shape, np.int64),
-        illegal_actions=np.zeros(shape, np.int64),
-        summaries=np.zeros(shape, dtype_of(game.summary)),
+    """Play every seed to its end, with one agent a seat. `None` is the house.
+
+    Bots play whole episodes without leaving compiled code, and other agents are asked a batch at a time.
+    `streams` gives chance streams a seed of their own for each episode. `seat` must choose from the
+    actions in `only` whenever it can, and with `counting`, what it is offered and chooses is counted.
+    """
+    batch = Batch(game, config, min(tables, len(seeds)), range(config.seats), recording=counting)
+    desk, count = open_desk(batch), len(batch.states)
+    # The driver's own house is quicker, but shows none of its steps.
+    shown = [counting or (bool(only) and other == seat) for other in range(config.seats)]
+    batch.slots["by_house"] = [agent is None and not show for agent, show in zip(lineup, shown, strict=True)]
+    bots = [_address(agent or Bot(game, game.house, config), game, config) for agent in lineup]
+    outside = [agent if address == OUTSIDE else None for agent, address in zip(lineup, bots, strict=True)]
+    watch = Watch(
+        np.array(bots),
+        seat,
+        np.isin(game.action_names, list(only)),
+        counting,
+        np.flatnonzero(np.isin(game.layout.names, game.currencies)),
+        item_of_action(game),
+        item_events(game),
+        np.zeros((count, len(items_of(game)), len(COLUMNS)), np.int32),
+        np.zeros(count, dtype_of(Course)),
     )
-    batch = Batch(game, config, min(tables, len(seeds)), range(config.seats))
-    batch.slots["by_house"] = [agent is None for agent in lineup]
-    shown = batch.advance()
-    episode_at, started = np.zeros(len(batch.states), np.int64), 0
-    free, busy = np.arange(len(batch.states)), np.zeros(0, np.int64)
+    results = _blank(game, seeds, config.seats)
+    episode_at, started = np.zeros(count, np.int64), 0
+    free, busy = np.arange(count), np.zeros(0, np.int64)
     while len(busy) or started < len(seeds):
         free = free[: len(seeds) - started]
-        episode_at[free] = started + np.arange(len(free))
+        fresh = episode_at[free] = started + np.arange(len(free))
         started += len(free)
         batch.tasks[:] = SKIP
         batch.tasks[busy] = STEP
-        batch.order_reset(free, seeds[episode_at[free]])
-        ask_agents(batch, lineup, busy, *shown)
-        batch.advance_into(*shown)
+        if len(free):
+            batch.order_reset(free, seeds[fresh], {name: own[fresh] for name, own in (streams or {}).items()})
+            watch.counts[free], watch.courses[free] = 0, 0
+        ask_agents(batch, outside, busy, desk.observations, desk.masks)
+        player(game)(desk, watch)
 
         rows = np.concatenate([busy, free])
-        results.illegal_actions[episode_at[rows]] += batch.slots["illegal"][rows]
         over = batch.slots["ending"][rows].all(axis=1)
         free, busy = rows[over], rows[~over]
         if len(free):
-            _write_down(results, episode_at[free], batch, free)
-            if progress:
-                progress(len(free))
+            results = _written_down(results, episode_at[free], batch, watch, free)
     return results
 
 
-def _write_down(results: Results, episodes: np.ndarray, batch: Batch, rows: np.ndarray) -> None:
-    slots = batch.slots[rows]
-    results.steps[episodes] = batch.states["episode"]["steps"][rows]
-    results.scores[episodes], results.successes[episodes] = slots["score"], slots["success"]
-    results.endings[episodes], results.summaries[episodes] = slots["ending"], slots["summary"]
+def _address(agent: Agent, game: Game, config: GameConfig) -> int:
+    return agent.address() if type(agent) is Bot and (agent.game, agent.config) == (game, config) else OUTSIDE
+
+
+def _blank(game: Game, seeds: np.ndarray, seats: int) -> Results:
+    count, shape = len(seeds), (len(seeds), seats)
+    return Results(
+        seeds=seeds,
+        steps=np.zeros(count, np.int32),
+        clocks=np.zeros(count, np.int32),
+        scores=np.zeros(shape),
+        successes=np.zeros(shape, bool),
+        endings=np.zeros(shape, np.int8),
+        illegal_actions=np.zeros(shape, np.int32),
+        summaries=np.zeros(shape, dtype_of(game.summary)),
+        lead_changes=np.zeros(count, np.int32),
+        stalls=np.zeros(count, np.int32),
+        usage=Usage.of(np.zeros((0, len(items_of(game)), len(COLUMNS))), seeds[:0]),
+    )
+
+
+def _written_down(results: Results, at: np.ndarray, batch: Batch, watch: Watch, rows: np.ndarray) -> Results:
+    slots, episodes, courses = batch.slots[rows], batch.states["episode"][rows], watch.courses[rows]
+    results.steps[at], results.clocks[at] = episodes["steps"], episodes["clock"]
+    results.scores[at], results.successes[at] = slots["score"], slots["success"]
+    results.endings[at], results.summaries[at] = slots["ending"], slots["summary"]
+    results.illegal_actions[at] = courses["illegal"][:, : slots.shape[1]]
+    results.lead_changes[at], results.stalls[at] = courses["lead_changes"], courses["longest_stall"]
+    return replace(results, usage=results.usage + Usage.of(watch.counts[rows], results.seeds[at]))

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, islice
+from operator import or_
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from ..envs.core.agent import ask_agents
 from ..envs.core.batch import Batch, stream_seeds
 from ..envs.core.chance import check_seed
 from ..envs.core.driver import STEP
-from ..envs.core.errors import unknown
+from ..envs.core.errors import unknown, whole_number
 from ..envs.core.stored import read_stored, write_stored
 from ..envs.core.table import table_view
 from .lineups import AgentLike, label, seated
@@ -45,11 +47,9 @@ class Replay(BaseModel):
     def save(self, path: str | os.PathLike[str]) -> None:
         write_stored(Path(path), self)
 
-    def views(self) -> Iterator[View]:
-        view: View = {}
-        for step in self.steps:
-            view = view | step.changes
-            yield view
+    def views(self, start: int = 0) -> Iterator[View]:
+        whole_number("The step to begin at", start, 0, len(self.steps) - 1)
+        return islice(accumulate((step.changes for step in self.steps), or_), start, None)
 
     def resimulated(self, game: str | Game | None = None) -> "Replay":
         """The same actions, played again under today's rules. It equals this replay unless they changed."""
@@ -76,6 +76,7 @@ def record_replay(
     seed: int = 0,
     config: ConfigLike = None,
     streams: dict[str, int] | None = None,
+    labels: Sequence[str] | None = None,
 ) -> Replay:
     """Play one episode with one agent a seat. It is the episode that any other runner plays on that seed."""
     game = load_game(game)
@@ -87,7 +88,7 @@ def record_replay(
         seated(game, rules, agent, seat) or load_agent(game, "house", config=rules)
         for seat, agent in enumerate(lineup)
     ]
-    names = [label(agent) for agent in lineup]
+    names = list(labels or map(label, lineup))
     return _played(
         game,
         rules,

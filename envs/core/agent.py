@@ -29,6 +29,14 @@ class Context:
     def seats(self) -> np.ndarray:
         return self._batch.slots["seat"][self._rows, self._column]
 
+    @property
+    def steps(self) -> np.ndarray:
+        return self._batch.states["episode"]["steps"][self._rows]
+
+    @property
+    def config(self) -> Any:
+        return self._batch.config
+
     def states(self, draw: int = 0) -> Any:
         """For planners: a copy of each row's state, with hidden parts and chance redrawn for each `draw`."""
         keys = np.array([mix(key, draw) for key in self.keys])

@@ -278,6 +278,7 @@ def resampler(game: Game) -> Callable[..., None]:
             start(state.chance.map, mix(keys[row], 0))
             start(state.chance.weather, mix(keys[row], 1))
             start(state.chance.dice, mix(keys[row], 2))
+            start(state.chance.agents, mix(keys[row], 3))  # Or a planner would know what bots will roll.
             resample(state, seats[row], setups[0].config)
 
     return kernel(redraw, f"{game.name}-resampling", *layouts(game))

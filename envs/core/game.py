@@ -55,6 +55,8 @@ class Game:
     endings: type[Kind]  # Starts with PLAYING.
     events: type[Kind]
     content: Mapping[str, Content] = field(default_factory=dict)
+    currencies: tuple[str, ...] = ()  # Observed fields that pay for actions, and that the score leaves out.
+    horizon: int = 10  # How far `search` looks ahead by default, on the game's clock.
     # For seats with different roles, such as a captain and a raider: the config under which `seat` is
     # trained and evaluated. It returns the config itself for seat 0.
     # Runners rotate agents through the seats only in a game that has none.

@@ -56,7 +56,7 @@ class WindConfig(Settings):
 class BoardConfig(Settings):
     width: int = setting(32, 10, MAX_SIDE, "Columns of a generated board.")
     height: int = setting(32, 10, MAX_SIDE, "Rows of a generated board.")
-    islands: int = setting(7, 0, 40, "Islands on a generated board. Fewer are kept if they cut the course.")
+    islands: int = setting(12, 0, 40, "Islands on a generated board. Fewer are kept if they cut the course.")
     island_size: int = setting(4, 1, 12, "The most patches of seven tiles that make one island.")
     marks: int = setting(4, 1, MAX_MARKS, "Marks on a generated course.")
     leg: int = setting(

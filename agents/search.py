@@ -1,0 +1,267 @@
+"""Monte Carlo search for any game. It knows the rules only by playing them, so it needs no retraining.
+
+A plan is a few actions, after which the house plays the seat until the horizon. Plans are tried on the same
+redrawn states as the house's own play, and valued by how much more they score. The budget goes to more draws
+while the best first action is in doubt, and to longer plans once it is not.
+"""
+
+import math
+import threading
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from ..envs.core import Array, Context, Game, GameConfig, Record, UserError, copy_into, mix, rule
+from ..envs.core.batch import Batch
+from ..envs.core.calls import address_of, call_at
+from ..envs.core.compiling import kernel
+from ..envs.core.driver import LOOK, STEP, layouts, resampler
+from ..envs.core.errors import whole_number
+from ..envs.core.records import clear, dtype_of
+from .base import BatchAgent
+from .bot import Bot
+from .desk import Desk, advance_table, ask_bot, open_desk
+
+DEFAULT_BUDGET = 100
+MAX_BUDGET = 100_000
+_LONGEST_PLAN = 8
+_FIRST_DRAWS = 2  # The fewest that show a spread.
+_DOUBT = 1.5  # Standard errors by which a plan might be better than it looks.
+_CAUTION = 1.0  # Standard errors by which a plan must look better than the house's play.
+_TIE = 1e-9
+
+
+class Plan(Record):
+    length: int
+    actions: Annotated[Array[int], _LONGEST_PLAN]
+    draws: int
+    total: float  # Of its gains over the house's play, and of their squares.
+    squares: float
+    extended: bool
+
+
+class Notes(Record):
+    key: int
+    horizon: int  # The clock at which a rollout stops.
+    spent: int
+    plans: int
+    house_draws: int
+
+
+class Study(NamedTuple):
+    desk: Desk  # One table, on which rollouts are played.
+    house: int
+    resampler: int
+    seat: Any
+    root: Any
+    notes: Any
+    plans: Any
+    house_values: Any
+    choices: Any
+
+
+@rule
+def _deal(study: Study, draw: int) -> None:
+    """Lay the root on the table, with its chance and hidden parts drawn anew."""
+    desk = study.desk
+    copy_into(desk.states[0], study.root[0])
+    desk.key[0] = mix(study.notes[0].key, draw)
+    call_at(study.resampler, (desk.states, study.seat, desk.key, desk.setups))
+    advance_table(desk, 0, LOOK)
+
+
+@rule
+def _play(study: Study, plan: Plan, to_horizon: bool) -> None:
+    desk, played = study.desk, 0
+    slot, episode = desk.slots[0, 0], desk.states[0].episode
+    while (
+        slot.ending == 0 and episode.clock < study.notes[0].horizon and (to_horizon or played < plan.length)
+    ):
+        planned = played < plan.length and slot.mask[plan.actions[played]]
+        slot.action = plan.actions[played] if planned else ask_bot(desk, 0, 0, study.house)
+        advance_table(desk, 0, STEP)
+        played += 1
+
+
+@rule
+def _rollout(study: Study, plan: Plan, draw: int) -> float:
+    study.notes[0].spent += 1
+    _deal(study, draw)
+    _play(study, plan, True)
+    return study.desk.slots[0, 0].score + study.desk.slots[0, 0].potential
+
+
+@rule
+def _try_again(study: Study, plan: Plan) -> None:
+    notes = study.notes[0]
+    if plan.draws == notes.house_draws:
+        study.house_values[plan.draws] = _rollout(study, study.plans[0], plan.draws)
+        notes.house_draws += 1
+    gain = _rollout(study, plan, plan.draws) - study.house_values[plan.draws]
+    plan.draws += 1
+    plan.total += gain
+    plan.squares += gain * gain
+
+
+@rule
+def _extend(study: Study, parent: Plan, budget: int) -> None:
+    """Add and try a plan for each action that can follow `parent`. The house's own needs no trial."""
+    desk, notes, count = study.desk, study.notes[0], len(study.choices)
+    parent.extended = True
+    _deal(study, 0)
+    _play(study, parent, False)
+    if desk.slots[0, 0].ending != 0 or desk.states[0].episode.clock >= notes.horizon:
+        return
+    usual = ask_bot(desk, 0, 0, study.house)
+    for action in range(count):
+        study.choices[action] = desk.slots[0, 0].mask[action]
+    # From a random action on, so that a budget too small for all of them favours none.
+    first = mix(notes.key, -notes.plans) % count
+    for offset in range(count):
+        action = (first + offset) % count
+        room = notes.spent + 2 * _FIRST_DRAWS <= budget or action == usual
+        if study.choices[action] and room and notes.plans < len(study.plans):
+            child = study.plans[notes.plans]
+            notes.plans += 1
+            copy_into(child, parent)
+            child.actions[parent.length] = action
+            child.length, child.extended = parent.length + 1, parent.length + 1 == _LONGEST_PLAN
+            if action != usual:
+                child.draws, child.total, child.squares = 0, 0.0, 0.0
+                for _ in range(_FIRST_DRAWS):
+                    _try_again(study, child)
+
+
+@rule
+def _spread(plan: Plan) -> float:
+    return max(plan.squares - plan.total * plan.total / plan.draws, 0.0)
+
+
+@rule
+def _pooled_variance(study: Study) -> float:
+    spread, freedom = 0.0, 0
+    for plan in study.plans[: study.notes[0].plans]:
+        if plan.draws > 0:
+            spread, freedom = spread + _spread(plan), freedom + plan.draws - 1
+    return spread / max(freedom, 1)
+
+
+@rule
+def _bound(plan: Plan, pooled: float, errors: float) -> float:
+    """Its mean gain plus some standard errors. A few draws say little, so all plans' spread counts too."""
+    if plan.draws == 0:  # It is the house's own play.
+        return 0.0
+    return plan.total / plan.draws + errors * math.sqrt((_spread(plan) + pooled) / plan.draws**2)
+
+
+@rule
+def _safest(study: Study, pooled: float) -> Plan:
+    """The plan with the highest lower bound. A tie goes to the house, which is first."""
+    best = study.plans[0]
+    for plan in study.plans[1 : study.notes[0].plans]:
+        if _bound(plan, pooled, -_CAUTION) > _bound(best, pooled, -_CAUTION) + _TIE:
+            best = plan
+    return best
+
+
+@rule
+def _improve(study: Study, budget: int) -> bool:
+    """Spend a little more of the budget. False if there is nothing left to learn."""
+    plans, pooled = study.plans, _pooled_variance(study)
+    best = _safest(study, pooled)
+    rival, hope = -1, _bound(best, pooled, 0.0) + _TIE
+    shortest = -1
+    for index in range(study.notes[0].plans):
+        plan = plans[index]
+        if plan.draws > 0 and plan.actions[0] != best.actions[0] and _bound(plan, pooled, _DOUBT) > hope:
+            rival, hope = index, _bound(plan, pooled, _DOUBT)
+        if not plan.extended and (shortest < 0 or _comes_before(plan, plans[shortest])):
+            shortest = index
+    if rival >= 0:
+        _try_again(study, best if 0 < best.draws < plans[rival].draws else plans[rival])
+    elif shortest >= 0:
+        _extend(study, plans[shortest], budget)
+    return rival >= 0 or shortest >= 0
+
+
+@rule
+def _comes_before(plan: Plan, other: Plan) -> bool:
+    """Short plans grow first, so that the next decision finds the rest of the plan that this one chose."""
+    if plan.length != other.length:
+        return plan.length < other.length
+    return _bound(plan, 0.0, 0.0) > _bound(other, 0.0, 0.0)
+
+
+@cache
+def _search_kernel(game: Game) -> Callable[..., None]:
+    def search(study: Study, roots: Any, seats: Any, keys: Any, budget: int, depth: int, chosen: Any) -> None:
+        notes, own = study.notes[0], study.plans[0]
+        for row in range(len(roots)):
+            copy_into(study.root[0], roots[row])
+            clear(notes)
+            clear(own)
+            study.seat[0] = study.desk.slots[0, 0].seat = seats[row]
+            notes.key, notes.horizon, notes.plans = keys[row], roots[row].episode.clock + depth, 1
+            _deal(study, 0)
+            own.actions[0], legal = ask_bot(study.desk, 0, 0, study.house), 0
+            for action in range(len(study.choices)):
+                legal += int(study.desk.slots[0, 0].mask[action])
+            while legal > 1 and notes.spent + 2 <= budget and _improve(study, budget):
+                pass
+            chosen[row] = _safest(study, _pooled_variance(study)).actions[0]
+
+    return kernel(search, f"{game.name}-search", dtype_of(Plan), dtype_of(Notes), *layouts(game))
+
+
+class Planner(BatchAgent):
+    """An agent that plays from copies of the state."""
+
+    slow = True  # Runners give it few episodes at a time.
+
+    def __init__(self, name: str, game: Game, config: GameConfig) -> None:
+        super().__init__(name, len(game.layout.names), len(game.actions))
+        self.game, self.config = game, config
+
+    def roots(self, context: Context | None) -> Any:
+        if context is None:
+            raise UserError(f"{self._description} plans: call act(obs, mask, env.unwrapped.context()).")
+        if not isinstance(context.config, self.game.config):
+            raise UserError(
+                f"This {self._description} plays {self.game.name}, and the context is another game's."
+            )
+        return context.states()
+
+
+class Search(Planner):
+    """`budget` is rollouts for each decision, and `depth` is their length on the game's clock."""
+
+    def __init__(self, game: Game, config: GameConfig, budget: int, depth: int) -> None:
+        super().__init__("search", game, config)
+        self.budget = whole_number("The search budget", budget, 1, MAX_BUDGET)
+        self.depth = whole_number("The search depth", depth, 1, MAX_BUDGET)
+
+    def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
+        roots, chosen = self.roots(context), np.zeros(len(masks), np.int64)
+        assert context is not None
+        study = _study(self.game, context.config, self.budget, threading.get_ident())
+        _search_kernel(self.game)(study, roots, context.seats, context.keys, self.budget, self.depth, chosen)
+        return chosen
+
+
+@lru_cache(maxsize=8)
+def _study(game: Game, config: GameConfig, budget: int, _thread: int) -> Study:
+    """Room to work in, which each decision starts afresh."""
+    desk, cell = open_desk(Batch(game, config, 1, [0])), np.zeros(1, np.int64)
+    return Study(
+        desk,
+        Bot(game, game.house, config).address(),
+        address_of(resampler(game), desk.states, cell, cell, desk.setups),
+        cell,
+        desk.states.copy(),
+        np.zeros(1, dtype_of(Notes)),
+        np.zeros(budget + len(game.actions) + 1, dtype_of(Plan)),
+        np.zeros(budget),
+        np.zeros(len(game.actions), np.int8),
+    )

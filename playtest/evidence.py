@@ -1,0 +1,67 @@
+"""Records the replay that shows a finding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..agents import load_agent
+from ..envs.core import Agent, Context
+from .lineups import around, seated
+from .playing import narrow
+from .replays import Replay, record_replay
+from .study import Entrant, Study
+
+
+@dataclass(frozen=True)
+class Evidence:
+    entrant: Entrant
+    seed: int
+    seat: int
+    everywhere: bool = False  # The agent takes every seat.
+    only: Sequence[str] = ()  # As in `play_matches`.
+    script: Sequence[int] = ()  # The seat's first actions.
+    moment: (
+        Sequence[str] | int
+    ) = ()  # Where to look: when one of these actions is legal, or at this decision.
+
+
+@dataclass
+class _Witness:
+    """Plays the evidence's seat, and notes the step of its moment."""
+
+    agent: Agent
+    evidence: Evidence
+    names: Sequence[str]
+    asked: int = 0
+    moments: list[int] = field(default_factory=list)
+    batched = True
+
+    def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
+        evidence, moment, mask = self.evidence, self.evidence.moment, mask.copy()
+        now = (
+            self.asked == moment
+            if isinstance(moment, int)
+            else mask[0, np.isin(self.names, list(moment))].any()
+        )
+        if now and context:
+            self.moments.append(int(context.steps[0]))
+        self.asked += 1
+        if self.asked <= len(evidence.script):
+            return np.array([evidence.script[self.asked - 1]])
+        narrow(mask[0], np.isin(self.names, list(evidence.only)))
+        return self.agent.act(obs, mask, context)
+
+
+def record_evidence(study: Study, evidence: Evidence) -> tuple[Replay, int]:
+    """The replay, and the step to look at."""
+    game, config, entrant, seat = study.game, study.config, evidence.entrant, evidence.seat
+    agent = seated(game, config, entrant.agent, seat) or load_agent(game, "house", config=config)
+    witness = _Witness(agent, evidence, game.action_names)
+    lineup = around(witness, [entrant.agent] if evidence.everywhere else None, seat, config.seats)
+    labels = around(entrant.name, entrant.name if evidence.everywhere else None, seat, config.seats)
+    replay = record_replay(
+        game, lineup, seed=evidence.seed, config=config, labels=[name or "house" for name in labels]
+    )
+    return replay, min(witness.moments, default=0)

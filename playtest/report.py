@@ -1,0 +1,94 @@
+"""What a playtest gives: findings first, then the numbers behind them."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from .intervals import Estimate
+from .replays import Replay
+from .trials import Trial
+
+FLAWS = (
+    "gain_loop",
+    "dominant_strategy",
+    "dominant_action",
+    "seat_advantage",
+    "dead_action",
+    "stalemate",
+    "no_skill",
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # One of FLAWS, or a kind of remark.
+    is_flaw: bool
+    subject: str  # The action, agent, seat or content that it is about.
+    text: str
+    agents: list[str]  # For whom it holds.
+    replay: str  # A key of the playtest's `replays`, and the name of its file.
+    step: int  # Where to look in the replay.
+
+
+@dataclass(frozen=True)
+class Rung:
+    """One agent of the ladder, against the house."""
+
+    name: str
+    episodes: int
+    metrics: dict[str, Estimate]
+    over_next: Estimate | None  # Its score less the next rung's, paired by seed.
+    clock_deciles: list[float]
+
+
+@dataclass(frozen=True)
+class Use:
+    offered: int
+    chosen: int
+    episodes_offered: int
+    episodes_chosen: int
+
+
+@dataclass(frozen=True)
+class ItemReport:
+    group: str
+    name: str
+    use: dict[str, Use]  # By agent.
+    trials: list[Trial]
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """One agent in every seat."""
+
+    agent: str
+    episodes: int
+    win_shares: list[Estimate]  # Corrected for the number of seats.
+    lead_changes: Estimate
+
+
+@dataclass(frozen=True)
+class Playtest:
+    game: str
+    seed: int
+    seats: list[int]
+    findings: list[Finding]
+    ladder: list[Rung]  # Best first.
+    variance: dict[str, Estimate]
+    mirrors: list[Mirror]
+    items: list[ItemReport]
+    config: dict[str, Any]
+    replays: dict[str, Replay] = field(repr=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        """All but the replays, which are files of their own."""
+        plain = asdict(replace(self, replays={}))
+        return {key: value for key, value in plain.items() if key != "replays"}
+
+    def metrics(self) -> dict[str, Estimate]:
+        """Every number that a limit can be set on."""
+        found = {f"{rung.name}.{name}": value for rung in self.ladder for name, value in rung.metrics.items()}
+        found |= {f"variance.{name}": share for name, share in self.variance.items()}
+        for mirror in self.mirrors:
+            found[f"{mirror.agent}.lead_changes"] = mirror.lead_changes
+            found |= {f"{mirror.agent}.seat_{seat}": share for seat, share in enumerate(mirror.win_shares)}
+        return found

@@ -1,0 +1,110 @@
+"""`search` and `optimal`."""
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from market import MARKET
+
+from freebooter.agents import load_agent
+from freebooter.envs import env_id, game_names
+from freebooter.envs.core import UserError
+from freebooter.envs.core.batch import Batch
+from freebooter.envs.core.driver import LOOK, STEP
+from freebooter.playtest import evaluate
+
+SMALL = {"base": "steady", "board": {"width": 10, "height": 10, "islands": 3, "marks": 2, "leg": 4}}
+
+
+def brute_force(env):
+    """The fewest rounds, by trying every action from every position on the real driver."""
+    game, root, seen = env.game, env.table, set()
+    batch = Batch(game, env.config, 6, [0])
+    batch.states[:] = root
+    batch.tasks[:] = LOOK
+    batch.advance()
+    today, tomorrow = [(root.racers[0].copy(), batch.slots["mask"][0, 0].copy())], []
+    tiles = root.board.tiles.copy()
+    tiles[root.racers[0].ship.tile] = 1
+    for rounds in range(1, 40):
+        while today:
+            racer, mask = today.pop()
+            batch.states["episode"], batch.states["finishers"] = root.episode, 0
+            batch.states["racers"][:, 0], batch.states["board"]["tiles"] = racer, tiles
+            batch.slots["mask"][:, 0], batch.tasks[:], batch.actions[:, 0] = mask, STEP * mask, range(6)
+            batch.advance()
+            for action in mask.nonzero()[0]:
+                after = batch.states[action].racers[0]
+                if after.crossed:
+                    return rounds
+                key = (action == 5, after.ship.tobytes(), after.next_mark)
+                if not after.collisions and key not in seen:
+                    seen.add(key)
+                    (tomorrow if action == 5 else today).append(
+                        (after.copy(), batch.slots["mask"][action, 0].copy())
+                    )
+        today, tomorrow = tomorrow, []
+    return None
+
+
+@pytest.mark.parametrize(
+    ("art", "rules"),
+    [
+        ("S.#.\n..#1\n....", {"wind.direction": "east"}),
+        ("2S..\n.#..\n...1", {"wind.direction": "north_west", "crew.points_per_round": 2}),
+        (
+            "S....1\n.2....",
+            {"wind.direction": "west", "wind.multipliers": [0, 2, 4, 3], "crew.start_points": 4},
+        ),
+        ("1#.\n.#S\n...", {"wind.direction": "south_east", "crew.turn_price": 4}),
+    ],
+)
+def test_optimal_equals_brute_force(art, rules):
+    config = {"base": "steady", "board.ascii": art, "board.mark_radius": 0} | rules
+    env = gym.make("freebooter/Sailing-v0", config=config).unwrapped
+    env.reset(seed=0)
+    report = evaluate("sailing", "optimal", episodes=1, config=config).agents[0]
+    assert (report.means["rounds"], report.means["collisions"]) == (brute_force(env), 0)
+
+
+def test_eval_reports_regret_and_perfect_play_takes_ten_rounds_or_more():
+    optimal, expert = evaluate("sailing", ["optimal", "expert"], episodes=12, config="steady").agents
+    assert optimal.means["rounds"] >= 10
+    assert (optimal.regret.rounds.mean, optimal.success_rate.mean, optimal.means["collisions"]) == (0, 1, 0)
+    assert expert.regret.rounds.above(0)
+    assert expert.regret.score.mean == pytest.approx(optimal.score.mean - expert.score.mean)
+
+
+def test_optimal_says_what_it_needs():
+    with pytest.raises(UserError, match="steady"):
+        load_agent("sailing", "optimal")
+    obs, info = gym.make("freebooter/Sailing-v0", config=SMALL).reset(seed=0)
+    with pytest.raises(UserError, match="context"):
+        load_agent("sailing", "optimal", config=SMALL).act(obs, info["action_mask"])
+
+
+def test_more_budget_sails_better():
+    house, little, much = evaluate("sailing", ["house", "search:8", "search:60"], episodes=20).agents
+    assert house.score.high < little.score.low
+    assert little.score.mean < much.score.mean
+
+
+def test_search_finds_what_new_rules_offer_and_the_house_misses():
+    """A round trip earns 1, and the first of its two steps loses 1. There are ten days."""
+    house, search = evaluate(MARKET, ["house", "search:200"], episodes=5, config={"resale": 2}).agents
+    assert search.score.mean - house.score.mean > 10
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_search_plays_legally_and_cannot_see_what_is_hidden(game):
+    envs, twin = (gym.make_vec(env_id(game), 4) for _ in range(2))
+    search, expert = load_agent(game, "search:8:2"), load_agent(game, "expert")
+    obs, info = envs.reset(seed=0)
+    twin.reset(seed=0)
+    for _ in range(25):
+        mask = info["action_mask"]
+        twin.learner.batch.states[:] = envs.context().states(draw=9)
+        twin.learner.batch.slots[:] = envs.learner.batch.slots
+        actions = search.act(obs, mask, envs.context())
+        assert mask[np.arange(4), actions].all()
+        np.testing.assert_array_equal(search.act(obs, mask, twin.context()), actions)
+        obs, _, _, _, info = envs.step(expert.act(obs, mask))

@@ -1,0 +1,72 @@
+import inspect
+
+import numpy as np
+import pytest
+
+from freebooter.envs.core import UserError
+from freebooter.playtest import Replay, Workers, evaluate, record_replay
+
+
+class Dreamer:
+    """Has chance of its own, which must not depend on the worker."""
+
+    def __init__(self):
+        self.rng = np.random.default_rng(0)
+
+    def act(self, obs, mask):
+        return int(self.rng.choice(mask.nonzero()[0]))
+
+
+def test_one_job_two_jobs_and_a_cluster_give_the_same(tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    (tmp_path / "dreamer.py").write_text("import numpy as np\n" + inspect.getsource(Dreamer))
+    monkeypatch.syspath_prepend(tmp_path)
+    config = {"base": "short", "seats": 2, "race.round_limit": 4}
+
+    def played(**where):
+        many = evaluate("sailing", ["expert", "dreamer:Dreamer"], episodes=1100, config=config, **where)
+        return many, evaluate("sailing", "search:10", episodes=25, config=config, opponents="random", **where)
+
+    alone = played()
+    assert played(jobs=2) == alone
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        assert played(cluster=cluster.scheduler_address) == alone
+        done = cluster.get_client().run(lambda dask_worker: dask_worker.state.executed_count)
+        assert [count > 0 for count in done.values()] == [True, True]
+
+
+def test_a_wrong_number_of_jobs_is_named():
+    with pytest.raises(UserError, match="jobs"):
+        Workers(0)
+
+
+def test_a_replay_survives_its_file_and_can_be_watched_under_other_rules(tmp_path):
+    replay = record_replay("sailing", ["expert", "random"], seed=1, config={"base": "short", "seats": 2})
+    replay.save(tmp_path / "a.json")
+    assert Replay.load(tmp_path / "a.json") == replay == replay.resimulated()
+    replay.config["crew"]["turn_price"] = 9
+    assert list(replay.views())[-1]["endings"][0] == "finished"
+    with pytest.raises(UserError, match="another course"):
+        replay.resimulated()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format_version":1', '"format_version":2', "format 2"),
+        ('"game":"sailing","seed"', '"game":"os:system","seed"', "damaged"),
+        ('"ships"', '"boats"', "cannot be drawn"),
+        ("}}]}", "", "cut off"),
+    ],
+)
+def test_a_damaged_replay_is_named(cli, tmp_path, old, new, message):
+    text = record_replay("sailing", ["expert"], config="short").model_dump_json()
+    (tmp_path / "a.json").write_text(text.replace(old, new))
+    status, _, error = cli("watch", "a.json")
+    assert (status, message in error) == (2, True)
