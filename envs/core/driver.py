@@ -32,6 +32,7 @@ class Order(Record):
 
     task: int
     seed: int
+    until: int  # If above 0, play pauses once the clock gets there, and RESUME goes on.
     stream_seeds: Annotated[Array[int], _STREAM_COUNT]
 
 
@@ -233,7 +234,7 @@ def driver(game: Game) -> Callable[..., None]:
                             actions[slot.seat] = caller_action(state, slot, setup)
                         else:
                             waiting = True
-                if waiting or not followed:
+                if waiting or not followed or 0 < orders[row].until <= episode.clock:
                     break
                 for seat in range(episode.seats):
                     if actions[seat] == NO_ACTION and playing(episode, seat) and decides(state, seat):

@@ -80,6 +80,7 @@ class Game:
     tell: Callable[[Event, Any, Any], str]  # event, the state now, config; a sentence, or "" for none
     text: Callable[[View], str]
     picture: Callable[[View], np.ndarray]
+    chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None  # state, config, all events; JSON
 
     @cached_property
     def layout(self) -> ObservationLayout:

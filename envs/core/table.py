@@ -87,6 +87,12 @@ class Table:
             raise UserError("Events are kept only in an env that was made with record=True.")
         return np.concatenate([np.zeros(0, dtype_of(Event)), *self._heard]).view(dtype_of(Event))
 
+    def chronicle(self) -> dict[str, Any]:
+        """The episode so far as the game's own history, JSON-ready. It needs `record=True`."""
+        if self.game.chronicle is None:
+            raise UserError(f"{self.game.name} writes no chronicle. Its events are in events().")
+        return self.game.chronicle(self.table, self.config, self.events())
+
     def snapshot(self) -> Snapshot:
         return Snapshot(self.game.name, self.config, self.table.tobytes(), tuple(self._heard))
 
