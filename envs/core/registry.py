@@ -1,9 +1,10 @@
-"""Finds games by name, and gives each its Gymnasium id."""
+"""Finds games by name, and gives each its Gymnasium and PettingZoo ids."""
 
 import pkgutil
 from typing import Any
 
 import gymnasium
+import pettingzoo
 
 from .errors import UserError, unknown
 from .game import Game
@@ -24,6 +25,9 @@ def register_game(name: str, entry_point: str) -> None:
         order_enforce=False,
         disable_env_checker=True,
     )
+    adapter = f"{__package__}.parallel_env"
+    pettingzoo.register("parallel", env_id(name), f"{adapter}:GameParallelEnv", kwargs={"game": entry_point})
+    pettingzoo.register("aec", env_id(name), f"{adapter}:aec_env", kwargs={"game": entry_point})
 
 
 def env_id(name: str) -> str:

@@ -1,0 +1,185 @@
+"""Any game as a PettingZoo env, with an agent in every seat."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from pettingzoo import AECEnv, ParallelEnv
+from pettingzoo.utils.conversions import parallel_to_aec
+
+from .agent import Context
+from .batch import Batch, check_actions, stream_seeds
+from .chance import FAMILY, MAX_SEED, check_seed
+from .driver import LOOK, STEP
+from .errors import UserError, unknown, whole_number
+from .game import ConfigLike, Game
+from .learner import illegal_error, info_rows, last_info, observation_space, reward_split
+from .registry import load_game
+from .table import RENDER_FPS, RENDER_MODES, Snapshot, Table
+
+_INTEGERS = (int, np.int64)
+
+ByAgent = dict[str, Any]
+
+
+class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
+    """An agent with no decision has one legal action. Whatever it plays is ignored, and it may be left out.
+
+    `max_cycles` truncates after that many steps. The other options are those of the Gymnasium env.
+    """
+
+    def __init__(
+        self,
+        game: str | Game,
+        config: ConfigLike = None,
+        *,
+        max_cycles: int | None = None,
+        render_mode: str | None = None,
+        record: bool = False,
+        strict: bool = False,
+        reward_parts: bool = False,
+    ) -> None:
+        game = load_game(game)
+        rules = game.configure(config)
+        batch = Batch(game, rules, 1, range(rules.seats), record or render_mode is not None)
+        batch.slots["watched"] = True
+        self._sit(batch, [], render_mode, record)
+        self.metadata = {"name": f"{game.name}_v0", "render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+        self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, MAX_SEED)
+        self.possible_agents = [f"{game.seat_name}_{seat}" for seat in range(rules.seats)]
+        self.agents = []
+        self.observation_spaces = {agent: observation_space(game) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Discrete(len(game.actions)) for agent in self.possible_agents}
+        low, high = np.minimum(game.layout.low, 0), np.maximum(game.layout.high, 0)
+        self.state_space = spaces.Box(np.tile(low, game.most_seats), np.tile(high, game.most_seats))
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._strict, self._reward_parts, self._action_count = strict, reward_parts, len(game.actions)
+        self._attach()
+
+    def _attach(self) -> None:
+        # A memoryview reads one number in a fraction of the time that NumPy takes.
+        slots = self._batch.slots[0]
+        names = ("action", "deciding", "reward", "ending", "illegal")
+        self._cells = (self._batch.tasks.data, *(slots[name].data for name in names))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_cells"}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._attach()
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[ByAgent, ByAgent]:
+        streams = stream_seeds(options)
+        if seed is not None:
+            seed = check_seed(seed)
+        else:
+            seed = int(self._batch.next_seeds(0) if self._begun else np.random.default_rng().integers(FAMILY))
+        self._heard.clear()
+        self._batch.order_reset(0, seed, streams)
+        self._begun = True
+        return self._take_seats({"seed": seed})
+
+    def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        if not self.agents:
+            raise ResetNeeded("No episode is in play. Call reset() first.")
+        self._take_actions(actions)
+        task, _, _, reward, ending, illegal = self._cells
+        task[0] = STEP
+        shown, masks = self._advance()
+        self._cycles += 1
+        cut_short = self.max_cycles is not None and self._cycles >= self.max_cycles
+        observations, rewards, terminations, infos = {}, {}, {}, {}
+        for agent in self.agents:
+            seat = self._seats[agent]
+            observations[agent], rewards[agent], terminations[agent] = (
+                shown[seat],
+                reward[seat],
+                ending[seat] != 0,
+            )
+            infos[agent] = {"action_mask": masks[seat], "illegal_action": illegal[seat]}
+        truncations = dict.fromkeys(self.agents, cut_short)
+        if self._reward_parts:
+            parts = info_rows(reward_split(self._batch.slots[0]))
+            for agent, info in infos.items():
+                info["reward_parts"] = parts[self._seats[agent]]
+        if cut_short or True in terminations.values():
+            last = info_rows(last_info(self.game, self._batch.slots[0]))
+            for agent in filter(terminations.get, self.agents):
+                infos[agent] |= last[self._seats[agent]]
+            self.agents = [agent for agent in self.agents if not (cut_short or terminations[agent])]
+        return observations, rewards, terminations, truncations, infos
+
+    def state(self) -> np.ndarray:
+        """Every seat's observation, one after another, with zeros for the seats that the game could add."""
+        self.table  # noqa: B018  It refuses if there is no game yet.
+        self._batch.tasks[0] = LOOK
+        observations = self._batch.advance()[0]
+        return np.pad(
+            observations, (0, self.game.most_seats * len(self.observation_names) - len(observations))
+        )
+
+    def action_masks(self) -> dict[str, np.ndarray]:
+        return {agent: self._batch.slots["mask"][0, self._seats[agent]].astype(bool) for agent in self.agents}
+
+    def context(self, agent: str) -> Context:
+        """The third argument of `agent.act`, with which a script plays exactly as the runners do."""
+        if agent not in self._seats:
+            raise unknown("agent", agent, self._seats)
+        return Context(self._batch, np.zeros(1, np.int64), self._seats[agent])
+
+    def restore(self, snapshot: Snapshot) -> tuple[ByAgent, ByAgent]:
+        """Go back to a snapshot, and return the observations and infos there."""
+        self._load(snapshot)
+        self._batch.tasks[0] = LOOK
+        return self._take_seats({})
+
+    def _take_seats(self, info: dict[str, Any]) -> tuple[ByAgent, ByAgent]:
+        shown, masks = self._advance()
+        self._cycles = int(self.table.episode.steps)
+        seated = {agent: seat for agent, seat in self._seats.items() if not self.table.episode.endings[seat]}
+        self.agents = list(seated)
+        infos = {agent: {"action_mask": masks[seat]} | info for agent, seat in seated.items()}
+        return {agent: shown[seat] for agent, seat in seated.items()}, infos
+
+    def _take_actions(self, actions: Mapping[str, Any]) -> None:
+        if type(actions) is not dict and not isinstance(actions, Mapping):
+            raise UserError(f"step() takes a dict of actions by agent, not a {type(actions).__name__}.")
+        if not actions.keys() <= self._seats.keys():
+            raise unknown("agent", next(agent for agent in actions if agent not in self._seats), self._seats)
+        chosen, deciding = self._cells[1:3]
+        for agent in self.agents:
+            seat = self._seats[agent]
+            action: Any = actions.get(agent)
+            if type(action) not in _INTEGERS or not 0 <= action < self._action_count:
+                if action is None and not deciding[seat]:
+                    continue
+                if agent not in actions:
+                    raise UserError(f"{agent} has a decision to make, and was given no action.")
+                action = int(check_actions(self.game, action, ()))
+            chosen[seat] = action
+            if self._strict and deciding[seat] and not (mask := self._batch.slots["mask"][0, seat])[action]:
+                raise UserError(f"{agent}: {illegal_error(self.game, chosen[seat], mask)}")
+
+    def _advance(self) -> tuple[np.ndarray, np.ndarray]:
+        """New arrays of observations and masks, one row a seat."""
+        observations, masks = self._batch.advance()
+        if self._batch.recording:
+            self._heard.append(self._batch.events())
+            self._show()
+        return observations.reshape(len(self._seats), -1), masks.reshape(len(self._seats), -1)
+
+
+def aec_env(game: str | Game, config: ConfigLike = None, **options: Any) -> AECEnv[str, np.ndarray, Any]:
+    """The same env with one agent acting at a time. The table moves once all have acted."""
+    return parallel_to_aec(GameParallelEnv(game, config, **options))
