@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import compare, config, evaluate, listing, playtest, tournament, train, watch
+from . import chronicle, compare, config, evaluate, listing, playtest, tournament, train, watch
 from .terminal import say_error
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command("tournament")(tournament.command)
 app.command("playtest")(playtest.command)
 app.command("compare")(compare.command)
 app.command("watch")(watch.command)
+app.command("chronicle")(chronicle.command)
 app.command("config")(config.command)
 app.command("list")(listing.command)
 

@@ -3,6 +3,7 @@
 from .core import env_id, game_names, load_game, register_game
 
 register_game("sailing", "freebooter.envs.sailing:GAME")
+register_game("backstory", "freebooter.envs.backstory:GAME")
 register_game("sectors", "freebooter.envs.sectors:GAME")
 
 __all__ = ["env_id", "game_names", "load_game", "register_game"]

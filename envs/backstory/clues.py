@@ -1,0 +1,48 @@
+"""Clues: two true rumours, a vague one and a closer one, for each treasure and each wreck with an item."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .names import Position, bearing, counted, offset
+from .world import Clue, Island, Port, Relic, Treasure, Wreck
+
+_VAGUENESS = 4  # The first rumour rounds its distance up to a multiple of this.
+
+
+class Rumours:
+    def __init__(self, size: Position, islands: Sequence[Island], ports: Sequence[Port]) -> None:
+        self.size, self.islands, self.ports = size, islands, ports
+
+    def _apart(self, start: Position, end: Position) -> int:
+        return max(map(abs, offset(start, end, *self.size)))
+
+    def _vaguely(self, island: Island, where: Position) -> dict[str, Any]:
+        within = (self._apart(island.centre, where) // _VAGUENESS + 1) * _VAGUENESS
+        return {"near": island.centre, "within": within, "bearing": None}
+
+    def _closely(self, where: Position) -> tuple[dict[str, Any], str]:
+        """A bearing and a distance from the nearest port, and those in words."""
+        port = min(self.ports, key=lambda port: (port.where == where, self._apart(port.where, where)))
+        within, way = self._apart(port.where, where), bearing(*offset(port.where, where, *self.size))
+        return {
+            "near": port.where,
+            "within": within,
+            "bearing": way,
+        }, f"{counted(within, 'tile')} {way} of {port.name}"
+
+    def of_wreck(self, number: int, wreck: Wreck, relic: Relic) -> Iterator[Clue]:
+        about: dict[str, Any] = {"about": "wreck", "target": number, "item": relic.id, "event": wreck.event}
+        island = min(self.islands, key=lambda island: self._apart(island.centre, wreck.where))
+        area = self._vaguely(island, wreck.where)
+        sank = f"She went down within {area['within']} tiles of the heart of {island.name}."
+        yield Clue(**about, **area, text=f"They say that {wreck.name} carried {relic.text}. {sank}")
+        area, words = self._closely(wreck.where)
+        yield Clue(**about, **area, text=f"Nets snag on {wreck.name} {words}. In her lies {relic.text}.")
+
+    def of_treasure(self, number: int, treasure: Treasure, band: str) -> Iterator[Clue]:
+        about: dict[str, Any] = {"about": "treasure", "target": number, "item": None, "event": treasure.event}
+        island = self.islands[treasure.island]
+        text = f"They say that {band} buried a treasure worth {treasure.worth:.0f} on {island.name}."
+        yield Clue(**about, **self._vaguely(island, treasure.where), text=text)
+        area, words = self._closely(treasure.where)
+        yield Clue(**about, **area, text=f"An old hand of {band} remembers digging {words}.")

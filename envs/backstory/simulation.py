@@ -1,0 +1,38 @@
+"""Lets the house play whole histories."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ..core import ConfigLike, load_game
+from ..core.batch import Batch
+from ..core.chance import check_seed
+from ..core.driver import RESUME
+from .history import world_of
+from .world import World
+
+_TURNS_AT_A_TIME = 25  # Few enough that the busiest world's events fit in one call's log.
+
+
+def simulate(seed: int = 0, config: ConfigLike = None, *, chronicle: bool = True) -> World:
+    """The world that the house makes of a seed. Without its `chronicle` it is several times as quick."""
+    return next(simulate_many([seed], config, chronicle=chronicle))
+
+
+def simulate_many(
+    seeds: Iterable[int], config: ConfigLike = None, *, chronicle: bool = True
+) -> Iterator[World]:
+    """Like `simulate`, for each seed in turn, with the setting up done once."""
+    game = load_game("backstory")
+    rules = game.configure(config)
+    batch = Batch(game, rules, 1, range(rules.seats), recording=True)
+    batch.slots["by_house"] = True
+    for seed in seeds:
+        batch.order_reset(0, check_seed(seed))
+        heard = []
+        for until in range(_TURNS_AT_A_TIME, rules.turns + _TURNS_AT_A_TIME, _TURNS_AT_A_TIME):
+            batch.orders["until"] = until
+            batch.advance()
+            heard.append(batch.events())
+            batch.tasks[:] = RESUME
+        yield world_of(batch.states[0], rules, np.concatenate(heard), chronicle)

@@ -1,0 +1,291 @@
+"""A world's chronicle as a history to read, and the causes behind one event."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ..core import UserError
+from ..core.errors import whole_number
+from .names import capital, counted
+from .world import Entry, WarRecord, World
+
+_WIDTH = 100
+_MARGIN = 11
+# These get a line of their own. The rest of a chapter is summarised.
+_ALWAYS_TOLD = {
+    "faction_founded", "war_started", "war_joined", "war_left", "war_ended", "grew_too_strong",
+    "ship_attacked", "item_found", "monster_slain", "pirates_rose", "pirates_routed", "treasure_buried",
+    "faction_fell",
+}  # fmt: skip
+_NUMERALS = (
+    ("C", 100),
+    ("XC", 90),
+    ("L", 50),
+    ("XL", 40),
+    ("X", 10),
+    ("IX", 9),
+    ("V", 5),
+    ("IV", 4),
+    ("I", 1),
+)
+_LONG_PEACE, _SHORT_PEACE = 30, 8
+_SLIGHTS = {
+    "explored_near_border": ("border incident", ""),
+    "territory_taken": ("invasion", ""),
+    "building_taken": ("stolen port", ""),
+    "ship_attacked": ("attack on a ship", "attacks on ships"),
+    "grew_too_strong": ("fright at the other's strength", "frights at each other's strength"),
+    "aid_denied": ("refusal of supplies", "refusals of supplies"),
+    "trade_route_denied": ("refusal to trade", "refusals to trade"),
+    "diplomacy_failed": ("failed embassy", "failed embassies"),
+    "battle_aid_denied": ("ship left to fight alone", "ships left to fight alone"),
+}
+
+
+class Chapter(NamedTuple):
+    title: str
+    war: WarRecord | None
+    entries: Sequence[Entry]
+
+
+def _listed(parts: Iterable[str]) -> str:
+    *rest, last = list(parts) or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def _roman(number: int) -> str:
+    numeral = ""
+    for sign, value in _NUMERALS:
+        numeral, number = numeral + sign * (number // value), number % value
+    return numeral
+
+
+def _paragraph(text: str, label: str = "", margin: int = 0) -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent=label.ljust(margin), subsequent_indent=" " * margin)
+
+
+def _need_chronicle(world: World) -> None:
+    if not world.events:
+        raise UserError("This world was made without its chronicle, so it has no story to tell.")
+
+
+def chapters(world: World) -> list[Chapter]:
+    """Each war is a chapter, and so is each peace in which anything happened."""
+    found, start, title = [], 0, "The Age of Discovery"
+    for war in [*world.wars, None]:
+        peace = world.events[start : war.event if war else None]
+        if peace:
+            found.append(Chapter(title or _peace_title(world, peace, war is None), None, peace))
+        if war:
+            ends = (entry.id + 1 for entry in world.events[war.event :] if entry.what == "war_ended")
+            start, title = next(ends, len(world.events)), ""
+            found.append(Chapter(capital(war.name), war, world.events[war.event : start]))
+    return found
+
+
+def _peace_title(world: World, entries: Sequence[Entry], is_last: bool) -> str:
+    turns, risen = (
+        entries[-1].when - entries[0].when,
+        [entry for entry in entries if entry.what == "pirates_rose"],
+    )
+    if risen:
+        return f"The Days of {world.powers[risen[0].who[0]].name}"
+    if is_last:
+        return "The Last Peace"
+    return (
+        "The Long Peace"
+        if turns >= _LONG_PEACE
+        else "An Uneasy Peace"
+        if turns > _SHORT_PEACE
+        else "A Pause for Breath"
+    )
+
+
+class _Teller:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.names = {power.id: power.name for power in world.powers.values()}
+        self.laden = {wreck.event: world.item(wreck.item).name for wreck in world.wrecks if wreck.item}
+        self.ports = {port.where: port for port in world.ports}
+
+    def named(self, powers: Iterable[str]) -> str:
+        return _listed(self.names[power] for power in powers)
+
+    def chapter(self, number: int, chapter: Chapter) -> Iterator[str]:
+        first, last = chapter.entries[0].when, chapter.entries[-1].when
+        turns = f"turns {first} to {last}" if last > first else f"turn {first}"
+        heading = f"{_roman(number)}. {chapter.title} ({turns})"
+        yield f"{heading}\n{'-' * len(heading)}"
+        summary = (
+            self.war_summary(chapter.war, chapter.entries)
+            if chapter.war
+            else self.peace_summary(chapter.entries)
+        )
+        if text := " ".join(summary):
+            yield _paragraph(text)
+        if lines := list(self.lines(chapter.entries)):
+            yield "\n".join(lines)
+
+    def lines(self, entries: Sequence[Entry]) -> Iterator[str]:
+        """A faction's frights of one turn share a line, and a city's first fall stands for later ones."""
+        falls = {entry.where: entry.id for entry in reversed(entries) if entry.what == "building_taken"}
+        told, turn = [entry for entry in entries if self.is_told(entry, falls)], 0
+        for _, group in groupby(told, lambda e: (e.when, e.who[0]) if e.what == "grew_too_strong" else e.id):
+            entry, *more = group
+            text = f"{entry.text} {entry.why.reason}"
+            if more:
+                text = f"{self.names[entry.who[0]]} grew strong enough to frighten all its rivals."
+                text += f" {entry.why.reason}"
+            elif entry.id in self.laden:
+                text += f" With her went {self.laden[entry.id]}."
+            yield _paragraph(
+                f"{text} [{entry.id}]", "" if entry.when == turn else f"Turn {entry.when}", _MARGIN
+            )
+            turn = entry.when
+
+    def is_told(self, entry: Entry, falls: dict[tuple[int, int], int]) -> bool:
+        if entry.what == "building_taken" and entry.circumstance in ("war", "piracy"):
+            port = self.ports.get(entry.where)
+            return port is not None and port.kind == "city" and falls[entry.where] == entry.id
+        if entry.what == "ship_sunk":
+            return entry.id in self.laden or entry.circumstance != "war"
+        if entry.what == "territory_taken":
+            return entry.circumstance in ("crowding", "envy")
+        return entry.what in _ALWAYS_TOLD or entry.what == "building_taken"
+
+    def peace_summary(self, entries: Sequence[Entry]) -> Iterator[str]:
+        counts = Counter(entry.what for entry in entries if entry.circumstance != "founding")
+        claims = _tally(entries, "waters_claimed")
+        if leaders := [
+            (power, tiles) for power, tiles in claims.most_common() if power.startswith("faction")
+        ]:
+            total = sum(tiles for _, tiles in leaders)
+            yield f"Explorers claimed {counted(total, 'tile')}, {self.names[leaders[0][0]]} the most."
+        works = {
+            "city_founded": ("city", "cities"),
+            "dock_placed": ("dock", ""),
+            "ship_launched": ("ship", ""),
+        }
+        if built := _counts(counts, works):
+            yield f"Builders finished {built}."
+        goodwill = {
+            "trade_route_started": ("new trade route", ""),
+            "diplomacy_succeeded": ("warm embassy", "warm embassies"),
+            "aid_given": ("gift of supplies", "gifts of supplies"),
+            "battle_aid_given": ("rescue at sea", "rescues at sea"),
+        }
+        if deeds := _counts(counts, goodwill):
+            yield f"Goodwill showed in {deeds}."
+        changes: Counter[tuple[str, ...]] = Counter()
+        for entry in entries:
+            changes[tuple(sorted(entry.who))] += entry.change or 0  # pyright: ignore[reportArgumentType]
+        (best, gain), (worst, loss) = changes.most_common()[0], changes.most_common()[-1]
+        if gain > 0:
+            yield f"{self.named(best)} drew closest."
+        if loss < 0:
+            slights = _counts(
+                Counter(e.what for e in entries if e.change and set(e.who) == set(worst)), _SLIGHTS
+            )
+            yield f"Things soured most between {self.named(worst)}{f', over {slights}' if slights else ''}."
+
+    def war_summary(self, war: WarRecord, entries: Sequence[Entry]) -> Iterator[str]:
+        yield f"{self.named(war.attackers)} fought against {self.named(war.defenders)}."
+        if slights := _counts(
+            Counter(self.world.events[cause].what for cause in entries[0].why.causes), _SLIGHTS
+        ):
+            yield f"Behind it lay {slights}."
+        counts = Counter(entry.what for entry in entries if entry.circumstance == "war")
+        toll = {
+            "battle_began": ("battle", ""),
+            "ship_sunk": ("ship sunk", "ships sunk"),
+            "building_taken": ("port stormed", "ports stormed"),
+            "truce_refused": ("truce refused", "truces refused"),
+        }
+        yield f"It saw {_counts(counts, toll) or 'no fighting to speak of'}."
+        gains = _tally(entries, "territory_taken")
+        gains.subtract(_tally(entries, "territory_taken", party=-1))
+        if any(gains.values()):
+            (winner, won), (loser, lost) = gains.most_common()[0], gains.most_common()[-1]
+            yield capital(
+                f"{self.names[winner]} gained {counted(won, 'tile')}, and {self.names[loser]} lost {-lost}."
+            )
+        if war.ended is None:
+            yield "It was still raging when the chronicle broke off."
+
+    def epilogue(self) -> Iterator[str]:
+        world = self.world
+        total, lines = sum(faction.strength for faction in world.factions) or 1, []
+        for faction in sorted(world.factions, key=lambda faction: -faction.strength):
+            ports = Counter(port.kind for port in world.ports if port.owner == faction.id)
+            ships = sum(ship.owner == faction.id and ship.fate == "afloat" for ship in world.ships)
+            holds = _listed(
+                [
+                    counted(ports["city"], "city", "cities"),
+                    counted(ports["dock"], "dock"),
+                    counted(ships, "ship"),
+                ]
+            )
+            rank = "is the greatest power, with" if faction.strongest else "has"
+            fate = (
+                f"{rank} {faction.strength / total:.0%} of all strength: {holds}"
+                if faction.survived
+                else "is a memory"
+            )
+            lines.append(f"{capital(faction.title)} {fate}.")
+        if bands := [band.id for band in world.pirates if band.at_large]:
+            lines.append(f"{capital(self.named(bands))} are still at large.")
+        yield "How Things Stand\n----------------"
+        yield "\n".join(map(_paragraph, lines))
+        rumours = [clue for clue in world.clues if clue.bearing is None]
+        if rumours:
+            yield "What Is Said in the Taverns\n---------------------------"
+            yield "\n".join(_paragraph(f"{clue.text} [{clue.event}]", "-", 2) for clue in rumours)
+
+
+def _tally(entries: Iterable[Entry], what: str, party: int = 0) -> Counter[str]:
+    tiles: Counter[str] = Counter()
+    for entry in entries:
+        if entry.what == what:
+            tiles[entry.who[party]] += entry.tiles or 0
+    return tiles
+
+
+def _counts(counts: Counter[str], nouns: dict[str, tuple[str, str]]) -> str:
+    return _listed(counted(counts[what], *noun) for what, noun in nouns.items() if counts[what])
+
+
+def story(world: World) -> str:
+    """The history in chapters. The numbers in brackets are event ids, for `explain`."""
+    _need_chronicle(world)
+    teller, title = _Teller(world), f"A History of {world.name}"
+    parts = [f"{title}\n{'=' * len(title)}", f"Seed {world.seed}. A number in brackets is an event's id."]
+    for number, chapter in enumerate(chapters(world), 1):
+        parts += teller.chapter(number, chapter)
+    return "\n\n".join([*parts, *teller.epilogue()])
+
+
+def causes_of(world: World, event: int) -> list[tuple[int, Entry]]:
+    """An event and all that led to it, depth first and each once, with how many causes deep each lies."""
+    _need_chronicle(world)
+    waiting, found = [(0, whole_number("The event id", event, 0, len(world.events) - 1))], {}
+    while waiting:
+        depth, number = waiting.pop()
+        if number not in found:
+            found[number] = depth, world.events[number]
+            waiting += [(depth + 1, cause) for cause in reversed(world.events[number].why.causes)]
+    return list(found.values())
+
+
+def explain(world: World, event: int) -> str:
+    """Why an event happened: each cause is indented under what it caused."""
+    lines = []
+    for depth, entry in causes_of(world, event):
+        change = f" ({entry.change:+g})" if entry.change else ""
+        text = f"[{entry.id}] Turn {entry.when}: {entry.text}{change} {entry.why.reason}"
+        indent = 2 * min(depth, _WIDTH // 4)
+        lines.append(_paragraph(text, "<-".rjust(indent) if depth else "", indent + bool(depth)))
+    if len(lines) == 1:
+        lines.append("No earlier event led to it: it was a faction's own choice, or chance.")
+    return "\n".join(lines)
