@@ -88,9 +88,9 @@ def draw_ship(canvas: Canvas, view: View, corner: Point, width: float) -> None:
     for index, (good, units) in enumerate(view["hold"].items()):
         canvas.text((x + 57 * index, y + 143), str(units), 15)
         canvas.text((x + 57 * index, y + 159), good, 11, MUTED)
-    fitted = ", ".join(f"{spaced(part)} {level}" for part, level in ship["levels"].items() if level)
+    fitted = ", ".join(f"{part}_{level}" for part, level in ship["levels"].items() if level)
     for line, words in enumerate(textwrap.wrap(fitted or "No upgrades", 46, max_lines=3)):
-        canvas.text((x, y + 184 + 15 * line), words, 11, TEXT if fitted else MUTED)
+        canvas.text((x, y + 184 + 15 * line), spaced(words), 11, TEXT if fitted else MUTED)
 
 
 def draw_crew(canvas: Canvas, crew: dict[str, Any], corner: Point, width: float) -> None:
@@ -137,10 +137,10 @@ def _scene_rows(view: View) -> tuple[str, list[tuple[str, ...]]]:
         return event["words"], [(choice["label"], choice_words(choice)) for choice in event["choices"]]
     if view["phase"] == "market":
         rows = [
-            (name, f"{good['price']:.1f}, usually {good['list_price']:g}")
+            (name, f"{good['price']:.1f}, list price {good['list_price']:g}")
             for name, good in station["goods"].items()
         ]
-        return f"Market of a {station['world']} world", [*rows]
+        return f"Market of a {station['world']} world", rows
     if view["phase"] == "archeotech":
         return f"The dealer desires {station['desires']} pieces and scorns {station['scorns']} ones", []
     if view["phase"] == "crew":

@@ -13,13 +13,13 @@ from .config import Rules
 from .crew import live_a_day, shake, sign_on, sulking
 from .due import owe, pay_out
 from .encounters import DECLINED, choose, salvage_yield
-from .galaxy import boon_in, chart_around, hazard_in, lay_hazard, redraw_unscanned
+from .galaxy import boon_in, boon_odds, chart_around, hazard_in, lay_hazard, redraw_unscanned
 from .kinds import CELLS, ENEMIES, ROLES, VAULT, Curse, Ending, Happening, Phase, Role, Upgrade, note
 from .market import drift
 from .score import end_run, net_worth
 from .ship import buff, change_charge, commission, daily_power, level
 from .state import Crew, Run, Ship, Vault
-from .station import deal, docked, open_port
+from .station import deal, docked, open_port, redraw_unseen_counters
 from .warp import can_jump, jump
 
 
@@ -41,6 +41,7 @@ def arrive(run: Run, chance: Chance, config: Rules, log: Log) -> None:
     if run.tally.jumps > 0:
         encounter.hazard = hazard_in(sector, run.crew.sanity, config)
         encounter.boon = boon_in(sector, run.crew.sanity, config)
+        encounter.doubt = 0.0 if sector.scanned else boon_odds(sector, run.crew.sanity, config)
         note(log, Happening.ARRIVED, galaxy.here, NOBODY, 0.0)
     lay_hazard(sector, chance.weather, config)  # For the next visit.
     run.tally.sectors_visited += int(not sector.visited)
@@ -198,3 +199,5 @@ def redraw_hidden(run: Run, chance: Chance, config: Rules) -> None:
     galaxy.mirage = draw(chance.weather)
     if run.phase == Phase.COMBAT:
         hide(run.fight, chance.dice)
+    elif docked(run.phase):
+        redraw_unseen_counters(run.port, run.phase, chance.weather, config)

@@ -143,6 +143,7 @@ class Encounter(Record):
     boon: int
     row: int  # The Hazard or Boon of the event in hand.
     is_boon: bool
+    doubt: float  # The odds of the boon, if nothing told the captain of it before arriving. Else 0.
 
 
 class Tally(Record):
@@ -165,10 +166,10 @@ class Run(Record):
     port: Port
     chart: Chart
     encounter: Encounter
-    fight: Fight
     due: Due
-    tally: Tally
     galaxy: Galaxy
+    fight: Fight
+    tally: Tally
 
 
 class State(GameState):

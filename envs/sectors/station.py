@@ -3,9 +3,9 @@
 from ..core import NOBODY, Log, Stream, between, clear, copy_into, happens, hot_rule, rule
 from .actions import Action
 from .archeotech import buy_relic, note_relic, relic_cost, relic_proceeds, sell_relic, unearth
-from .config import Rules, StationConfig
+from .config import ArcheotechConfig, Rules, StationConfig
 from .crew import fill_a_berth, shake
-from .kinds import MAX_HULL, MAX_LEVEL, OFFERS, UPGRADES, Happening, Phase, note
+from .kinds import MAX_HULL, MAX_LEVEL, OFFERS, ROLES, UPGRADES, Happening, Phase, note
 from .market import buy, sell, spread
 from .ship import level, on_sale, refit, upgrade_price
 from .state import Crew, Hold, Member, Port, Run, Ship
@@ -21,16 +21,42 @@ def open_port(port: Port, ship: Ship, weather: Stream, config: Rules, log: Log) 
     """Lay out the relics and recruits of one visit."""
     clear(port)
     port.opened, port.actions_left = True, config.station.actions
+    _lay_offers(port, weather, config.archeotech)
+    _lay_candidates(port, weather, config.station)
     for place in range(OFFERS):
-        if happens(weather, config.archeotech.on_offer):
-            unearth(port.offers[place], weather, config.archeotech)
+        if port.offers[place].strength > 0:
             note_relic(log, Happening.RELIC_OFFERED, port.offers[place], 0)
-    for _ in range(config.station.candidates):
-        role = fill_a_berth(port.candidates, between(weather, 1, MAX_LEVEL), weather)
-        note(log, Happening.RECRUIT_OFFERED, role, int(port.candidates[role].name), 0.0)
+    for role in range(ROLES):
+        if port.candidates[role].skill > 0:
+            note(log, Happening.RECRUIT_OFFERED, role, int(port.candidates[role].name), 0.0)
     for part in range(UPGRADES):
         if on_sale(ship, part, config.upgrades):
             note(log, Happening.UPGRADE_OFFERED, part, NOBODY, 0.0)
+
+
+@rule
+def _lay_offers(port: Port, weather: Stream, config: ArcheotechConfig) -> None:
+    for place in range(OFFERS):
+        clear(port.offers[place])
+        if happens(weather, config.on_offer):
+            unearth(port.offers[place], weather, config)
+
+
+@rule
+def _lay_candidates(port: Port, weather: Stream, config: StationConfig) -> None:
+    for role in range(ROLES):
+        clear(port.candidates[role])
+    for _ in range(config.candidates):
+        fill_a_berth(port.candidates, between(weather, 1, MAX_LEVEL), weather)
+
+
+@rule
+def redraw_unseen_counters(port: Port, phase: int, weather: Stream, config: Rules) -> None:
+    """For `resample`."""
+    if not port.toured and phase < Phase.ARCHEOTECH:
+        _lay_offers(port, weather, config.archeotech)
+    if not port.toured and phase < Phase.CREW:
+        _lay_candidates(port, weather, config.station)
 
 
 @hot_rule

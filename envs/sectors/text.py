@@ -104,8 +104,13 @@ def chart_screen(view: View) -> list[str]:
         ]
     key = ["", "@ you  o station  . none"]
     doubt = " (readings may be false)" if view["crew"]["deluded"] else ""
+    dry = (
+        " (! marks too little fuel)"
+        if any(route["fuel"] > view["hold"]["fuel"] for route in view["routes"])
+        else ""
+    )
     return [
-        heading(f"CHART{doubt}"),
+        heading(f"CHART{doubt}{dry}"),
         *beside(([*map_lines(view), *key], _MAP_WIDTH + 3), (table, 0)),
     ]
 
@@ -124,7 +129,7 @@ def market_screen(view: View) -> list[str]:
     station, levels = view["station"], view["ship"]["levels"]
     lines = [
         _counter_heading(view),
-        f"{'':<11}{'aboard':>6}{'price':>8}{'usually':>9}{'buy':>15}{'sell':>15}",
+        f"{'':<11}{'aboard':>6}{'price':>8}{'list':>9}{'buy':>15}{'sell':>15}",
     ]
     for name, good in station["goods"].items():
         prices = f"{good['price']:>8.1f}{good['list_price']:>9.0f}"
@@ -150,13 +155,13 @@ def market_screen(view: View) -> list[str]:
 
 def relic_card(relic: dict[str, Any] | None, action: str, price: int) -> list[str]:
     if relic is None:
-        return ["  (empty)", *[""] * IMAGE_SIDE]
+        return [f"{action}: nothing", *[""] * IMAGE_SIDE]
     facts = [
         relic["name"],
         f"{relic['buff']} +{relic['strength']}",
         f"cursed: {relic['curse']}" if relic["curse"] else "no curse",
         ", ".join(relic["traits"]),
-        f"usually {relic['value']:,}",
+        f"list price {relic['value']:,}",
     ]
     return [f"{action} for {price:,}", *beside((relic["image"], IMAGE_SIDE + 2), (facts, 0))]
 
@@ -205,7 +210,7 @@ def crew_screen(view: View) -> list[str]:
     if station["shore_leave"] is not None:
         leave = f"shore_leave: +{morale:g} morale and +{sanity:g} sanity for {station['shore_leave']:,}"
     buffs = ", ".join(f"{role} {points}" for role, points in view["ship"]["buffs"].items() if points)
-    return [*lines, "", leave, "", *textwrap.wrap(f"Buffs in force, with relics: {buffs or 'none'}", WIDTH)]
+    return [*lines, "", leave, "", *textwrap.wrap(f"Buffs with relics: {buffs or 'none'}", WIDTH)]
 
 
 def stakes_words(stakes: dict[str, float]) -> str:

@@ -1,6 +1,6 @@
 """Sectors as a game of its own: in each sector the hazard, the boon, the station and the chart, in turn."""
 
-from ..core import NOBODY, Array, Log, Mask, end_seat, hot_rule, prefetch, rule, tick
+from ..core import NOBODY, Array, Log, Mask, end_seat, happens, hot_rule, prefetch, rule, tick
 from ..core.chance import Chance
 from ..core.records import dtype_of
 from .actions import Action
@@ -8,13 +8,14 @@ from .config import Rules, SectorsConfig
 from .galaxy import lay_galaxy, redraw_uncharted
 from .kinds import CAPTAIN, Ending, Phase
 from .legal import legal_actions
+from .luck import weighted
 from .observation import Observation
 from .run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, redraw_hidden, settle
 from .score import run_potential, run_score, succeeded, summarise_run
 from .seeing import see_run
-from .state import Market, Run, State, Summary
+from .state import Fight, Market, Run, State, Summary
 
-_MARKET_BYTES = dtype_of(Market).itemsize
+_MARKET_BYTES, _FIGHT_BYTES = dtype_of(Market).itemsize, dtype_of(Fight).itemsize
 
 
 @hot_rule
@@ -56,6 +57,8 @@ def warm(state: State) -> None:
     galaxy = state.run.galaxy
     prefetch(galaxy.sectors[galaxy.here], 0, 1)
     prefetch(galaxy.markets[galaxy.here], 0, _MARKET_BYTES)
+    if state.run.phase == Phase.COMBAT:
+        prefetch(state.run.fight, 0, _FIGHT_BYTES)
 
 
 @rule
@@ -94,5 +97,9 @@ def summarise(state: State, seat: int, config: SectorsConfig, summary: Summary) 
 
 @rule
 def resample(state: State, seat: int, config: SectorsConfig) -> None:
-    redraw_uncharted(state.run.galaxy, state.chance.map, config)
-    redraw_hidden(state.run, state.chance, config)
+    run, encounter, chance = state.run, state.run.encounter, state.chance.map
+    redraw_uncharted(run.galaxy, chance, config)
+    redraw_hidden(run, state.chance, config)
+    if run.phase in (Phase.COMBAT, Phase.EVENT) and not encounter.is_boon and encounter.doubt > 0:
+        met = happens(chance, encounter.doubt)
+        encounter.boon = weighted(chance, config.boons.table.weights) if met else NOBODY

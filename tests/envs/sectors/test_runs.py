@@ -11,6 +11,7 @@ from tables import any_legal, make, play
 
 from freebooter.agents import load_agent
 from freebooter.envs import load_game
+from freebooter.envs.core import NOBODY
 from freebooter.envs.core.settings_files import leaves
 from freebooter.envs.sectors.kinds import (
     Boon,
@@ -154,6 +155,22 @@ def test_resampling_redraws_the_foes_cell_and_uncharted_sectors_within_what_is_k
     assert (sectors["hazard"] != sectors["hazard"][0]).any(axis=0).all()
     distance = np.hypot(sectors["x"] - at.sector.x, sectors["y"] - at.sector.y)
     assert ((distance <= 18) == charted).all()
+
+
+def test_resampling_redraws_the_boon_behind_a_hazard_and_the_counters_not_yet_seen(position):
+    at = position(hazards__odds=[1] * 3, boons__odds=0.5, boons__madness=0, archeotech__on_offer=1)
+    at.env.reset(seed=0)
+
+    def redrawn():
+        return np.concatenate([at.env.context().states(draw)["run"] for draw in range(100)])
+
+    for offers, candidates in ((True, True), (False, True), (False, False), (False, False)):
+        port = redrawn()["port"]
+        assert (port["offers"] != at.run.port.offers).any() == offers
+        assert (port["candidates"] != at.run.port.candidates).any() == candidates
+        at.play("next_counter")
+    at.play("depart", "jump_1")
+    assert set(redrawn()["encounter"]["boon"]) == {NOBODY, *Boon}
 
 
 def test_two_rule_sets_meet_the_same_map_on_one_seed():
