@@ -6,7 +6,7 @@ from typing import Any
 from ..envs.backstory.config import BackstoryConfig, Temperament
 from ..envs.backstory.house import by_temperament
 from ..envs.backstory.observation import Observation
-from ..envs.backstory.state import RIVALS, Order
+from ..envs.backstory.state import RIVALS, WORST, Order
 from ..envs.core import NO_ACTION, Mask, Stream, rule
 
 # Compiled code takes a named tuple as a constant.
@@ -24,10 +24,10 @@ WARLORD = _temper(
     city=1,
     trade=0.02,
     diplomacy=0,
-    invade=2,
-    attack=0.5,
+    invade=0.4,
+    attack=0.05,
     truce=0,
-    retreat=0.02,
+    retreat=0.1,
     grant=0.2,
     grant_truce=0.05,
 )
@@ -56,74 +56,63 @@ def diplomat(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Strea
 
 @rule
 def novice(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
-    """Buys whatever it can afford, says yes to everything and never approaches anyone."""
-    for action in (Order.ACCEPT, Order.FOUND_CITY, Order.PLACE_DOCK, Order.BUILD_SHIP):
+    """Buys cities and ships, sees no use in docks, says yes to everything and never approaches anyone."""
+    for action in (Order.ACCEPT, Order.FOUND_CITY, Order.BUILD_SHIP):
         if mask[action]:
             return action
     return Order.WAIT
 
 
-_SAFE = -5.0  # A relationship that one more slight will not turn into war.
-_LAST_TURNS = 12
+_ENOUGH_BERTHS = 8
+_LOSING_GROUND = 0.95
+_LAST_TURNS = 10  # Too few for a grudge to be paid back.
 
 
 @rule
 def expert(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
-    """Grows fast, trades, takes land from the weak, and stays in a war only while it is winning."""
+    """Builds a fleet, trades with all, invades the weak, and stays in a war only while it is winning."""
     if seen.answering:
-        return Order.ACCEPT if _worth_granting(seen) else Order.DENY
-    if seen.at_war and not _winning(seen):
-        if mask[Order.RETREAT] and seen.own_side.holding < 0.9:
-            return Order.RETREAT
-        if mask[Order.OFFER_TRUCE] and not mask[Order.BUILD_SHIP]:
-            return Order.OFFER_TRUCE
-    for action in (Order.BUILD_SHIP, Order.PLACE_DOCK if seen.fleet_limit < 10 else Order.FOUND_CITY):
+        worth_it = not _winning(seen) if seen.request.truce else seen.request.trade > 0
+        return Order.ACCEPT if worth_it else Order.DENY
+    if mask[Order.RETREAT] and not _winning(seen) and seen.own_side.holding < _LOSING_GROUND:
+        return Order.RETREAT
+    wants_berths = seen.fleet_limit < _ENOUGH_BERTHS and seen.turns_left > _LAST_TURNS
+    for action in (Order.BUILD_SHIP, Order.PLACE_DOCK if wants_berths else Order.FOUND_CITY):
         if mask[action]:
             return action
-    action = _weakest(seen, mask, Order.INVADE) if seen.ships >= seen.fleet_limit else NO_ACTION
-    if action == NO_ACTION:
-        action = _best_liked(seen, mask, Order.ASK_AID)
-    if action == NO_ACTION and seen.crowded:
-        action = _best_liked(seen, mask, Order.PROPOSE_TRADE)
-    return Order.WAIT if action == NO_ACTION else action
+    if mask[Order.OFFER_TRUCE] and not _winning(seen):
+        return Order.OFFER_TRUCE
+    for order in (Order.ASK_AID, Order.PROPOSE_TRADE):
+        action = _best_liked(seen, mask, order)
+        if action != NO_ACTION:
+            return action
+    return _invasion(seen, mask)
 
 
 @rule
 def _winning(seen: Observation) -> bool:
-    return seen.own_side.ships > seen.enemy_side.ships
-
-
-@rule
-def _worth_granting(seen: Observation) -> bool:
-    request = seen.request
-    if request.truce:
-        return not _winning(seen)
-    return request.trade > 0
+    return seen.own_side.ships >= seen.enemy_side.ships
 
 
 @rule
 def _best_liked(seen: Observation, mask: Mask, order: int) -> int:
-    best = NO_ACTION
+    best, liking = NO_ACTION, WORST - 1.0
     for index in range(RIVALS):
-        if mask[order + index] and (
-            best == NO_ACTION or seen.rivals[index].relation > seen.rivals[best].relation
-        ):
-            best = index
-    return NO_ACTION if best == NO_ACTION else order + best
+        if mask[order + index] and seen.rivals[index].relation > liking:
+            best, liking = order + index, float(seen.rivals[index].relation)
+    return best
 
 
 @rule
-def _weakest(seen: Observation, mask: Mask, order: int) -> int:
-    best = NO_ACTION
+def _invasion(seen: Observation, mask: Mask) -> int:
+    """It picks on the smallest fleet, if that is smaller than its own. At the very end, on the strongest."""
+    best, appeal = Order.WAIT, 0.0
     for index in range(RIVALS):
         rival = seen.rivals[index]
-        if (
-            mask[order + index]
-            and rival.ships < seen.ships
-            and (best == NO_ACTION or rival.ships < seen.rivals[best].ships)
-        ):
-            best = index
-    return NO_ACTION if best == NO_ACTION else order + best
+        own = rival.share if seen.turns_left < _LAST_TURNS else seen.ships - rival.ships
+        if mask[Order.INVADE + index] and own > appeal:
+            best, appeal = Order.INVADE + index, float(own)
+    return best
 
 
 BOTS = {"novice": novice, "expert": expert, "trader": trader, "warlord": warlord, "diplomat": diplomat}

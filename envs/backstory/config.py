@@ -29,8 +29,8 @@ MAX_ISLAND_SIZE = 40
 class MapConfig(Settings):
     width: int = setting(48, 32, MAX_WIDTH, "Columns. The map wraps both ways.")
     height: int = setting(32, 24, MAX_HEIGHT, "Rows.")
-    islands: int = setting(16, 0, MAX_ISLANDS - MAX_SEATS, "Islands beside the homes, where there is room.")
-    island_size: int = setting(26, 6, MAX_ISLAND_SIZE, "The most tiles of one island.")
+    islands: int = setting(14, 0, MAX_ISLANDS - MAX_SEATS, "Islands beside the homes, where there is room.")
+    island_size: int = setting(22, 6, MAX_ISLAND_SIZE, "The most tiles of one island.")
     site_spacing: int = setting(3, 2, 6, "The least tiles between two sites for a dock or a city.")
 
 
@@ -50,7 +50,7 @@ class EconomyConfig(Settings):
 class StrengthConfig(Settings):
     ship: float = setting(4, 0, 100, "Strength of a ship.")
     dock: float = setting(6, 0, 100, "Strength of a dock.")
-    city: float = setting(10, 0, 100, "Strength of a city.")
+    city: float = setting(11, 0, 100, "Strength of a city.")
     tile: float = setting(0.15, 0.01, 10, "Strength of a tile of territory.")
 
 
@@ -62,8 +62,8 @@ class ShipConfig(Settings):
     reach: int = setting(2, 1, MAX_RANGE, "A ship's range: the tiles that it sees, shoots and sails across.")
     claims: int = setting(3, 1, 49, "Unowned tiles that an explorer claims in a turn.")
     explore_chance: float = setting(0.7, 0, 1, "Chance each turn that an idle ship sets out to explore.")
-    restless_chance: float = setting(0.12, 0, 1, "The same, when its faction has almost no room left.")
-    seen_chance: float = setting(0.5, 0, 1, "Chance that exploring near a neighbour's border is noticed.")
+    restless_chance: float = setting(0.15, 0, 1, "The same, when its faction has almost no room left.")
+    seen_chance: float = setting(0.6, 0, 1, "Chance that exploring near a neighbour's border is noticed.")
 
 
 class BattleConfig(Settings):
@@ -87,17 +87,17 @@ class DealingsConfig(Settings):
         10, 0, MAX_RESOURCES, "A faction may ask for aid with fewer resources than this."
     )
     gift: float = setting(15, 1, MAX_RESOURCES, "Resources given as aid.")
-    aid_wait: int = setting(25, 0, MAX_TURNS, "Turns before a faction may ask for aid again.")
+    aid_wait: int = setting(40, 0, MAX_TURNS, "Turns before a faction may ask for aid again.")
     envoy_price: float = setting(10, 0, MAX_RESOURCES, "Resources to try diplomacy.")
     envoy_chance: float = setting(0.45, 0, 1, "Chance that diplomacy succeeds at a relationship of 0.")
     envoy_sway: float = setting(0.025, 0, 0.1, "Added to that chance for each point of the relationship.")
-    envoy_wait: int = setting(35, 0, MAX_TURNS, "Turns before a pair may try diplomacy again.")
+    envoy_wait: int = setting(50, 0, MAX_TURNS, "Turns before a pair may try diplomacy again.")
     trip_turns: int = setting(2, 2, 20, "Given: turns for one trip of a trade route, there and back.")
-    trips: int = setting(30, 1, MAX_TURNS, "Trips after which a trade route has run its course.")
+    trips: int = setting(50, 1, MAX_TURNS, "Trips after which a trade route has run its course.")
     trip_income: float = setting(1.5, 0, 100, "Resources for both partners from each trip.")
     crowded_at: int = setting(6, 0, TILES, "A faction has almost no room with this few edges on open tiles.")
-    invasion_price: float = setting(15, 0, MAX_RESOURCES, "Resources to invade in peace.")
-    invasion_tiles: int = setting(8, 1, 49, "The most tiles that an invasion in peace takes.")
+    invasion_price: float = setting(8, 0, MAX_RESOURCES, "Resources to invade in peace.")
+    invasion_tiles: int = setting(12, 1, 49, "The most tiles that an invasion in peace takes.")
     envy_ratio: float = setting(
         1.4, 1, 10, "A faction is too big at this many times its rivals' mean strength."
     )
@@ -208,17 +208,17 @@ class Temperament(Settings):
     """The weight of each order, before relationships tilt it, and the chance of granting each request."""
 
     wait: float = setting(10, 0.01, 100, "Weight of waiting.")
-    ship: float = setting(1.0, 0, 100, "Weight of building a ship.")
+    ship: float = setting(1.5, 0, 100, "Weight of building a ship.")
     dock: float = setting(1.5, 0, 100, "Weight of placing a dock.")
     city: float = setting(8, 0, 100, "Weight of founding a city.")
     aid: float = setting(0.5, 0, 100, "Weight of asking a faction for aid.")
-    trade: float = setting(0.15, 0, 100, "Weight of proposing trade to a faction.")
+    trade: float = setting(0.2, 0, 100, "Weight of proposing trade to a faction.")
     diplomacy: float = setting(0.08, 0, 100, "Weight of diplomacy with a faction.")
     invade: float = setting(0.04, 0, 100, "Weight of invading a faction.")
-    attack: float = setting(0.015, 0, 100, "Weight of attacking a faction's ship.")
+    attack: float = setting(0.01, 0, 100, "Weight of attacking a faction's ship.")
     truce: float = setting(0.4, 0, 100, "Weight of offering a truce. It rises as the war goes badly.")
     retreat: float = setting(0.12, 0, 100, "Weight of retreating. It rises as the war goes badly.")
-    grant: float = setting(0.6, 0, 1, "Chance of granting a request at a relationship of 0.")
+    grant: float = setting(0.7, 0, 1, "Chance of granting a request at a relationship of 0.")
     grant_truce: float = setting(0.35, 0, 1, "Chance of accepting a truce in an even war.")
 
 

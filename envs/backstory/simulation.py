@@ -8,7 +8,9 @@ from ..core import ConfigLike, load_game
 from ..core.batch import Batch
 from ..core.chance import check_seed
 from ..core.driver import RESUME
+from .config import BackstoryConfig
 from .history import world_of
+from .state import State
 from .world import World
 
 _TURNS_AT_A_TIME = 25  # Few enough that the busiest world's events fit in one call's log.
@@ -23,16 +25,20 @@ def simulate_many(
     seeds: Iterable[int], config: ConfigLike = None, *, chronicle: bool = True
 ) -> Iterator[World]:
     """Like `simulate`, for each seed in turn, with the setting up done once."""
-    game = load_game("backstory")
-    rules = game.configure(config)
-    batch = Batch(game, rules, 1, range(rules.seats), recording=True)
+    rules = load_game("backstory").configure(config)
+    return (world_of(state, rules, events, chronicle) for state, events in histories(seeds, rules))
+
+
+def histories(seeds: Iterable[int], config: BackstoryConfig) -> Iterator[tuple[State, np.ndarray]]:
+    """Each seed's last state, which the next history overwrites, and all its events."""
+    batch = Batch(load_game("backstory"), config, 1, range(config.seats), recording=True)
     batch.slots["by_house"] = True
     for seed in seeds:
         batch.order_reset(0, check_seed(seed))
         heard = []
-        for until in range(_TURNS_AT_A_TIME, rules.turns + _TURNS_AT_A_TIME, _TURNS_AT_A_TIME):
+        for until in range(_TURNS_AT_A_TIME, config.turns + _TURNS_AT_A_TIME, _TURNS_AT_A_TIME):
             batch.orders["until"] = until
             batch.advance()
             heard.append(batch.events())
             batch.tasks[:] = RESUME
-        yield world_of(batch.states[0], rules, np.concatenate(heard), chronicle)
+        yield batch.states[0], np.concatenate(heard)

@@ -1,0 +1,76 @@
+"""What happens in Backstory's worlds, and how its bots fare.
+
+python benchmarks/backstory_worlds.py [--worlds 1000] [--seed 1000000] [--set KEY=VALUE ...]
+"""
+
+import argparse
+from collections.abc import Iterator
+
+import numpy as np
+
+from freebooter.agents import agent_names, load_agent
+from freebooter.envs.backstory import GAME, BackstoryConfig
+from freebooter.envs.backstory.happenings import SWAYING, Happening, Why
+from freebooter.envs.backstory.simulation import histories
+from freebooter.playtest import evaluate, play_matches
+from freebooter.playtest.intervals import mean_of, rate_of
+
+ENDINGS = (Why.TRUCE, Why.RETREAT, Why.COLLAPSE, Why.EXHAUSTION)
+
+Row = tuple[str, str]
+
+
+def house_rows(config: BackstoryConfig, seeds: np.ndarray) -> Iterator[Row]:
+    counts, goodwill, peace, wins, endings = [], [], [], [], []
+    for state, events in histories(seeds.tolist(), config):
+        kinds, won = events["kind"], state.episode.successes[: config.seats]
+        counts.append(np.bincount(kinds, minlength=len(Happening)))
+        goodwill.append(events["amount"][kinds < SWAYING].sum())
+        peace.append(1 - state.tally.turns_at_war / (state.episode.clock + 1))
+        wins.append(won / max(won.sum(), 1))
+        endings += events["detail"][kinds == Happening.WAR_ENDED].tolist()
+    count = np.array(counts)
+    yield "worlds with a war", rate_of(count[:, Happening.WAR_STARTED] > 0).text(".1%")
+    yield "wars in a world", mean_of(count[:, Happening.WAR_STARTED]).text(".2f")
+    yield "sum of a world's relationship changes", mean_of(np.array(goodwill)).text("+.1f")
+    yield "worlds in which that sum is negative", rate_of(np.array(goodwill) < 0).text(".1%")
+    yield "turns of peace", mean_of(np.array(peace)).text(".1%")
+    for how in ENDINGS:
+        yield f"ended wars that end in {Why.name_of(how)}", rate_of(np.array(endings) == how).text(".1%")
+    yield "worlds with pirates", rate_of(count[:, Happening.PIRATES_ROSE] > 0).text(".1%")
+    yield "worlds with treasure", rate_of(count[:, Happening.TREASURE_BURIED] > 0).text(".1%")
+    worlds_with = (count > 0).sum(axis=0)
+    rarest = f"`{Happening.name_of(int(worlds_with.argmin()))}`, in {worlds_with.min()} worlds"
+    yield (
+        "kinds of event that occur",
+        f"{(worlds_with > 0).sum()} of {len(Happening)}; the rarest is {rarest}",
+    )
+    yield "each seat's share of wins", ", ".join(f"{share:.1%}" for share in np.mean(wins, axis=0))
+
+
+def diplomat_rows(config: BackstoryConfig, seeds: np.ndarray) -> Iterator[Row]:
+    lineup = [load_agent(GAME, "diplomat", config=config)] * config.seats
+    wars = play_matches(GAME, config, lineup, seeds).summaries["wars"].max(axis=1)
+    yield "worlds with a war, if every faction is a `diplomat`", rate_of(wars > 0).text(".1%")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--worlds", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=1_000_000)
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    arguments = parser.parse_args()
+    config, seeds = GAME.configure(None, arguments.set), arguments.seed + np.arange(arguments.worlds)
+    print(
+        f"{len(seeds):,} worlds from seed {seeds[0]}, with 95% intervals\n\n| measure | value |\n| --- | --- |"
+    )
+    for name, value in (*house_rows(config, seeds), *diplomat_rows(config, seeds)):
+        print(f"| {name} | {value} |")
+    names = [name for name in agent_names(GAME) if name != "search"]
+    print("\n| agent, against the house | wins | score |\n| --- | --- | --- |")
+    for agent in evaluate(GAME, names, episodes=len(seeds), seed=arguments.seed, config=config).agents:
+        print(f"| `{agent.name}` | {agent.success_rate.text('.1%')} | {agent.score.text('.3f')} |")
+
+
+if __name__ == "__main__":
+    main()
