@@ -61,9 +61,8 @@ def main() -> None:
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     arguments = parser.parse_args()
     config, seeds = GAME.configure(None, arguments.set), arguments.seed + np.arange(arguments.worlds)
-    print(
-        f"{len(seeds):,} worlds from seed {seeds[0]}, with 95% intervals\n\n| measure | value |\n| --- | --- |"
-    )
+    print(f"{len(seeds):,} worlds from seed {seeds[0]}, with 95% intervals\n")
+    print("| measure | value |\n| --- | --- |")
     for name, value in (*house_rows(config, seeds), *diplomat_rows(config, seeds)):
         print(f"| {name} | {value} |")
     names = [name for name in agent_names(GAME) if name != "search"]

@@ -12,7 +12,7 @@ from .picture import picture
 from .sentences import tell
 from .simulation import simulate, simulate_many
 from .state import RIVALS, Ending, Order, Plea, State, Summary
-from .telling import causes_of, explain, story
+from .telling import causes_of, chapters, explain, story
 from .text import text
 from .view import view
 from .world import World
@@ -76,6 +76,7 @@ __all__ = [
     "Order",
     "World",
     "causes_of",
+    "chapters",
     "explain",
     "simulate",
     "simulate_many",

@@ -119,4 +119,4 @@ def capital(text: str) -> str:
 
 
 def counted(count: float, noun: str, plural: str = "") -> str:
-    return f"{count:.0f} {noun if round(count) == 1 else plural or noun + 's'}"
+    return f"{round(count) or 'no'} {noun if round(count) == 1 else plural or noun + 's'}"

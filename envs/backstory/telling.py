@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..core import UserError
 from ..core.errors import whole_number
-from .names import capital, counted
+from .names import capital, counted, power_id
+from .state import MONSTERS
 from .world import Entry, WarRecord, World
 
 _WIDTH = 100
@@ -30,7 +31,8 @@ _NUMERALS = (
     ("IV", 4),
     ("I", 1),
 )
-_LONG_PEACE, _SHORT_PEACE = 30, 8
+_LONG_PEACE, _SHORT_PEACE, _NO_PEACE = 30, 10, 3
+_WORTH_MENTION = 20  # Tiles claimed.
 _SLIGHTS = {
     "explored_near_border": ("border incident", ""),
     "territory_taken": ("invasion", ""),
@@ -72,17 +74,25 @@ def _need_chronicle(world: World) -> None:
 
 
 def chapters(world: World) -> list[Chapter]:
-    """Each war is a chapter, and so is each peace in which anything happened."""
-    found, start, title = [], 0, "The Age of Discovery"
+    """Each war is a chapter, and so is each peace that lasts. A briefer one goes with the war before."""
+    found, start = [], 0
     for war in [*world.wars, None]:
         peace = world.events[start : war.event if war else None]
-        if peace:
-            found.append(Chapter(title or _peace_title(world, peace, war is None), None, peace))
+        if peace and not found:
+            found.append(Chapter("The Age of Discovery", None, peace))
+        elif peace and peace[-1].when - peace[0].when < _NO_PEACE:
+            found[-1] = found[-1]._replace(entries=[*found[-1].entries, *peace])
+        elif peace:
+            found.append(Chapter(_peace_title(world, peace, war is None), None, peace))
         if war:
             ends = (entry.id + 1 for entry in world.events[war.event :] if entry.what == "war_ended")
-            start, title = next(ends, len(world.events)), ""
+            start = next(ends, len(world.events))
             found.append(Chapter(capital(war.name), war, world.events[war.event : start]))
     return found
+
+
+def _names(world: World) -> dict[str, str]:
+    return {power.id: power.name for power in world.powers.values()} | {power_id(MONSTERS): "sea monsters"}
 
 
 def _peace_title(world: World, entries: Sequence[Entry], is_last: bool) -> str:
@@ -91,7 +101,7 @@ def _peace_title(world: World, entries: Sequence[Entry], is_last: bool) -> str:
         [entry for entry in entries if entry.what == "pirates_rose"],
     )
     if risen:
-        return f"The Days of {world.powers[risen[0].who[0]].name}"
+        return f"The Days of {_names(world)[risen[0].who[0]]}"
     if is_last:
         return "The Last Peace"
     return (
@@ -106,7 +116,7 @@ def _peace_title(world: World, entries: Sequence[Entry], is_last: bool) -> str:
 class _Teller:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.names = {power.id: power.name for power in world.powers.values()}
+        self.names = _names(world)
         self.laden = {wreck.event: world.item(wreck.item).name for wreck in world.wrecks if wreck.item}
         self.ports = {port.where: port for port in world.ports}
 
@@ -118,15 +128,12 @@ class _Teller:
         turns = f"turns {first} to {last}" if last > first else f"turn {first}"
         heading = f"{_roman(number)}. {chapter.title} ({turns})"
         yield f"{heading}\n{'-' * len(heading)}"
-        summary = (
-            self.war_summary(chapter.war, chapter.entries)
-            if chapter.war
-            else self.peace_summary(chapter.entries)
-        )
-        if text := " ".join(summary):
-            yield _paragraph(text)
+        if chapter.war:
+            yield _paragraph(" ".join(self.war_summary(chapter.war, chapter.entries)))
         if lines := list(self.lines(chapter.entries)):
             yield "\n".join(lines)
+        if not chapter.war:
+            yield _paragraph(" ".join(self.peace_summary(chapter.entries)) or "Little else is remembered.")
 
     def lines(self, entries: Sequence[Entry]) -> Iterator[str]:
         """A faction's frights of one turn share a line, and a city's first fall stands for later ones."""
@@ -157,12 +164,10 @@ class _Teller:
 
     def peace_summary(self, entries: Sequence[Entry]) -> Iterator[str]:
         counts = Counter(entry.what for entry in entries if entry.circumstance != "founding")
-        claims = _tally(entries, "waters_claimed")
-        if leaders := [
-            (power, tiles) for power, tiles in claims.most_common() if power.startswith("faction")
-        ]:
-            total = sum(tiles for _, tiles in leaders)
-            yield f"Explorers claimed {counted(total, 'tile')}, {self.names[leaders[0][0]]} the most."
+        claims = _tally([entry for entry in entries if entry.circumstance == "plain"], "waters_claimed")
+        if claims.total() >= _WORTH_MENTION:
+            keenest = self.names[claims.most_common()[0][0]]
+            yield f"Explorers claimed {claims.total()} tiles, most of all for {keenest}."
         works = {
             "city_founded": ("city", "cities"),
             "dock_placed": ("dock", ""),
