@@ -28,8 +28,11 @@ DEFAULT_BUDGET = 100
 MAX_BUDGET = 100_000
 _LONGEST_PLAN = 8
 _FIRST_DRAWS = 2  # The fewest that show a spread.
-_DOUBT = 1.5  # Standard errors by which a plan might be better than it looks.
-_CAUTION = 1.0  # Standard errors by which a plan must look better than the house's play.
+_DOUBT = 1.0  # Standard errors by which a plan might be better than it looks.
+# Standard errors by which a plan must look better than the house's play. An episode tries thousands of plans,
+# so with less caution the lucky ones add up to worse play than the house's.
+_CAUTION = 3.0
+_POOL_WEIGHT = 4  # Draws that the spread of all plans counts for, beside a plan's own.
 _TIE = 1e-9
 
 
@@ -153,7 +156,8 @@ def _bound(plan: Plan, pooled: float, errors: float) -> float:
     """Its mean gain plus some standard errors. A few draws say little, so all plans' spread counts too."""
     if plan.draws == 0:  # It is the house's own play.
         return 0.0
-    return plan.total / plan.draws + errors * math.sqrt((_spread(plan) + pooled) / plan.draws**2)
+    variance = (_spread(plan) + _POOL_WEIGHT * pooled) / (plan.draws - 1 + _POOL_WEIGHT)
+    return plan.total / plan.draws + errors * math.sqrt(variance / plan.draws)
 
 
 @rule

@@ -81,8 +81,10 @@ def about_luck(variance: dict[str, Estimate], judges: Sequence[Played]) -> Itera
 
 
 def about_styles(ladder: Sequence[Played]) -> Iterator[Claim]:
+    """A style dominates if it far outdoes the other styles, and no all-round agent clearly beats it."""
     styles = [played for played in ladder if played.entrant.is_style]
-    if len(styles) < 2:
+    best = next(played for played in ladder if played.entrant.is_judge)
+    if len(styles) < 2 or mean_of(styles[0].scores - best.scores).below(0):
         return
     rates = [played.samples["success_rate"].estimate(shared(len(styles))) for played in styles]
     rival = max(range(1, len(styles)), key=lambda index: rates[index].mean)

@@ -1,0 +1,51 @@
+"""Our own games keep their limits, and flaws that are planted in them are found."""
+
+import dataclasses
+
+import pytest
+
+from freebooter.agents import load_agent
+from freebooter.envs import game_names, sectors
+from freebooter.envs.core import setting
+from freebooter.playtest import load_limits, playtest
+
+SMALL_SAMPLE = {"sailing": 200, "sectors": 100, "backstory": 50, "voyage": 40}
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_the_default_rules_keep_their_limits(game):
+    report = playtest(game, episodes=SMALL_SAMPLE[game], seed=2_000_000)
+    assert load_limits(game).broken_by(report) == []
+
+
+class GenerousMarket(type(sectors.SectorsConfig().market)):
+    spread: float = setting(-0.1, -1, 1, "Below 0, a station pays more than it asks.")
+
+
+class GenerousConfig(sectors.SectorsConfig):
+    market: GenerousMarket = GenerousMarket()
+
+
+def flaws(report):
+    return {(finding.kind, finding.subject) for finding in report.findings if finding.is_flaw}
+
+
+def test_a_free_upgrade_and_a_useless_weapon_in_sectors():
+    config = {"upgrades.drive.price": 0, "weapons.beam": {"hull": 0, "shield": 0}}
+    found = flaws(playtest("sectors", ["expert", "hunter"], config=config, episodes=200))
+    assert found >= {("dominant_action", "upgrade_drive"), ("dead_action", "beam_*")}
+
+
+def test_a_market_in_sectors_that_pays_for_a_round_trip():
+    game, expert = sectors.GAME, load_agent("sectors", "expert")
+
+    class Clipped:
+        """A spread below 0 is outside the observation's range, which a bot refuses."""
+
+        batched = True
+
+        def act(self, obs, mask, context=None):
+            return expert.act(obs.clip(game.layout.low, game.layout.high), mask)
+
+    report = playtest(dataclasses.replace(game, config=GenerousConfig), [Clipped()], episodes=20)
+    assert ("gain_loop", "buy_spice sell_spice") in flaws(report)
