@@ -16,6 +16,7 @@ test: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
+	$(BIN)/python tests/warm_cache.py
 	$(BIN)/pytest -n 2 --dist worksteal -q
 
 bench: .venv/installed

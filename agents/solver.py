@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ..envs.core import Record, copy_into, hot_rule, mix, rule, scratch
+from ..envs.core import Record, UserError, copy_into, hot_rule, mix, rule, scratch
 from ..envs.core.compiling import kernel
 from ..envs.core.driver import layouts
 from ..envs.core.hexes import DIRECTIONS, STEPS, TILES
@@ -33,6 +33,8 @@ from ..envs.sailing.state import (
 from ..envs.sailing.water import mark_after
 from ..envs.sailing.wind import multiplier
 
+MAX_POSITIONS = 500_000_000  # For one number of rounds: about a minute.
+_GAVE_UP = -1
 _FAR = 30_000
 _MEMORY = 1 << 22  # Failed positions. One that is overwritten is only searched again.
 _ROUND_ACTIONS = MAX_SPEED + 2 * MAX_TURNS + MAX_SAIL + 1
@@ -60,6 +62,8 @@ def solve(state: Any, setups: Any) -> list[int] | None:
     to_go = np.full((MAX_MARKS + 1, TILES), _FAR, np.int16)
     reach = np.zeros((rounds, MAX_SPEED + 1, MAX_SAIL + 1, _POINTS), np.int16)
     length = _solver()(states, setups, path, to_go, reach, np.zeros(_MEMORY, np.int64))
+    if length == _GAVE_UP:
+        raise UserError(f"This course takes optimal past its limit of {MAX_POSITIONS:,} positions.")
     return _ORDER[path["tried"][:length] - 1].tolist() if length else None
 
 
@@ -76,7 +80,7 @@ def _solver() -> Callable[..., int]:
             copy_into(path[0].ship, racer.ship)
             path[0].mark, path[0].rounds_left, path[0].trimmed = racer.next_mark, rounds_left, -1
             length = _search(state, config, path, to_go, reach, failed)
-            if length > 0:
+            if length != 0:
                 return length
         return 0
 
@@ -121,7 +125,7 @@ def _extend_reach(shorter: Any, longer: Any, config: SailingConfig) -> None:
 @rule
 def _search(state: State, config: SailingConfig, path: Any, to_go: Any, reach: Any, failed: Any) -> int:
     """Depth first from `path[0]`. Returns the length of a path that finishes in time, or 0."""
-    depth = 0
+    depth = opened = 0
     _open(path[0], state.board, config)
     while depth >= 0:
         node = path[depth]
@@ -142,7 +146,9 @@ def _search(state: State, config: SailingConfig, path: Any, to_go: Any, reach: A
         in_reach = ship.speed + reach[child.rounds_left, ship.inertia, ship.sail, ship.crew_points]
         if to_go[child.mark, ship.tile] <= in_reach and not _has_failed(child, failed):
             _open(child, state.board, config)
-            depth += 1
+            depth, opened = depth + 1, opened + 1
+            if opened > MAX_POSITIONS:
+                return _GAVE_UP
     return 0
 
 

@@ -1,0 +1,16 @@
+"""Compiles each game once before the tests, whose workers would otherwise each compile all of them."""
+
+from concurrent.futures import ProcessPoolExecutor
+
+from freebooter.agents.loader import bots
+from freebooter.envs import game_names, load_game
+from freebooter.playtest import evaluate
+
+
+def compile_game(name):
+    evaluate(name, [*bots(load_game(name)), "search:4:1"], episodes=1)
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(compile_game, game_names()[::-1]))  # The last game takes longest.
