@@ -11,7 +11,7 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from mpe2 import simple_tag_v3
+from mpe2 import simple_tag_v4
 from pettingzoo import ParallelEnv
 from speed import SINGLE_PEER, SINGLE_STEPS, Trial, report, single
 
@@ -21,7 +21,7 @@ from freebooter.envs.backstory import GAME, simulate_many
 from freebooter.envs.backstory.simulation import histories
 
 STEPS, TAG_STEPS, HISTORIES, WORLDS = 5000, 500, 100, 10
-TAG = "simple_tag_v3"
+TAG = "simple_tag_v4"
 
 
 def rehearse(steps: int) -> list[dict[str, int]]:
@@ -67,7 +67,7 @@ def worlds(chronicle: bool) -> Trial:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=5)
-    rng, tag = np.random.default_rng(0), simple_tag_v3.parallel_env()
+    rng, tag = np.random.default_rng(0), simple_tag_v4.parallel_env()
     chases = [{agent: int(rng.integers(5)) for agent in tag.possible_agents} for _ in range(TAG_STEPS)]
     cart, ours = single(gym.make(SINGLE_PEER), rng.integers(2, size=SINGLE_STEPS).tolist()), rehearse(STEPS)
     trials: dict[str, tuple[Trial, str | None]] = {

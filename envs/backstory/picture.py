@@ -98,7 +98,7 @@ def _draw_territory(canvas: Canvas, view: View, size: float) -> None:
             canvas.box((x, y), size - 0.5, size - 0.5, LAND)
         elif sign != ".":  # Over the night and not the sea, whose blue would turn warm colours to mud.
             canvas.box((x, y), size - 0.5, size - 0.5, NIGHT)
-            canvas.box((x, y), size - 0.5, size - 0.5, _colour(sign) + ("60" if sign.isdigit() else "ff"))
+            canvas.box((x, y), size - 0.5, size - 0.5, _colour(sign) + ("80" if sign.isdigit() else "ff"))
         left, right, top, bottom = x + 0.75, x + size - 1.25, y + 0.75, y + size - 1.25
         sides = {
             (0, -1): [(x, top), (x + size, top)],

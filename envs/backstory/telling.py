@@ -125,6 +125,7 @@ class _Teller:
 
     def chapter(self, number: int, chapter: Chapter) -> Iterator[str]:
         first, last = chapter.entries[0].when, chapter.entries[-1].when
+        last = (chapter.war and chapter.war.ended) or last
         turns = f"turns {first} to {last}" if last > first else f"turn {first}"
         heading = f"{_roman(number)}. {chapter.title} ({turns})"
         yield f"{heading}\n{'-' * len(heading)}"
@@ -271,24 +272,30 @@ def story(world: World) -> str:
     return "\n\n".join([*parts, *teller.epilogue()])
 
 
-def causes_of(world: World, event: int) -> list[tuple[int, Entry]]:
-    """An event and all that led to it, depth first and each once, with how many causes deep each lies."""
+def causes_of(world: World, event: int, *, past_wars: bool = True) -> list[tuple[int, Entry]]:
+    """An event and all that led to it, depth first and each once, with how many causes deep each lies.
+
+    Without `past_wars`, a trail stops where it meets the start of a war.
+    """
     _need_chronicle(world)
     waiting, found = [(0, whole_number("The event id", event, 0, len(world.events) - 1))], {}
     while waiting:
         depth, number = waiting.pop()
         if number not in found:
             found[number] = depth, world.events[number]
-            waiting += [(depth + 1, cause) for cause in reversed(world.events[number].why.causes)]
+            if past_wars or depth == 0 or world.events[number].what != "war_started":
+                waiting += [(depth + 1, cause) for cause in reversed(world.events[number].why.causes)]
     return list(found.values())
 
 
 def explain(world: World, event: int) -> str:
     """Why an event happened: each cause is indented under what it caused."""
     lines = []
-    for depth, entry in causes_of(world, event):
+    for depth, entry in causes_of(world, event, past_wars=False):
         change = f" ({entry.change:+g})" if entry.change else ""
         text = f"[{entry.id}] Turn {entry.when}: {entry.text}{change} {entry.why.reason}"
+        if depth and entry.what == "war_started":
+            text += f" (That is a story of its own: ask why {entry.id}.)"
         indent = 2 * min(depth, _WIDTH // 4)
         lines.append(_paragraph(text, "<-".rjust(indent) if depth else "", indent + bool(depth)))
     if len(lines) == 1:

@@ -221,7 +221,9 @@ def test_why_walks_from_a_treasure_back_to_the_pirates_who_won_it(worlds):
         (2, "battle_began"),
     ]
     assert "pirates_rose" in [entry.what for _, entry in chain]
-    assert all(f"[{entry.id}]" in explain(world, chain[0][1].id) for _, entry in chain)
+    told = explain(world, chain[0][1].id)
+    assert all(f"[{entry.id}]" in told for _, entry in chain[:3])
+    assert "prying" not in told  # The slights behind a war are left for that war's own question.
 
 
 def test_house_worlds_go_to_war_on_balance_and_no_seat_is_favoured():
