@@ -53,7 +53,8 @@ def scan(state: State, ship: Ship, survey: Survey, config: BackstoryConfig) -> N
 def _claim(state: State, ship: Ship, survey: Survey, config: BackstoryConfig, log: Log) -> None:
     """Only an enemy's tiles are claimed, with the ports on them. Pirates stop at their largest size."""
     own = state.powers[ship.owner]
-    for enemy in range(POWERS):
+    for place in range(POWERS):
+        enemy = state.turn_order[place] if place < config.seats else place
         if survey.owners[enemy]:
             most = config.pirates.most_tiles - own.tiles if is_band(ship.owner) else TILES
             taken = take_tiles(state, ship.owner, enemy, ship.tile, config.ships.reach, most, False)

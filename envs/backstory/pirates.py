@@ -80,8 +80,8 @@ def _spread(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None
     """It costs nothing, and takes from anyone but other pirates."""
     band, pirates = state.powers[ship.owner], config.pirates
     goal = min(band.tiles + pirates.claims, pirates.most_tiles)
-    for seat in range(config.seats + 1):
-        loser = seat if seat < config.seats else WILD
+    for place in range(config.seats + 1):
+        loser = state.turn_order[place] if place < config.seats else WILD
         if band.tiles < goal and state.chart.borders[ship.owner, loser] > 0:
             taken = take_tiles(
                 state, ship.owner, loser, ship.tile, config.ships.reach, goal - band.tiles, True

@@ -191,9 +191,11 @@ def test_the_longest_and_busiest_history_loses_no_event():
     config = GAME.configure(
         {"seats": 8, "turns": 1000, "map": {"width": 64, "height": 48}, "ships": {"first_fleet": 8}}
     )
-    state, events = next(histories([0], config))
-    assert events["id"].tolist() == list(range(state.episode.events))
-    assert len(events) > 16_384  # More than one call's log holds.
+    lengths = []
+    for state, events in histories(range(10), config):
+        assert events["id"].tolist() == list(range(state.episode.events))
+        lengths.append(len(events))
+    assert max(lengths) > 16_384  # More than one call's log holds.
 
 
 def test_a_world_without_its_chronicle_is_otherwise_the_same(worlds):

@@ -152,3 +152,13 @@ def test_there_is_one_of_each_item(sea_with):
     sea = sea_with("items.chance=1")
     carried = [sea.ship(seat % 2, (seat, 3)).carries for seat in range(10)]
     assert sorted(carried) == [NOBODY, NOBODY, *range(8)]
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 2, 1, 0]])
+def test_whose_tiles_pirates_take_first_follows_the_lot_and_not_the_seat(sea_with, order):
+    sea = sea_with("pirates.claims=1")
+    sea.own(0, (9, 10))
+    sea.own(3, (11, 10))
+    ship, sea.state.turn_order[:4] = sea.ship(sea.band((10, 10)), (10, 10)), order
+    pirates.hold_waters(sea.state, sea.slot(ship), sea.config, sea.log)
+    assert sea.event("territory_taken").whom == order[0]
