@@ -26,18 +26,16 @@ def jobs() -> None:
         started = time.perf_counter()
         evaluate("sailing", "expert", episodes=200_000, jobs=count)
         seconds[count] = time.perf_counter() - started
-    print(
-        f"200,000 episodes: one job {seconds[1]:.1f} s, two {seconds[2]:.1f} s, {seconds[1] / seconds[2]:.2f}x"
-    )
+    one, two = seconds.values()
+    print(f"200,000 episodes: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f}x")
 
 
 def memory() -> None:
     for episodes in (10_000, 100_000):
         code = f"from freebooter.playtest import evaluate; evaluate('sailing', 'expert', episodes={episodes})"
         subprocess.run([sys.executable, "-c", code], check=True)
-        print(
-            f"{episodes:,} episodes: peak {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB"
-        )
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        print(f"{episodes:,} episodes: peak {peak / 1024:.0f} MB")
 
 
 def verdicts() -> None:

@@ -19,8 +19,11 @@ def observation_space(game: Game) -> spaces.Box:
 
 def last_info(game: Game, slots: Any) -> dict[str, np.ndarray]:
     """What the last info adds, for an array of slots whose seats have ended."""
+    return last_columns(slots, game.ending_names[slots["ending"]])
+
+
+def last_columns(slots: Any, endings: np.ndarray) -> dict[str, np.ndarray]:
     summary = slots["summary"]
-    endings = game.ending_names[slots["ending"]]
     common = {"score": slots["score"], "is_success": slots["success"], "ending": endings}
     return common | {name: summary[name] for name in summary.dtype.names}
 

@@ -15,7 +15,8 @@ from .chance import FAMILY, MAX_SEED, check_seed, seed_range
 from .driver import STEP
 from .errors import UserError, unknown, whole_number
 from .game import ConfigLike, Game
-from .learner import Learner, last_info, observation_space, reward_split
+from .learner import Learner, last_columns, last_info, observation_space, reward_split
+from .outcomes import LAST_KEYS, gatherer, last_dtype
 from .registry import load_game
 from .table import RENDER_FPS, table_view
 
@@ -57,8 +58,8 @@ class GameVectorEnv(VectorEnv):
         self.single_action_space = spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._limit, self._strict, self._reward_parts = max_episode_steps, strict, reward_parts
-        self._all = np.ones(num_envs, bool)
+        self._limit, self._strict, self._reward_parts = max_episode_steps or MAX_SEED, strict, reward_parts
+        self._last_keys = [f"_{key}" for key in last_info(self.game, self.learner.slots)]
         self._lengths = np.zeros(num_envs, np.int64)
         self._finished = np.zeros(0, np.int64)  # Rows whose episode is over and not yet reset.
         self._begun = False
@@ -81,10 +82,8 @@ class GameVectorEnv(VectorEnv):
         learner, batch, stale = self.learner, self.learner.batch, self._finished
         if not self._begun or (len(stale) and self.autoreset_mode == AutoresetMode.DISABLED):
             raise ResetNeeded("An env has no episode in play. Call reset(), with a reset_mask for just some.")
-        stepped = self._all.copy()
-        stepped[stale] = False
         if self._strict:
-            learner.check_legal(np.flatnonzero(stepped), actions)
+            learner.check_legal(np.setdiff1d(np.arange(self.num_envs), stale), actions)
         batch.tasks[:], batch.actions[:, 0] = STEP, actions
         infos: dict[str, Any] = {}
         if len(stale):
@@ -93,27 +92,32 @@ class GameVectorEnv(VectorEnv):
             infos = self._spread(stale, {"seed": seeds})
         observations, masks = learner.advance()
 
-        slots = learner.slots
-        rewards, terminated = slots["reward"].copy(), slots["ending"] != 0
-        rewards[stale] = 0.0  # Opponents may have moved first.
-        self._lengths += 1
-        self._lengths[stale] = 0
-        truncated = self._lengths >= (self._limit or MAX_SEED)
-        self._finished = (terminated | truncated).nonzero()[0]
-        infos |= {"action_mask": masks, "_action_mask": self._all.copy()}
-        infos |= {"illegal_action": slots["illegal"].copy(), "_illegal_action": stepped}
+        count = self.num_envs
+        rewards, last = np.empty(count), np.zeros(count, last_dtype(self.game))
+        flags = np.zeros((LAST_KEYS + len(self._last_keys), count), bool)
+        over = gatherer(self.game)(batch.slots, stale, self._lengths, self._limit, rewards, flags, last)
+        terminated, truncated, illegal, stepped, every, *last_masks = flags
+        self._finished = (terminated | truncated).nonzero()[0] if over else stale[:0]
+        infos |= {"action_mask": masks, "_action_mask": every}
+        infos |= {"illegal_action": illegal, "_illegal_action": stepped}
         if self._reward_parts:
             rows = np.flatnonzero(stepped)
-            infos["reward_parts"] = self._spread(rows, reward_split(slots[rows]))
+            infos["reward_parts"] = self._spread(rows, reward_split(learner.slots[rows]))
             infos["_reward_parts"] = stepped.copy()
-        if len(self._finished):
-            ended = terminated.nonzero()[0]
-            last = self._spread(ended, last_info(self.game, slots.take(ended))) if len(ended) else {}
+        if over:
+            ended = self._last_infos(terminated.nonzero()[0], last, last_masks)
             if self.autoreset_mode == AutoresetMode.SAME_STEP:
-                infos = self._restart(observations, masks, infos, last)
+                infos = self._restart(observations, masks, infos, ended)
             else:
-                infos |= last
+                infos |= ended
         return observations, rewards, terminated, truncated, infos
+
+    def _last_infos(self, rows: np.ndarray, last: Any, masks: list[np.ndarray]) -> dict[str, Any]:
+        if not len(rows):
+            return {}
+        endings = np.empty(self.num_envs, object)
+        endings[rows] = self.game.ending_names[self.learner.slots["ending"][rows]]
+        return last_columns(last, endings) | dict(zip(self._last_keys, masks, strict=True))
 
     def action_masks(self) -> np.ndarray:
         return self.learner.slots["mask"].astype(bool)

@@ -1,0 +1,45 @@
+"""Gathers a vector env's step from its slots in one compiled pass, in place of many calls of NumPy."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .compiling import kernel
+from .driver import layouts
+from .game import Game
+from .records import copy_into, dtype_of, record_dtype
+
+# Rows of the flags. After these, each key of the last info has its own mask.
+TERMINATED, TRUNCATED, ILLEGAL, STEPPED, EVERY, LAST_KEYS = range(6)
+
+
+@cache
+def last_dtype(game: Game) -> np.dtype:
+    return record_dtype({"score": float, "success": bool, "summary": dtype_of(game.summary)})
+
+
+@cache
+def gatherer(game: Game) -> Callable[..., int]:
+    """The kernel fills zeroed arrays, and counts the episodes that are over. `stale` rows were just reset."""
+
+    def gather(slots: Any, stale: Any, lengths: Any, limit: int, rewards: Any, flags: Any, last: Any) -> int:
+        over = 0
+        for row in stale:
+            lengths[row] = -1
+        for row in range(len(slots)):
+            slot = slots[row, 0]
+            lengths[row] += 1
+            stepped, ended = lengths[row] > 0, slot.ending != 0
+            rewards[row] = slot.reward if stepped else 0.0  # Opponents may have moved first.
+            flags[TERMINATED, row], flags[TRUNCATED, row] = ended, lengths[row] >= limit
+            flags[ILLEGAL, row], flags[STEPPED, row], flags[EVERY, row] = slot.illegal, stepped, True
+            over += ended or lengths[row] >= limit
+            if ended:
+                flags[LAST_KEYS:, row] = True
+                last[row].score, last[row].success = slot.score, slot.success
+                copy_into(last[row].summary, slot.summary)
+        return over
+
+    return kernel(gather, f"{game.name}-vector", last_dtype(game), *layouts(game))
