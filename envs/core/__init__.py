@@ -6,7 +6,7 @@ from .compiling import hot_rule, rule, unsigned
 from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat, playing, tick
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
-from .game import BotRule, ConfigLike, Content, Game, Mask, View
+from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
 from .observation import Seen
 from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, prefetch, scratch
 from .registry import env_id, game_names, load_game, register_game
@@ -33,6 +33,7 @@ __all__ = [
     "Kind",
     "Log",
     "Mask",
+    "Opening",
     "Record",
     "Seen",
     "Settings",

@@ -9,7 +9,7 @@ from .chance import STREAMS, check_seed
 from .driver import FROM_SEED, RESET, Order, driver, layouts, resampler
 from .errors import UserError, unknown, whole_number
 from .events import LOG_CAPACITY
-from .game import Game
+from .game import Game, Opening
 from .records import dtype_of
 from .settings import GameConfig, pack
 
@@ -61,6 +61,14 @@ class Batch:
         self.orders["stream_seeds"][rows] = FROM_SEED
         for name, own in (streams or {}).items():
             self.orders["stream_seeds"][rows, STREAMS.index(name)] = own
+        if self.game.opening:
+            self._lay_openings(self.game.opening, np.arange(len(self.states))[rows].reshape(-1))
+
+    def _lay_openings(self, opening: Opening, rows: np.ndarray) -> None:
+        places, orders = self.states[opening.field], self.orders[rows]
+        own_seeds = orders["stream_seeds"][:, STREAMS.index("map")].tolist()
+        for row, seed, own in zip(rows.tolist(), orders["seed"].tolist(), own_seeds, strict=True):
+            places[row] = opening.make(self.config, seed if own == FROM_SEED else own)
 
     def next_seeds(self, rows: Any) -> np.ndarray:
         return self.states["episode"]["next_seed"][rows]

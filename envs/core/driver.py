@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from .compiling import hot_rule, kernel, rule, unsigned
 from .episode import MAX_SEATS, NO_ACTION, Episode, playing
 from .events import Log
 from .game import Game, Mask
-from .records import Array, Record, clear, dtype_of, prefetch, record_dtype, scratch
+from .records import Array, Record, clear, copy_into, dtype_of, prefetch, record_dtype, scratch
 from .settings import settings_dtype
 
 FROM_SEED = -1  # A stream with no seed of its own.
@@ -139,12 +139,28 @@ def _bind(function: Any, game: Game) -> Any:
     return hot_rule(function)
 
 
+def _wiper(game: Game) -> Callable[[Any], None]:
+    """The rule that zeroes a state for `reset`, all but the game's opening."""
+    if game.opening is None:
+        return clear
+    field = game.opening.field
+    Kept = get_type_hints(game.state)[field]
+
+    def wipe(state: Any) -> None:
+        kept = scratch(Kept)
+        copy_into(kept, state[field])
+        clear(state)
+        copy_into(state[field], kept)
+
+    return _bind(wipe, game)
+
+
 @cache
 def driver(game: Game) -> Callable[..., None]:
     """The kernel that carries out every table's order, then lets the house play until a caller is needed."""
     reset, step, decides, legal, observe = game.reset, game.step, game.decides, game.legal, game.observe
     score, potential, summarise, house = game.score, game.potential, game.summarise, game.house
-    warm, head = game.warm, min(layouts(game).state.itemsize, _HEAD_BYTES)
+    wipe, warm, head = _wiper(game), game.warm, min(layouts(game).state.itemsize, _HEAD_BYTES)
     Observation, observation_dtype, shrink = game.observation, game.layout.dtype, 1 / game.layout.scales
     fallbacks, action_count = tuple(map(int, game.fallbacks)), len(game.actions)
 
@@ -209,7 +225,7 @@ def driver(game: Game) -> Callable[..., None]:
             state = states[row]
             episode = state.episode
             if task == RESET:
-                clear(state)
+                wipe(state)
                 _open_episode(episode, state.chance, orders[row], config.seats)
             log.now, log.next_id = episode.clock, episode.events
             if task == RESET:

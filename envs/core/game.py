@@ -40,6 +40,14 @@ class Content:
     chosen: int
 
 
+@dataclass(frozen=True)
+class Opening:
+    """A part of the state that plain Python makes before each reset, such as a world from a pool."""
+
+    field: str  # Of the state. It holds a record, and is the one part that `reset` does not find zeroed.
+    make: Callable[[Any, int], Any]  # config, the seed of the map's stream; the record, which is copied
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     name: str
@@ -61,6 +69,7 @@ class Game:
     # trained and evaluated. It returns the config itself for seat 0.
     # Runners rotate agents through the seats only in a game that has none.
     role: Callable[[Any, int], Any] | None = None
+    opening: Opening | None = None
 
     # Compiled rules. What they fill in (state, mask, observation, summary) arrives zeroed.
     reset: Callable[[Any, Any, Log], None]  # state, config, log
