@@ -27,6 +27,7 @@ def strike(target: Defences, hull_damage: float, shield_damage: float, dice: Str
 def weapon_damage(ship: Ship, weapon: int, config: WeaponsConfig, buffs: BuffsConfig) -> tuple[float, float]:
     """To the hull and to the shield, with the weapon's level and the gunner's buff."""
     power = 1 + config.per_level * level(ship, weapon) + buffs.gunner * buff(ship, Role.GUNNER)
+    power *= 1 + ship.might
     return config.fitted[weapon].hull * power, config.fitted[weapon].shield * power
 
 

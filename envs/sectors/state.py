@@ -15,6 +15,7 @@ class Defences(Record):
 class Ship(Record):
     defences: Defences
     charge: float
+    might: float  # A share added to all its damage, by a game that holds the run.
     levels: Annotated[Array[Byte], UPGRADES]
     buffs: Annotated[Array[Byte], ROLES]  # Points from crew and relics.
     curses: Annotated[Array[Byte], CURSES]  # Relics that bear each.
