@@ -36,6 +36,7 @@ class MapConfig(Settings):
 
 class EconomyConfig(Settings):
     start: float = setting(30, 0, MAX_RESOURCES, "Resources at the start.")
+    head_start: float = setting(0.0, 0, MAX_RESOURCES, "More resources for seat 0 alone, as a handicap.")
     city_income: float = setting(1.3, 0, 20, "Resources from a city each turn.")
     dock_income: float = setting(0.5, 0, 20, "Resources from a dock each turn.")
     tile_income: float = setting(0.002, 0, 1, "Resources from a tile each turn.")

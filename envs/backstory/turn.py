@@ -78,6 +78,8 @@ def _draw_lots(state: State) -> None:
 def _settle(state: State, seat: int, home: int, config: BackstoryConfig, log: Log) -> None:
     faction, sites = state.powers[seat], state.chart.sites
     faction.resources, faction.home = config.economy.start, int(sites[home * HOME_SITES].tile)
+    if seat == 0:
+        earn(faction, config.economy.head_start)
     faction.origin = emit(
         log, Happening.FACTION_FOUNDED, seat, NOBODY, faction.home, NOBODY, Why.PLAIN, 0.0, NOBODY
     )

@@ -49,3 +49,8 @@ def test_a_market_in_sectors_that_pays_for_a_round_trip():
 
     report = playtest(dataclasses.replace(game, config=GenerousConfig), [Clipped()], episodes=20)
     assert ("gain_loop", "buy_spice sell_spice") in flaws(report)
+
+
+def test_a_seat_in_backstory_that_starts_richer():
+    report = playtest("backstory", ["house"], config={"economy.head_start": 400, "turns": 80}, episodes=200)
+    assert ("seat_advantage", "seat 0") in flaws(report)
