@@ -3,13 +3,15 @@
 import inspect
 import os
 import re
-from collections.abc import Mapping
+import reprlib
+import warnings
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..envs.core import Agent, BotRule, ConfigLike, Game, UserError, load_game
+from ..envs.core import Agent, BotRule, ConfigLike, Game, GameConfig, UserError, load_game
 from ..envs.core.agent import as_agent
 from ..envs.core.errors import unknown, whole_number
 from ..envs.core.registry import import_attribute
@@ -20,6 +22,10 @@ from .search import DEFAULT_BUDGET, Search
 BEST_POLICY = "best.safetensors"
 LAST_POLICY = "last.safetensors"
 _SEARCH = re.compile(r"search(?::(-?\d{1,20}))?(?::(-?\d{1,20}))?", re.IGNORECASE)
+
+
+class OtherRules(UserWarning):
+    """A policy is asked to play under rules that it was not trained on."""
 
 
 def bots(game: Game) -> Mapping[str, BotRule]:
@@ -59,12 +65,27 @@ def load_agent(
             raise UserError(
                 f"{path} is not a run folder, or has no policy yet: there is no {BEST_POLICY} in it."
             )
-        return Policy.load(path / BEST_POLICY, game)
+        return _trained(path / BEST_POLICY, game, rules)
     if is_reference(str(name)):
         return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
     if path.exists() or path.suffix or len(path.parts) > 1:
-        return Policy.load(path, game)
+        return _trained(path, game, rules)
     raise unknown(f"{game.name} agent", str(name), agent_names(game))
+
+
+def _trained(path: Path, game: Game, rules: GameConfig) -> Policy:
+    policy = Policy.load(path, game)
+    if changes := "; ".join(list(_changes(policy.card.config, rules.model_dump(mode="json")))[:3]):
+        warnings.warn(f"{path} was trained under other rules ({changes}).", OtherRules, stacklevel=1)
+    return policy
+
+
+def _changes(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in now.items():
+        if isinstance(value, Mapping) and isinstance(then.get(key), Mapping):
+            yield from _changes(then[key], value, f"{prefix}{key}.")
+        elif then.get(key, value) != value and key != "shaping":
+            yield f"{prefix}{key} was {reprlib.repr(then[key])} and is {reprlib.repr(value)}"
 
 
 def is_reference(name: str) -> bool:
@@ -75,6 +96,11 @@ def is_reference(name: str) -> bool:
 def _users_own(reference: str, offered: Mapping[str, Any]) -> Agent:
     found = import_attribute(reference)
     if isinstance(found, type):
-        asked = inspect.signature(found).parameters
-        found = found(**{name: value for name, value in offered.items() if name in asked})
+        signature = inspect.signature(found)
+        given = {name: value for name, value in offered.items() if name in signature.parameters}
+        try:
+            signature.bind(**given)
+        except TypeError as error:
+            raise UserError(f"{reference} can be given only {', '.join(offered)}: {error}.") from None
+        found = found(**given)
     return as_agent(found)

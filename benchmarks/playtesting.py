@@ -14,8 +14,10 @@ from freebooter.playtest import compare, evaluate, playtest
 
 UNSEEN = 1000 * 2**40  # A family of seeds, and so of worlds, that tuning never saw.
 SEARCHES = {
-    "sailing": (300, ("search:10", "search:40", "search:160")),
-    "sectors": (200, ("search:10", "search:40", "search:160")),
+    "sailing": (200, ("search:10", "search:30", "search:100")),
+    "sectors": (100, ("search:10", "search:30", "search:100")),
+    "backstory": (200, ("search:10", "search:30", "search:100")),
+    "voyage": (60, ("search:10", "search:30", "search:100")),
 }
 
 

@@ -1,11 +1,12 @@
 """The `freebooter` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
 import sys
+import warnings
 
 import typer
 
 from . import chronicle, compare, config, evaluate, listing, playtest, tournament, train, watch
-from .terminal import say_error
+from .terminal import plain, say_error
 
 app = typer.Typer(
     help="Train, evaluate and playtest agents on fast game environments.",
@@ -27,6 +28,7 @@ app.command("list")(listing.command)
 
 def main() -> None:
     sys.path.append("")  # For `module:attr`. Last, so that a user's files shadow no library.
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {plain(message)}\n"
     try:
         app(prog_name="freebooter")
     except (ValueError, OSError) as error:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from .options import Cluster, GameName, Jobs, Json, Opponents, Seat, Seed, configured, names
+from .options import Cluster, GameName, Jobs, Json, Opponents, Seat, Seed, check_out, configured, names
 from .terminal import deliver, episodes_bar, say, say_table, tell
 
 if TYPE_CHECKING:
@@ -46,8 +46,9 @@ def command(
         raise UserError(
             "Give the other rules with --b or --set-b, or else one setting's values with --sweep."
         )
-    if (is_plot and not swept) or (swept and not paired):
-        raise UserError("Only --sweep draws a plot, and it is always paired.")
+    if swept and not paired:
+        raise UserError("A sweep is always paired, so it takes no --independent.")
+    check_out(out, (".json", ".png", ".svg") if swept else (".json",))
     found, before = configured(game, a, sets)
     options: dict[str, Any] = {"agent": agent, "opponents": names(opponents), "seat": seat}
     options |= {"episodes": episodes, "seed": seed, "jobs": jobs, "cluster": cluster}
@@ -61,7 +62,6 @@ def command(
 
     with episodes_bar() as progress:
         line = sweep(found, *parse_sweep(swept), config=before, progress=progress, **options)
-    deliver(line.as_dict(), as_json, None if is_plot else out, lambda: _show_sweep(line))
     plot = (
         out
         if out and is_plot
@@ -69,6 +69,7 @@ def command(
     )
     save_sweep(line, plot)
     tell(f"Saved {plot}")
+    deliver(line.as_dict(), as_json, None if is_plot else out, lambda: _show_sweep(line))
 
 
 def _show(result: "Comparison") -> None:

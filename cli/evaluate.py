@@ -15,6 +15,7 @@ from .options import (
     Seat,
     Seed,
     Sets,
+    check_out,
     configured,
     names,
 )
@@ -41,6 +42,7 @@ def command(
     """Score agents on the same seeds, with 95% intervals."""
     from ..playtest import evaluate
 
+    check_out(out)
     found, rules = configured(game, config, sets)
     with episodes_bar() as progress:
         result = evaluate(

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +27,26 @@ def configured(game: str, config: str | None, sets: list[str] | None) -> tuple[A
 
     found = load_game(game)
     return found, found.configure(config, sets or ())
+
+
+def check_out(out: Path | None, suffixes: Sequence[str] = (".json",), own_key: str = "") -> None:
+    """Before any work: refuse an --out that cannot be written, or that would replace another kind of file.
+
+    A stored file, such as a run or a world, is replaced only by one that has the same `own_key`.
+    """
+    from ..envs.core import UserError
+
+    if out is None:
+        return
+    if out.suffix.lower() not in suffixes or out.is_dir():
+        raise UserError(f"--out takes a file that ends in {' or '.join(suffixes)}, not {out}.")
+    for parent in filter(Path.is_file, out.parents):
+        raise UserError(f"Cannot save {out}, because {parent} is a file.")
+    content = out.read_bytes() if out.is_file() and out.suffix.lower() == ".json" else b""
+    if b'"format_version"' in content and (not own_key or f'"{own_key}"'.encode() not in content):
+        raise UserError(
+            f"{out} holds another kind of Freebooter file, which would be lost. Choose another --out."
+        )
 
 
 def names(lists: list[str] | None) -> list[str] | None:

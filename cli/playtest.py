@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from .options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, configured, names
+from .options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, check_out, configured, names
 from .terminal import deliver, episodes_bar, say, say_table, tell
 
 if TYPE_CHECKING:
@@ -19,6 +19,9 @@ def command(
     agents: Annotated[list[str] | None, Argument(help="Who tests it. [default: the game's bots]")] = None,
     extra: Annotated[
         list[str] | None, Option("--with", metavar="AGENT", help="One more agent, such as search:50.")
+    ] = None,
+    styles: Annotated[
+        list[str] | None, Option("--style", metavar="AGENT", help="One more personality.")
     ] = None,
     episodes: Annotated[int | None, Option(help="Episodes for each agent. [default: by game]")] = None,
     check: Annotated[
@@ -42,11 +45,15 @@ def command(
 
     found, rules = configured(game, config, sets)
     limits, out = load_limits(found, check) if check else None, out or Path("reports", f"{found.name}.html")
+    files = ReportFiles.at(out)
+    check_out(files.page, (".html",))
+    check_out(files.data)
     with episodes_bar() as progress:
         report = playtest(
             found,
             agents or None,
             extra=names(extra) or (),
+            styles=names(styles) or (),
             episodes=episodes,
             seed=seed,
             config=rules,
@@ -55,8 +62,10 @@ def command(
             cluster=cluster,
             progress=progress,
         )
-    deliver(report.as_dict(), as_json, None, lambda: _show(report, ReportFiles.at(out)))
-    files = save_report(report, out)
+    try:
+        save_report(report, out)
+    finally:
+        deliver(report.as_dict(), as_json, None, lambda: _show(report, files))
     tell(f"Saved {files.page}, {files.data} and the replays in {files.replays}")
     if limits:
         broken = limits.broken_by(report)

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -44,22 +44,24 @@ def say_table(heads: Sequence[str], rows: Iterable[Sequence[object]], numbers: S
 
 
 def deliver(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]) -> None:
-    """Print a result as JSON or through `show`, and save it if asked. It is printed even if saving fails."""
+    """Save a result if asked, and print it as JSON or through `show`. Neither depends on the other."""
     text = json.dumps(data, indent=2, allow_nan=False)
-    if as_json:
-        print(text)
-    else:
-        show()
-    if out:
-        from ..envs.core.files import write_text
+    try:
+        if out:
+            from ..envs.core.files import write_text
 
-        write_text(out, text + "\n")
-        tell(f"Saved {out}")
+            write_text(out, text + "\n")
+            tell(f"Saved {out}")
+    finally:
+        print(text) if as_json else show()
 
 
 @contextmanager
 def progress_bar(title: str, total: float | None) -> Iterator[Callable[..., None]]:
-    """Yields rich's `update` for one bar, which also takes a `note`. Off a terminal it draws nothing."""
+    """Yields rich's `update` for one bar, which also takes a `note`. Off a terminal it draws nothing.
+
+    Meanwhile whatever a user's bot prints goes to stderr, which keeps stdout for the result.
+    """
     from functools import partial
 
     from rich.console import Console
@@ -73,9 +75,12 @@ def progress_bar(title: str, total: float | None) -> Iterator[Callable[..., None
         TextColumn("{task.fields[note]}", markup=False),
     )
     console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as bars:
+    with (
+        Progress(
+            *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+        ) as bars,
+        redirect_stdout(sys.stderr),
+    ):
         yield partial(bars.update, bars.add_task(title, total=total, note=""))
 
 

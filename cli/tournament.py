@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .options import Cluster, Config, GameName, Jobs, Json, JsonOut, Seed, Sets, configured
+from .options import Cluster, Config, GameName, Jobs, Json, JsonOut, Seed, Sets, check_out, configured
 from .terminal import deliver, episodes_bar, say, say_table
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def command(
     """Rate agents against each other."""
     from ..playtest import tournament
 
+    check_out(out)
     found, rules = configured(game, config, sets)
     with episodes_bar() as progress:
         result = tournament(

@@ -78,4 +78,11 @@ def _show(game: str, run: "Run") -> None:
     if best := progress.best:
         say(f"Best check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps")
     say(f"Learning curve: {run.curve_picture}")
-    say(f"For figures on fresh seeds: {shlex.join(['freebooter', 'eval', game, str(run), 'expert'])}")
+    words = ["freebooter", "eval", game, str(run), "expert"]
+    if run.card.config != configured(game, None, None)[1].model_dump(mode="json"):
+        words += ["--config", str(run.rules)]
+    if run.card.seat:
+        words += ["--seat", str(run.card.seat)]
+    if set(run.card.opponents) - {"house"}:
+        words += [word for name in run.card.opponents for word in ("--opponents", name)]
+    say(f"For figures on fresh seeds: {shlex.join(words)}")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Config, Opponents, Seat, Seed, Sets, configured, names
+from .options import Config, Opponents, Seat, Seed, Sets, check_out, configured, names
 from .terminal import say, tell
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
@@ -15,7 +15,7 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
 def command(
     source: Annotated[str, Argument(metavar="GAME|FILE", help="A game to play now, or a saved replay.")],
-    agent: Annotated[str, Argument(help="Who plays it.")] = "expert",
+    agent: Annotated[str | None, Argument(help="Who plays it. [default: expert]")] = None,
     opponents: Opponents = None,
     seat: Seat = 0,
     config: Config = None,
@@ -33,16 +33,17 @@ def command(
     from ..playtest.films import save_gif, screens
     from ..playtest.lineups import around
 
-    if out and out.suffix.lower() not in (".json", ".gif"):
-        raise UserError(f"--out takes a .json or a .gif, not {out}.")
+    check_out(out, (".json", ".gif"), "changes")
     if source.lower().endswith(".json") or Path(source).is_file():
+        if agent or opponents or seat or config or sets or seed:
+            raise UserError("A saved replay has its own agents, rules and seed.")
         replay = Replay.load(source)
         game = load_game(replay.game)
     else:
         game, rules = configured(source, config, sets)
         rules = game.configure(rules, seat=seat)
         replay = record_replay(
-            game, around(agent, names(opponents), seat, rules.seats), seed=seed, config=rules
+            game, around(agent or "expert", names(opponents), seat, rules.seats), seed=seed, config=rules
         )
     if out is None:
         for screen in screens(game, replay, start):

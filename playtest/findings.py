@@ -14,7 +14,7 @@ from .metrics import win_shares
 from .playing import CHOSEN, OFFERED
 from .report import Mirror
 from .study import Played, Study
-from .trials import Trial, is_dominant, is_sure_thing, small_effect, uses
+from .trials import Trial, is_dominant, is_free_lunch, is_sure_thing, small_effect, uses
 
 _ENOUGH_OFFERS = 30  # Episodes, before an unused item counts as dead and not as rare.
 _SEAT_EDGE = 0.02  # Of win share beyond even, which the whole interval must pass.
@@ -159,7 +159,7 @@ def about_actions(study: Study, ladder: Sequence[Played], trials: dict[Item, lis
     for index, item in enumerate(items_of(study.game)):
         tried = trials.get(item, [])
         if tried:
-            yield from _if_dead(ladder, index, item, tried)
+            yield from _if_dead(ladder, index, item, tried, margin)
         if not tried or tried[0].agent != name:
             continue
         first, evidence = tried[0], _offering(best, index, item, forced=True)
@@ -171,6 +171,12 @@ def about_actions(study: Study, ladder: Sequence[Played], trials: dict[Item, lis
                 f"{first.stakes.text('+.3f')} in score over never taking it."
             )
             yield Claim("dominant_action", item.name, text, held, evidence)
+        elif is_free_lunch(first):
+            text = (
+                f"{item.name} costs nothing, and taking it at every chance does {name} no clear harm "
+                f"({first.forced.text('+.3f')}). More episodes would show whether it is a decision at all."
+            )
+            yield Claim("free_action", item.name, text, [name], evidence)
         elif is_sure_thing(first, margin) and len(item.actions) == 1:
             habits.append((item, evidence))
         if first.banned and first.banned.below(0):
@@ -193,7 +199,9 @@ def _costliest_bans(study: Study, best: Played, costs: Sequence[tuple[Estimate, 
     return Claim("bans", worst.name, f"The bans that cost {name} the most score: {listed}.", [name], evidence)
 
 
-def _if_dead(ladder: Sequence[Played], index: int, item: Item, tried: Sequence[Trial]) -> Iterator[Claim]:
+def _if_dead(
+    ladder: Sequence[Played], index: int, item: Item, tried: Sequence[Trial], margin: float
+) -> Iterator[Claim]:
     offered = [
         own for own in ladder if own.entrant.name.lower() != "random" and own.usage.episodes[index, OFFERED]
     ]
@@ -210,11 +218,13 @@ def _if_dead(ladder: Sequence[Played], index: int, item: Item, tried: Sequence[T
             if users
             else "every agent passes"
         )
+        settled = all(one.forced.below(margin) for one in tried)
+        kind, state = ("dead_action", "is dead") if settled else ("unused_action", "may be dead")
         text = (
-            f"{item.name} is dead: it was on offer in {episodes:,} episodes, and {fate} it over. Taking it "
+            f"{item.name} {state}: it was on offer in {episodes:,} episodes, and {fate} it over. Taking it "
             f"at every chance changes {tried[0].agent}'s score by {tried[0].forced.text('+.3f')}."
         )
-        yield Claim("dead_action", item.name, text, _names(offered), _offering(offered[0], index, item))
+        yield Claim(kind, item.name, text, _names(offered), _offering(offered[0], index, item))
 
 
 def about_content(study: Study, ladder: Sequence[Played]) -> Iterator[Claim]:

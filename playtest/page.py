@@ -44,6 +44,8 @@ class ReportFiles:
 
 def save_report(report: Playtest, out: str | os.PathLike[str]) -> ReportFiles:
     files = ReportFiles.at(out)
+    for stale in files.replays.glob("[0-9][0-9]-*.json"):  # Those of the report that this one replaces.
+        stale.unlink()
     for name, replay in report.replays.items():
         replay.save(files.replays / name)
     write_text(files.data, json.dumps(report.as_dict(), indent=2) + "\n")

@@ -46,6 +46,7 @@ def playtest(
     agents: Sequence[AgentLike] | Mapping[str, AgentLike] | None = None,
     *,
     extra: Sequence[AgentLike] = (),
+    styles: Sequence[AgentLike] = (),
     episodes: int | None = None,
     seed: int = 0,
     config: ConfigLike = None,
@@ -56,6 +57,7 @@ def playtest(
 ) -> Playtest:
     """Look for flaws in a game's rules, with `agents` (by default its bots) and the `extra` ones.
 
+    `styles` join too, and are compared with the game's personalities.
     Agents play against the house, in every seat. Where seats have roles, they play only `seat`.
     """
     game = load_game(game)
@@ -68,7 +70,9 @@ def playtest(
     agents = [*bots(game), *filter(None, [plan.search])] if agents is None else agents
     with Workers(jobs, cluster, progress) as workers:
         study = Study(game, rules, seat, seed, workers)
-        entrants = [study.enter(*pair) for pair in dict([*labelled(agents), *labelled(list(extra))]).items()]
+        own_styles = dict(labelled(list(styles)))
+        named = dict([*labelled(agents), *labelled(list(extra))]) | own_styles
+        entrants = [study.enter(name, agent, name in own_styles) for name, agent in named.items()]
         if not any(entrant.is_judge for entrant in entrants):
             raise UserError(
                 "A playtest needs an agent other than random and the planning ones, such as expert."

@@ -38,18 +38,21 @@ def strengths(orders: np.ndarray, counts: np.ndarray, players: int, prior: float
 
 
 def ratings(players: np.ndarray, scores: np.ndarray, seeds: np.ndarray) -> list[Estimate]:
-    """On Elo's scale, from who sat where and what they scored. Ties are broken by lot.
+    """On Elo's scale, from who sat where and what they scored.
 
+    Each game counts half with its ties broken by lot, and half with them the other way round.
     Games on one seed are resampled together, since they share a map.
     """
     rng, count = np.random.default_rng(0), int(players.max()) + 1
-    places = np.lexsort((rng.random(scores.shape), -scores))
+    lots = rng.random(scores.shape)
+    places = np.concatenate([np.lexsort((lots, -scores)), np.lexsort((-lots, -scores))])
+    players, seeds = np.tile(players, (2, 1)), np.tile(seeds, 2)
     orders, order_of = np.unique(np.take_along_axis(players, places, axis=1), axis=0, return_inverse=True)
     distinct, seed_of = np.unique(seeds, return_inverse=True)
 
     def fit(times_drawn: np.ndarray) -> np.ndarray:
         return ELO * strengths(
-            orders, np.bincount(order_of.ravel(), times_drawn[seed_of], len(orders)), count
+            orders, np.bincount(order_of.ravel(), times_drawn[seed_of] / 2, len(orders)), count
         )
 
     even = np.full(len(distinct), 1 / len(distinct))

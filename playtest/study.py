@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..agents.loader import bots
 from ..envs.core import Game, GameConfig
 from ..envs.core.chance import seed_range
 from .items import Usage
@@ -25,11 +26,7 @@ class Entrant:
     name: str
     agent: AgentLike
     slow: bool
-
-    @property
-    def is_style(self) -> bool:
-        """A personality or a user's agent: a way to play, and not a rung of the ladder."""
-        return not self.slow and self.name.lower() not in _RANKS
+    is_style: bool  # A personality: a way to play, and not a degree of skill.
 
     @property
     def is_judge(self) -> bool:
@@ -82,8 +79,10 @@ class Study:
     def seats(self) -> Sequence[int]:
         return [self.seat] if self.game.role else range(self.config.seats)
 
-    def enter(self, name: str, agent: AgentLike) -> Entrant:
-        return Entrant(name, agent, getattr(seated(self.game, self.config, agent, self.seat), "slow", False))
+    def enter(self, name: str, agent: AgentLike, is_style: bool) -> Entrant:
+        slow = getattr(seated(self.game, self.config, agent, self.seat), "slow", False)
+        is_personality = isinstance(agent, str) and agent.lower() in bots(self.game).keys() - _RANKS
+        return Entrant(name, agent, slow, (is_style or is_personality) and not slow)
 
     def seeds(self, episodes: int) -> np.ndarray:
         """Enough for `episodes` when each is played in every seat."""

@@ -37,9 +37,16 @@ def is_sure_thing(trial: Trial, margin: float) -> bool:
     return trial.forced.above(-margin) and trial.stakes.above(margin)
 
 
+def is_free_lunch(trial: Trial) -> bool:
+    """It costs nothing, and no harm from taking it at every chance was seen."""
+    return trial.is_free and not trial.forced.below(0)
+
+
 def is_dominant(trial: Trial, margin: float) -> bool:
     """An upkeep that is usually worth its price is no flaw. One that is free, or beats judgement, is."""
-    return is_sure_thing(trial, margin) and (trial.is_free or trial.forced.above(margin))
+    if is_free_lunch(trial):
+        return trial.stakes.above(0) or (trial.stakes.mean > 0 and trial.forced.above(-margin))
+    return trial.forced.above(margin)
 
 
 def try_actions(study: Study, judges: Sequence[Played], episodes: int) -> dict[Item, list[Trial]]:

@@ -1,7 +1,8 @@
 """Spreads matches over processes or a Dask cluster. The results are the same wherever they are played."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -60,6 +61,12 @@ class Match:
         ]
 
 
+def _play_aside(match: Match) -> Results:
+    """A worker shares the command's stdout, which is for the result alone."""
+    with redirect_stdout(sys.stderr):
+        return match.play()
+
+
 class Workers:
     """Plays in this process, in `jobs` processes (-1 for one a core), or on the Dask `cluster`."""
 
@@ -112,4 +119,4 @@ class Workers:
                 bots = [agent if isinstance(agent, Bot) else None for agent in piece.lineup]
                 Match(piece.game, piece.config, bots, piece.seeds[:1]).play()
             parallel: Any = Parallel(self._jobs, return_as="generator", batch_size=1)  # pyright: ignore
-            yield from parallel(delayed(Match.play)(piece) for piece in pieces)
+            yield from parallel(delayed(_play_aside)(piece) for piece in pieces)

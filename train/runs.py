@@ -63,6 +63,7 @@ class Run:
     def __init__(self, folder: Path, card: RunCard) -> None:
         self.folder, self.card = folder, card
         self.best_policy, self.last_policy = folder / BEST_POLICY, folder / LAST_POLICY
+        self.rules = folder / "rules.toml"
         self.checkpoint, self.curve_picture = folder / "checkpoint.zip", folder / "curve.png"
 
     def __fspath__(self) -> str:

@@ -10,7 +10,9 @@ from filelock import FileLock, Timeout
 from ..envs.core import ConfigLike, Game, UserError, load_game
 from ..envs.core.agent import by_seat
 from ..envs.core.chance import check_seed
+from ..envs.core.files import write_text
 from ..envs.core.settings_files import build_settings
+from ..envs.core.settings_text import commented_toml
 from ..playtest.lineups import label
 from .recipe import Recipe, RecipeLike, load_recipe
 from .runs import Run, RunCard, check_unused, default_folder
@@ -72,6 +74,7 @@ def train(
             if not stored:
                 check_unused(folder)  # Again, now that no other process can be starting here.
                 run.save()
+            write_text(run.rules, commented_toml(rules))
             trainer.train(progress)
     except Timeout:
         raise UserError(f"Another process is training in {folder}.") from None

@@ -51,6 +51,7 @@ GAME = Game(
     endings=Ending,
     events=Happening,
     content={"requests": Content(Plea, Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED)},
+    currencies=("resources",),
     horizon=4,
     reset=turn.reset,
     step=turn.step,

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
-from pettingzoo import AECEnv, ParallelEnv
-from pettingzoo.utils.conversions import parallel_to_aec
+from pettingzoo import ParallelEnv
 
 from .agent import Context
 from .batch import Batch, check_actions, stream_seeds
@@ -29,6 +28,8 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
 
     `max_cycles` truncates after that many steps. The other options are those of the Gymnasium env.
     """
+
+    on_restore: Any = None  # For the AEC env, which keeps its own copy of what was shown.
 
     def __init__(
         self,
@@ -93,7 +94,7 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         if not self.agents:
             raise ResetNeeded("No episode is in play. Call reset() first.")
-        self._take_actions(actions)
+        self.take_actions(actions, self.agents)
         task, _, _, reward, ending, illegal = self._cells
         task[0] = STEP
         shown, masks = self._advance()
@@ -142,7 +143,10 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
         """Go back to a snapshot, and return the observations and infos there."""
         self._load(snapshot)
         self._batch.tasks[0] = LOOK
-        return self._take_seats({})
+        shown = self._take_seats({})
+        if self.on_restore:
+            self.on_restore(shown)
+        return shown
 
     def _take_seats(self, info: dict[str, Any]) -> tuple[ByAgent, ByAgent]:
         shown, masks = self._advance()
@@ -152,13 +156,14 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
         infos = {agent: {"action_mask": masks[seat]} | info for agent, seat in seated.items()}
         return {agent: shown[seat] for agent, seat in seated.items()}, infos
 
-    def _take_actions(self, actions: Mapping[str, Any]) -> None:
+    def take_actions(self, actions: Mapping[str, Any], agents: list[str]) -> None:
+        """Check these agents' actions, and note them for the next step."""
         if type(actions) is not dict and not isinstance(actions, Mapping):
             raise UserError(f"step() takes a dict of actions by agent, not a {type(actions).__name__}.")
         if not actions.keys() <= self._seats.keys():
             raise unknown("agent", next(agent for agent in actions if agent not in self._seats), self._seats)
         chosen, deciding = self._cells[1:3]
-        for agent in self.agents:
+        for agent in agents:
             seat = self._seats[agent]
             action: Any = actions.get(agent)
             if type(action) not in _INTEGERS or not 0 <= action < self._action_count:
@@ -178,8 +183,3 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
             self._heard.append(self._batch.events())
             self._show()
         return observations.reshape(len(self._seats), -1), masks.reshape(len(self._seats), -1)
-
-
-def aec_env(game: str | Game, config: ConfigLike = None, **options: Any) -> AECEnv[str, np.ndarray, Any]:
-    """The same env with one agent acting at a time. The table moves once all have acted."""
-    return parallel_to_aec(GameParallelEnv(game, config, **options))

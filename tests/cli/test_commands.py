@@ -134,3 +134,51 @@ freebooter.cli.main()
         json.loads(without_torch("eval", "sailing", "run", "--episodes", "2", "--json").stdout)["episodes"]
         == 2
     )
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["eval sailing expert", "tournament sailing", "compare sailing --b short", "watch sailing", "chronicle"],
+)
+@pytest.mark.parametrize("out", ["rules.toml", "run.json", "folder.json", ".", "rules.toml/a.json"])
+def test_out_never_replaces_another_kind_of_file(cli, command, out):
+    files = {Path("rules.toml"): "seats = 2", Path("run.json"): '{"format_version": 1, "recipe": {}}'}
+    for path, text in files.items():
+        path.write_text(text)
+    Path("folder.json").mkdir()
+    assert cli(*command.split(), "--out", out)[:2] == (2, "")
+    assert {path: path.read_text() for path in files} == files
+
+
+def test_a_result_is_saved_even_if_stdout_is_closed(cli, monkeypatch):
+    def closed(*_, **__):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("freebooter.cli.evaluate.say", closed)
+    cli("eval", "sailing", "expert", "--episodes", 5, "--out", "e.json")
+    assert json.loads(Path("e.json").read_text())["episodes"] == 5
+
+
+def test_a_bots_prints_stay_out_of_the_json_and_its_constructor_is_checked(cli):
+    Path("talker.py").write_text(
+        "print('loading')\n"
+        "def bot(obs, mask): print('thinking'); return 5\n"
+        "class Needy:\n"
+        "    def __init__(self, depth): pass\n"
+    )
+    _, out, error = cli("eval", "sailing", "talker:bot", "--episodes", 1, "--json")
+    assert (json.loads(out)["episodes"], "thinking" in error) == (1, True)
+    status, _, error = cli("eval", "sailing", "talker:Needy")
+    assert (status, "'depth'" in error) == (2, True)
+
+
+def test_train_suggests_an_eval_under_its_own_rules_and_other_rules_warn(cli, recwarn):
+    options = (
+        "--tune envs=8 --tune evaluation.episodes=2 --steps 512 --config regatta --seat 1 --opponents novice"
+    )
+    hint = cli("train", "sailing", *options.split())[1].splitlines()[-1].partition("freebooter ")[2]
+    result = json.loads(cli(*hint.split(), "--episodes", 2, "--json")[1])
+    assert (result["config"]["seats"], result["seat"], result["opponents"]) == (4, 1, ["novice"] * 3)
+    assert not [warning for warning in recwarn if "other rules" in str(warning.message)]
+    with pytest.warns(UserWarning, match="seats was 4 and is 1"):
+        cli("eval", "sailing", "runs/sailing", "--episodes", 2)

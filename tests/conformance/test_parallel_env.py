@@ -147,3 +147,17 @@ def test_an_illegal_action_plays_the_fallback_and_bad_input_changes_nothing():
     strict.step(waits)
     assert [agent for agent, info in infos.items() if info["illegal_action"]] == ["faction_2"]
     assert env.snapshot() == strict.snapshot()
+
+
+def test_the_aec_env_checks_each_action_and_follows_a_restore():
+    env = backstory_v0.env(record=True)
+    env.reset(seed=0)
+    snapshot, first = env.unwrapped.snapshot(), env.last()[0]
+    with pytest.raises(ValueError, match="integer from 0"):
+        env.step(999)
+    for _ in range(22):
+        env.step(int(env.last()[4]["action_mask"].argmax()))
+    assert env.chronicle()["events"]
+    env.unwrapped.restore(snapshot)
+    assert env.agent_selection == "faction_0"
+    np.testing.assert_array_equal(env.last()[0], first)

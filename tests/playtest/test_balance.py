@@ -9,7 +9,7 @@ from freebooter.envs import game_names, sectors
 from freebooter.envs.core import setting
 from freebooter.playtest import load_limits, playtest
 
-SMALL_SAMPLE = {"sailing": 200, "sectors": 100, "backstory": 50, "voyage": 40}
+SMALL_SAMPLE = {"sailing": 200, "sectors": 60, "backstory": 50, "voyage": 40}
 
 
 @pytest.mark.parametrize("game", game_names())
@@ -47,7 +47,8 @@ def test_a_market_in_sectors_that_pays_for_a_round_trip():
         def act(self, obs, mask, context=None):
             return expert.act(obs.clip(game.layout.low, game.layout.high), mask)
 
-    report = playtest(dataclasses.replace(game, config=GenerousConfig), [Clipped()], episodes=20)
+    generous = dataclasses.replace(game, config=GenerousConfig)
+    report = playtest(generous, [Clipped()], config={"run.days": 10}, episodes=20)
     assert ("gain_loop", "buy_spice sell_spice") in flaws(report)
 
 

@@ -9,9 +9,9 @@ from market import MARKET
 from freebooter.playtest import Replay, load_limits, playtest
 
 
-def flaws(config, agents=("house", "random"), episodes=200):
+def flaws(config, agents=("house", "random"), episodes=200, **options):
     """Nobody has a reason to trade barrels, which is a flaw of its own."""
-    report = playtest(MARKET, list(agents), config=config, episodes=episodes)
+    report = playtest(MARKET, list(agents), config=config, episodes=episodes, **options)
     found = {(finding.kind, finding.subject): finding for finding in report.findings if finding.is_flaw}
     assert found.pop(("dead_action", "buy_barrel"))
     return found, report
@@ -45,7 +45,9 @@ def test_a_loops_replay_shows_it_at_the_step_that_is_named():
 
 
 def test_a_style_that_beats_all_others_is_named():
-    found, _ = flaws({"harpoon_pay": 9}, ["market:whaler", "market:worker"], episodes=60)
+    both = ["market:whaler", "market:worker"]
+    assert ("dominant_strategy", both[0]) not in flaws({"harpoon_pay": 9}, both, episodes=60)[0]
+    found, _ = flaws({"harpoon_pay": 9}, [], episodes=60, styles=both)
     assert found["dominant_strategy", "market:whaler"].agents == ["market:whaler", "market:worker"]
 
 

@@ -137,3 +137,8 @@ def test_the_tournament_command(cli):
     out = cli("tournament", "sailing", "expert", "novice", "--config", "regatta", "--episodes", 80)[1]
     assert out.index("expert") < out.index("novice")
     assert "even is 25.0%" in out
+
+
+def test_agents_that_always_tie_are_rated_alike():
+    result = tournament(MARKET, {"one": "house", "other": "house"}, episodes=20)
+    assert [standing.rating.mean for standing in result.standings] == pytest.approx([0, 0], abs=1e-6)

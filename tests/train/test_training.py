@@ -39,6 +39,7 @@ def test_it_learns_to_finish_a_short_course(tmp_path):
     names = {path.name for path in tmp_path.iterdir()} - {".lock"}
     assert names == {
         "run.json",
+        "rules.toml",
         "best.safetensors",
         "last.safetensors",
         "checkpoint.zip",
