@@ -5,5 +5,6 @@ from .core import env_id, game_names, load_game, register_game
 register_game("sailing", "freebooter.envs.sailing:GAME")
 register_game("backstory", "freebooter.envs.backstory:GAME")
 register_game("sectors", "freebooter.envs.sectors:GAME")
+register_game("voyage", "freebooter.envs.voyage:GAME")
 
 __all__ = ["env_id", "game_names", "load_game", "register_game"]

@@ -2,7 +2,9 @@
 
 import gymnasium as gym
 
-import freebooter.envs  # noqa: F401
+from freebooter.envs.core.hexes import tile_at
+from freebooter.envs.sailing import ACTIONS
+from freebooter.envs.sailing.state import Tile
 
 OPEN_SEA = "\n".join(["." * 48] * 4 + ["." * 5 + "S" + "." * 41 + "1"] + ["." * 48] * 4)
 
@@ -49,3 +51,35 @@ def at_sea(art=OPEN_SEA, seed=0, options=None, **changes):
     env = gym.make("freebooter/Sailing-v0", config=config, strict=True, **(options or {})).unwrapped
     env.reset(seed=seed)
     return Helm(env)
+
+
+class VoyageHelm(Helm):
+    """The captain's ship in Voyage. `legal` has Sailing's six actions, and `offered` has them all."""
+
+    @property
+    def ship(self):
+        return self.env.table.sea.vessels[0].ship
+
+    def offered(self):
+        return super().legal()
+
+    def legal(self):
+        return self.offered() & set(ACTIONS)
+
+    def put(self, tile, heading=0, seat=0):
+        ship, tiles = self.env.table.sea.vessels[seat].ship, self.env.table.board.tiles
+        tiles[ship.tile], tiles[tile] = Tile.WATER, Tile.SHIP
+        ship.tile, ship.heading = tile, heading
+        return self.set()
+
+
+def on_a_voyage(seed=0, options=None, **changes):
+    """Like `at_sea`, just out of the home port. Keys under `wind` are those of `sailing.wind`."""
+    config = {
+        "board": {"width": 48, "height": 10, "islands": 0},
+        "sailing.wind.multipliers": [1, 1, 1, 1],
+        "sailing.wind.shift_chance": 0,
+    } | {key.replace("wind__", "sailing.wind.").replace("__", "."): value for key, value in changes.items()}
+    env = gym.make("freebooter/Voyage-v0", config=config, strict=True, **(options or {})).unwrapped
+    env.reset(seed=seed)
+    return VoyageHelm(env).do("depart").put(tile_at(5, 4))

@@ -49,7 +49,7 @@ def turn_toward(side: int) -> int:
 
 
 @rule
-def _turns_price(first: int, turns: int) -> int:
+def turns_price(first: int, turns: int) -> int:
     return turns * first + turns * (turns - 1) // 2
 
 
@@ -61,7 +61,7 @@ def _best_heading(
     best, best_gain = facing, -math.inf
     for side in range(DIRECTIONS):
         turns = points_between(side, facing)
-        cost = _turns_price(price, turns)
+        cost = turns_price(price, turns)
         if cost <= points:
             gain = _run(seen, side, speed, points - cost, price + turns, style) - style.crew_worth * cost
             if gain > best_gain:
@@ -96,7 +96,7 @@ def _best_setup(seen: Lookout, ship: ShipConfig, crew: CrewConfig, style: Style)
     """
     best_side, best_change, best_gain = 0, 0, -math.inf
     for side in range(DIRECTIONS):
-        turning = _turns_price(int(seen.turn_price), points_between(side, 0))
+        turning = turns_price(int(seen.turn_price), points_between(side, 0))
         wind = max(int(seen.bearings[side].wind - seen.shadowed), 0)
         for sail in range(MAX_SAIL + 1):
             cost = turning + crew.sail_price * abs(sail - int(seen.sail))

@@ -20,7 +20,7 @@ _ORANGE, _BLUE, _PINK, _GREEN = SEAT_COLOURS[:4]
 _LEAST_SPAN = 30  # Parsecs, so that a chart of few sectors is not blown up.
 
 
-def _positions(view: View, corner: Point, width: float, height: float) -> dict[int, Point]:
+def chart_positions(view: View, corner: Point, width: float, height: float) -> dict[int, Point]:
     xs, ys = zip(*(sector["position"] for sector in view["sectors"]), strict=True)
     across = width / max(max(xs) - min(xs), _LEAST_SPAN)
     down = height / max(max(ys) - min(ys), _LEAST_SPAN * height / width)
@@ -34,7 +34,7 @@ def _positions(view: View, corner: Point, width: float, height: float) -> dict[i
 
 def draw_chart(canvas: Canvas, view: View, corner: Point, width: float, height: float) -> None:
     canvas.box(corner, width, height, PANEL, 8)
-    at = _positions(view, (corner[0] + 44, corner[1] + 26), width - 88, height - 84)
+    at = chart_positions(view, (corner[0] + 44, corner[1] + 26), width - 88, height - 84)
     numbers = {route["sector"]: str(number) for number, route in enumerate(view["routes"], 1)}
     for route in view["routes"]:
         colour = LINE if route["fuel"] > view["hold"]["fuel"] else _BLUE if route["field"] == 1 else DANGER

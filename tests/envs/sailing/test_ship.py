@@ -3,14 +3,15 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ships import at_sea
+from ships import at_sea, on_a_voyage
 
 BARS = {"sail": 4, "turn_left": 4, "turn_right": 4, "crew_points": 15, "hull": 15, "speed": 12, "inertia": 12}
+each_game = pytest.mark.parametrize("launch", [at_sea, on_a_voyage], ids=["sailing", "voyage"])
 
 
-@pytest.fixture
-def helm():
-    return at_sea()
+@pytest.fixture(params=[at_sea, on_a_voyage], ids=["sailing", "voyage"])
+def helm(request):
+    return request.param()
 
 
 def test_the_board_at_the_start(helm):
@@ -90,9 +91,10 @@ def test_every_move_must_be_spent_and_cp_can_be_spent_after_the_last(helm):
     assert helm.do("move").legal() == {"end_turn", "raise_sail", "turn_left", "turn_right"}
 
 
+@each_game
 @given(st.lists(st.integers(0, 1000), max_size=120))
-def test_no_bar_leaves_its_range(picks):
-    helm = at_sea(wind__multipliers=[4, 4, 4, 4])
+def test_no_bar_leaves_its_range(launch, picks):
+    helm = launch(wind__multipliers=[4, 4, 4, 4])
     for pick in picks:
         legal = sorted(helm.legal())
         if "score" in helm.do(legal[pick % len(legal)]).info:

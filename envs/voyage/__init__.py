@@ -1,0 +1,58 @@
+"""Voyage: Sailing's ship rules inside Sectors' loop, in a world that Backstory wrote."""
+
+from ..backstory.state import Item
+from ..core import Content, Game, Opening
+from ..sectors import CONTENT as SECTORS_CONTENT
+from . import passage
+from .actions import ACTIONS, FALLBACKS, Order
+from .captain import house
+from .config import VoyageConfig, role
+from .kinds import ENDINGS, EVENTS, Deed, Remains
+from .legal import legal
+from .observation import Observation, observe, warm
+from .picture import picture
+from .pool import realm_of
+from .state import State, Summary
+from .text import text
+from .view import tell, view
+
+CONTENT = SECTORS_CONTENT | {
+    "finds": Content(Remains, Deed.SIGHTED, Deed.SALVAGED),
+    "items": Content(Item, Deed.ITEM_SIGHTED, Deed.ITEM_RAISED),
+}
+
+GAME = Game(
+    name="voyage",
+    description="Sail, trade, fight and follow clues in a world with a history, then retire rich",
+    seat_name="ship",
+    config=VoyageConfig,
+    state=State,
+    observation=Observation,
+    summary=Summary,
+    actions=ACTIONS,
+    fallbacks=FALLBACKS,
+    endings=ENDINGS,
+    events=EVENTS,
+    content=CONTENT,
+    role=role,
+    opening=Opening("realm", realm_of),
+    currencies=("sea.ship.crew_points", "sea.ship.speed"),
+    horizon=3,
+    reset=passage.reset,
+    step=passage.step,
+    decides=passage.decides,
+    legal=legal,
+    observe=observe,
+    score=passage.score,
+    potential=passage.potential,
+    summarise=passage.summarise,
+    resample=passage.resample,
+    house=house,
+    warm=warm,
+    view=view,
+    tell=tell,
+    text=text,
+    picture=picture,
+)
+
+__all__ = ["GAME", "Order", "VoyageConfig"]

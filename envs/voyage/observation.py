@@ -1,0 +1,188 @@
+"""What a seat sees. The raider sees the sea, and of the run only its own hull, shield and munitions."""
+
+from typing import Annotated
+
+from ..backstory.items import Effect
+from ..backstory.state import BEST, WORST
+from ..core import NOBODY, Array, Record, Seen, hot_rule, prefetch, rule
+from ..core.hexes import hex_distance
+from ..core.records import offset_of
+from ..sailing.lookout import (
+    FAR,
+    Lookout,
+    Pointer,
+    Sighting,
+    point,
+    read_board,
+    read_water,
+    read_wind,
+    sight,
+    sight_ship,
+    warm_lookout,
+)
+from ..sailing.state import MAX_CREW_POINTS, MAX_SAIL
+from ..sectors import observation as sectors
+from ..sectors.kinds import CAPTAIN, MAX_SECTORS, ROUTES, WEAPONS, Enemy, Good, Phase
+from ..sectors.seeing import see_foe, see_run
+from ..sectors.state import Run
+from .config import VoyageConfig
+from .kinds import (
+    CLUES_SEEN,
+    EFFECTS,
+    MAX_FIND,
+    MAX_ROUNDS,
+    MAX_SHOTS,
+    PIRATES,
+    PLACES,
+    REMAINS,
+    SEATS,
+    Building,
+    Place,
+)
+from .legal import has_business
+from .powers import power
+from .raid import arms_of, bears, hit_odds
+from .rounds import regained
+from .standing import here, port_is_open
+from .state import State
+from .waters import mark_of, tile_of
+
+_BUSY_RUN = offset_of(Run, "galaxy") + 64
+_LOGBOOK = offset_of(State, "exploits") - offset_of(State, "logbook")
+
+
+class PlaceSeen(Record):
+    """In the order of the `head_for` actions. All 0 for a place that is not there, or is done with."""
+
+    there: Annotated[float, Seen("1 if the ship can head for it")]
+    course: Annotated[float, Seen("1 if it is the lookout's mark")]
+    distance: Annotated[float, Seen("Tiles to it, as the crow flies", 0, FAR, 8)]
+
+
+class DuelSeen(Record):
+    foe: sectors.FoeSeen
+    at: Sighting
+    heading: Pointer
+    sail: Annotated[float, Seen("Its sail level", 0, MAX_SAIL)]
+    exposed: Annotated[float, Seen("Its weapons that bear on this ship", 0, WEAPONS, 2)]
+    aim: Annotated[float, Seen("Chance that a shot from here hits")]
+    shots: Annotated[float, Seen("Shots left in this round", 0, MAX_SHOTS, 2)]
+    rounds_left: Annotated[float, Seen("Rounds until the raider breaks off", 0, MAX_ROUNDS, 16)]
+
+
+class SeaSeen(Record):
+    role: Annotated[Array[Annotated[float, Seen("1 for the captain at sea, or for the raider")]], SEATS]
+    ship: Lookout
+    regained: Annotated[float, Seen("CP that the round's end gives back", 0, MAX_CREW_POINTS, 4)]
+    watch: Annotated[float, Seen("Share of the day that has been sailed")]
+    xenomorph: Annotated[float, Seen("1 if the hazard on the board is a xenomorph")]
+    places: Annotated[Array[PlaceSeen], PLACES]
+    duel: DuelSeen
+
+
+class LeadSeen(Record):
+    city: Annotated[float, Seen("1 if the route's station is a friendly city")]
+    closed: Annotated[float, Seen("1 if it has an unfriendly port")]
+    finds: Annotated[float, Seen("Credits in the known finds there", 0, REMAINS * MAX_FIND, 512)]
+    lure: Annotated[
+        float, Seen("The best known find's credits, halved for each sector from there", 0, MAX_FIND, 512)
+    ]
+
+
+class ClueSeen(Record):
+    worth: Annotated[float, Seen("Credits in one of the nearest known finds, or 0", 0, MAX_FIND, 512)]
+    carries: Annotated[float, Seen("1 more than the number of its item's effect, or 0", 0, EFFECTS)]
+    distance: Annotated[float, Seen("Parsecs to it", 0, sectors.MAX_DISTANCE, 32)]
+
+
+class RealmSeen(Record):
+    standing: Annotated[float, Seen("Standing with this sector's owner", WORST, BEST, 8)]
+    city: Annotated[float, Seen("1 if this sector's port is a city")]
+    amends: Annotated[float, Seen("Times to make amends before this faction's port opens", 0, MAX_ROUNDS, 1)]
+    heard_all: Annotated[float, Seen("1 once a city has had no more to tell")]
+    clue_count: Annotated[float, Seen("Known finds", 0, REMAINS * MAX_SECTORS, 4)]
+    clues: Annotated[Array[ClueSeen], CLUES_SEEN]
+    leads: Annotated[Array[LeadSeen], ROUTES]
+    powers: Annotated[Array[Annotated[float, Seen("1 for each item's effect that is in force")]], EFFECTS]
+    least_speed: Annotated[float, Seen("The trident's speed, or 0", 0, 100, 4)]
+
+
+class Observation(Record):
+    run: sectors.Observation
+    sea: SeaSeen
+    realm: RealmSeen
+
+
+@rule
+def observe(state: State, seat: int, config: VoyageConfig, seen: Observation) -> None:
+    if seat == CAPTAIN:
+        see_run(seen.run, state.run, config)
+        _see_realm(seen.realm, state, config)
+    elif state.raider.present:
+        status, raider = seen.run.status, state.raider
+        status.hull, status.shield = raider.arms.defences.hull, raider.arms.defences.shield
+        status.stock[Good.MUNITIONS] = raider.hold.stock[Good.MUNITIONS]
+    if state.run.phase == Phase.UNDERWAY and (seat == CAPTAIN or state.raider.present):
+        _see_sea(seen.sea, state, seat, config)
+
+
+@hot_rule
+def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> None:
+    sea, rules = state.sea, config.sailing
+    ship = sea.vessels[seat].ship
+    seen.role[seat], seen.watch = 1, sea.watch / rules.rounds_per_day
+    seen.regained = min(regained(state, seat, config), MAX_CREW_POINTS)
+    seen.xenomorph = state.run.encounter.hazard == Enemy.XENOMORPH
+    read_board(seen.ship, ship, rules.crew)
+    read_wind(seen.ship, ship, sea.wind, state.board.tiles, rules.wind)
+    read_water(seen.ship, ship, state.board, mark_of(sea, seat), 1)
+    seen.places[sea.vessels[seat].course].course = 1
+    for place in range(PLACES):
+        if has_business(state, seat, place):
+            shown = seen.places[place]
+            shown.there, shown.distance = 1, hex_distance(ship.tile, tile_of(state, seat, place))
+    if state.raider.present:
+        sight_ship(seen.ship, ship, tile_of(state, seat, Place.FOE))
+        _see_duel(seen.duel, state, seat, config)
+
+
+@rule
+def _see_duel(seen: DuelSeen, state: State, seat: int, config: VoyageConfig) -> None:
+    """To both seats, `kind` and `threat` are those of the raider."""
+    vessel, other = state.sea.vessels[seat], state.sea.vessels[1 - seat].ship
+    see_foe(seen.foe, state.raider.enemy, arms_of(state, 1 - seat).defences, arms_of(state, seat), config)
+    sight(seen.at, vessel.ship, other.tile)
+    point(seen.heading, vessel.ship, other.heading)
+    seen.sail, seen.aim = other.sail, hit_odds(state, seat, config)
+    seen.shots, seen.rounds_left = config.guns.shots - vessel.shots, state.raider.rounds_left
+    for weapon in range(WEAPONS):
+        seen.exposed += bears(other, vessel.ship.tile, weapon, config)
+
+
+@hot_rule
+def _see_realm(seen: RealmSeen, state: State, config: VoyageConfig) -> None:
+    logbook, province, rules = state.logbook, here(state), config.standing
+    if province.owner != NOBODY:
+        standing = state.realm.standing[int(province.owner)]
+        seen.standing, seen.city = standing, province.building == Building.CITY
+        if province.building != Building.NONE and province.owner != PIRATES and not port_is_open(state):
+            seen.amends = min(-((standing - rules.friendly_at) // max(rules.amends, 1e-9)), MAX_ROUNDS)
+    seen.heard_all, seen.clue_count = logbook.heard_all, logbook.clue_count
+    for index in range(min(logbook.clue_count, CLUES_SEEN)):
+        clue, shown = logbook.clues[index], seen.clues[index]
+        shown.worth, shown.distance = clue.worth, clue.distance
+        shown.carries = 0 if clue.carries == NOBODY else state.realm.effects[clue.carries] + 1
+    for place in range(state.run.chart.count):
+        lead, route = logbook.leads[place], seen.leads[place]
+        route.city, route.closed, route.finds, route.lure = lead.city, lead.closed, lead.finds, lead.lure
+    for effect in range(EFFECTS):
+        seen.powers[effect] = logbook.powers[effect] > 0
+    seen.least_speed = power(state, Effect.SPEED)
+
+
+@hot_rule
+def warm(state: State) -> None:
+    prefetch(state.run, 0, _BUSY_RUN)
+    prefetch(state.logbook, 0, _LOGBOOK)
+    if state.run.phase == Phase.UNDERWAY:
+        warm_lookout(state.sea.vessels[CAPTAIN].ship, state.board, mark_of(state.sea, CAPTAIN))

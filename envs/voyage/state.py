@@ -1,0 +1,113 @@
+"""What is on the table in Voyage: a run of Sectors, a board of Sailing, and what a history left behind."""
+
+from typing import Annotated
+
+from ..core import Array, Byte, GameState, Record, Short
+from ..sailing import state as sailing
+from ..sectors import state as sectors
+from ..sectors.kinds import MAX_SECTORS, ROUTES
+from .kinds import CLUES_SEEN, EFFECTS, ITEMS, PIRATES, PLACES, REMAINS, SEATS
+
+
+class Find(Record):
+    worth: Short  # Credits; 0 where there is none, or none any more.
+    carries: Byte  # Or NOBODY.
+    rumoured: bool  # The chronicle has a clue to it.
+    known: bool
+
+
+class Province(Record):
+    """What the history made of one sector."""
+
+    owner: Byte
+    building: Byte
+    pirates: bool
+    finds: Annotated[Array[Find], REMAINS]
+
+
+class Realm(Record):
+    seed: int  # Of the map's stream. Names and clues' words are looked up by it.
+    home: int
+    standing: Annotated[Array[float], PIRATES + 1]
+    effects: Annotated[Array[Byte], ITEMS]  # Each item's Effect, and its size.
+    amounts: Annotated[Array[Byte], ITEMS]
+    provinces: Annotated[Array[Province], MAX_SECTORS]
+
+
+class Vessel(Record):
+    ship: sailing.Ship  # Its hull mirrors the one in its defences.
+    course: int  # A Place.
+    course_set: bool  # In this round.
+    shots: int
+
+
+class Raider(Record):
+    present: bool
+    blooded: bool  # The captain has hit it.
+    enemy: int
+    rounds_left: int
+    arms: sectors.Ship
+    hold: sectors.Hold
+
+
+class Sea(Record):
+    on_turn: int
+    watch: int  # Rounds sailed of this day.
+    hazard_tile: int
+    wind: sailing.Wind
+    marks: Annotated[Array[Byte], PLACES]  # Each place's mark on the board, or NOBODY.
+    vessels: Annotated[Array[Vessel], SEATS]
+
+
+class Lead(Record):
+    """What the history and the clues add to one route."""
+
+    city: bool
+    closed: bool
+    finds: float
+    lure: float
+
+
+class ClueHeld(Record):
+    worth: int
+    carries: int
+    distance: float
+
+
+class Logbook(Record):
+    """What the captain has learnt and won."""
+
+    powers: Annotated[Array[Byte], EFFECTS]  # The size of each Effect that is in force.
+    gruel_saved: float
+    credits_at_dock: int
+    questions: int  # Asked in this port.
+    heard_all: bool
+    clue_count: int
+    clues: Annotated[Array[ClueHeld], CLUES_SEEN]  # The nearest.
+    leads: Annotated[Array[Lead], ROUTES]
+
+
+class Exploits(Record):
+    rounds: int
+    collisions: int
+    clues: int
+    finds: int
+    salvaged: int
+    items: int
+    raider_damage: int
+    raider_loot: int
+    raider_losses: int
+
+
+class State(GameState):
+    sea: Sea
+    run: sectors.Run
+    logbook: Logbook
+    raider: Raider
+    exploits: Exploits
+    realm: Realm
+    board: sailing.Board
+
+
+class Summary(sectors.Summary, Exploits):
+    pass
