@@ -20,7 +20,7 @@ _ORANGE, _BLUE, _PINK, _GREEN = SEAT_COLOURS[:4]
 _LEAST_SPAN = 30  # Parsecs, so that a chart of few sectors is not blown up.
 
 
-def chart_positions(view: View, corner: Point, width: float, height: float) -> dict[int, Point]:
+def _positions(view: View, corner: Point, width: float, height: float) -> dict[int, Point]:
     xs, ys = zip(*(sector["position"] for sector in view["sectors"]), strict=True)
     across = width / max(max(xs) - min(xs), _LEAST_SPAN)
     down = height / max(max(ys) - min(ys), _LEAST_SPAN * height / width)
@@ -32,9 +32,10 @@ def chart_positions(view: View, corner: Point, width: float, height: float) -> d
     }
 
 
-def draw_chart(canvas: Canvas, view: View, corner: Point, width: float, height: float) -> None:
+def draw_chart(canvas: Canvas, view: View, corner: Point, width: float, height: float) -> dict[int, Point]:
+    """Returns where each sector was drawn."""
     canvas.box(corner, width, height, PANEL, 8)
-    at = chart_positions(view, (corner[0] + 44, corner[1] + 26), width - 88, height - 84)
+    at = _positions(view, (corner[0] + 44, corner[1] + 26), width - 88, height - 84)
     numbers = {route["sector"]: str(number) for number, route in enumerate(view["routes"], 1)}
     for route in view["routes"]:
         colour = LINE if route["fuel"] > view["hold"]["fuel"] else _BLUE if route["field"] == 1 else DANGER
@@ -58,6 +59,7 @@ def draw_chart(canvas: Canvas, view: View, corner: Point, width: float, height: 
     )
     for index, (words, colour) in enumerate(key):
         canvas.text((corner[0] + 12 + 100 * index, corner[1] + height - 13), words, 11, colour)
+    return at
 
 
 def _gauge(

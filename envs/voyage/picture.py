@@ -8,7 +8,7 @@ from ..core import View
 from ..core.canvas import DANGER, GOLD, MUTED, NIGHT, PANEL, SEAT_COLOURS, TEXT, Canvas, Point
 from ..sailing.picture import Sea, draw_ship_board, draw_wind
 from ..sectors.names import spaced
-from ..sectors.picture import chart_positions, draw_chart, draw_scene, draw_ship
+from ..sectors.picture import draw_chart, draw_scene, draw_ship
 from .text import SIGNS, clue_words, foe_lines, is_refused, port_words, refusal_lines
 
 WIDTH, HEIGHT = 1280, 668
@@ -44,19 +44,15 @@ def _draw_sea(canvas: Canvas, view: View) -> None:
 
 
 def _draw_chart(canvas: Canvas, view: View) -> None:
-    corner = _CHART_X, _TOP
-    draw_chart(canvas, view, corner, _CHART_WIDTH, _UPPER)
-    at, clued = (
-        chart_positions(view, corner, _CHART_WIDTH, _UPPER),
-        {clue["sector"] for clue in view["clues"]},
-    )
+    at = draw_chart(canvas, view, (_CHART_X, _TOP), _CHART_WIDTH, _UPPER)
+    clued = {clue["sector"] for clue in view["clues"]}
     for sector in view["sectors"]:
         (x, y), port = at[sector["number"]], sector["port"]
         if sector["number"] in clued:
             canvas.text((x + 17, y - 9), "X", 15, GOLD, "mm")
         if port["kind"] != "none":
             sign = "closed" if not port["friendly"] else "city" if port["kind"] == "city" else ""
-            canvas.text((x, y - 17), sign, 10, _GREEN if port["friendly"] else DANGER, "mm")
+            canvas.text((x, y - (21 if sector["number"] == view["here"] else 15)), sign, 10, _GREEN if port["friendly"] else DANGER, "mm")
 
 
 def _draw_lines(canvas: Canvas, corner: Point, title: str, lines: list[str], letters: int) -> None:
