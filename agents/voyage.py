@@ -15,7 +15,7 @@ from . import sectors
 
 ALL_ROUNDER = Temper(ashore=sectors.ALL_ROUNDER, handling=CAUTIOUS, zeal=1.0, daring=0.7, detour=12.0)
 MERCHANT = ALL_ROUNDER._replace(ashore=sectors.MERCHANT, zeal=0.0, daring=2.0, detour=5.0)
-HUNTER = ALL_ROUNDER._replace(ashore=sectors.HUNTER, zeal=0.0, daring=0.6)
+HUNTER = ALL_ROUNDER._replace(ashore=sectors.HUNTER._replace(fight_worth=600.0), zeal=0.0, daring=0.6)
 TREASURE_SEEKER = ALL_ROUNDER._replace(ashore=sectors.SCAVENGER, zeal=2.0, daring=1.2)
 
 

@@ -121,6 +121,8 @@ class VoyageConfig(Rules, GameConfig):
     combat: CombatConfig = CombatConfig(
         raider=_richer(CombatConfig().raider, "+440 credits, +2 fuel, +6 munitions, +8 morale"),
         warship=_richer(CombatConfig().warship, "+900 credits, +10 munitions, +12 morale"),
+        # The only foe left on the grid has a hide to wear down, or the beam would be of no use there.
+        xenomorph=CombatConfig().xenomorph.model_copy(update={"hull": 10, "shield": 60.0}),
     )
     history: HistoryConfig = HistoryConfig()
     sailing: SailingRules = SailingRules()

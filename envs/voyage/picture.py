@@ -52,7 +52,13 @@ def _draw_chart(canvas: Canvas, view: View) -> None:
             canvas.text((x + 17, y - 9), "X", 15, GOLD, "mm")
         if port["kind"] != "none":
             sign = "closed" if not port["friendly"] else "city" if port["kind"] == "city" else ""
-            canvas.text((x, y - (21 if sector["number"] == view["here"] else 15)), sign, 10, _GREEN if port["friendly"] else DANGER, "mm")
+            canvas.text(
+                (x, y - (21 if sector["number"] == view["here"] else 15)),
+                sign,
+                10,
+                _GREEN if port["friendly"] else DANGER,
+                "mm",
+            )
 
 
 def _draw_lines(canvas: Canvas, corner: Point, title: str, lines: list[str], letters: int) -> None:

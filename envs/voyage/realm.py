@@ -125,39 +125,25 @@ def _stations(world: World, count: int) -> dict[int, Port]:
 
 
 def _lay_finds(realm: Realm, world: World, cut: Cut) -> dict[tuple[int, int], Tale]:
-    """A sector keeps its best wreck and its best treasure."""
+    """A sector keeps its richest treasure and one wreck: that with the first of the items, if any has one."""
     clues = {(clue.about, clue.target): _plain(clue.text) for clue in reversed(world.clues)}
-    found = [
-        (
-            cut.item_wreck if wreck.item else cut.wreck,
-            wreck,
-            Remains.WRECK,
-            number,
-            f"the wreck of {wreck.name}",
-            wreck.item,
-        )
-        for number, wreck in enumerate(world.wrecks)
-    ] + [
-        (
-            cut.treasure + cut.per_resource * hoard.worth,
-            hoard,
-            Remains.TREASURE,
-            number,
-            f"the treasure of {world.powers[hoard.buried_by].name}",
-            None,
-        )
-        for number, hoard in enumerate(world.treasures)
-    ]
     tales = {}
-    for worth, remains, kind, number, name, item in sorted(found, key=lambda one: (bool(one[-1]), one[0])):
-        sector, clue = (
-            sector_at(world, remains.where, cut.sectors),
-            clues.get((kind.name.lower(), number), ""),
-        )
+
+    def lay(kind: Remains, number: int, where: tuple[int, int], name: str, worth: float, item: int) -> None:
+        sector, clue = sector_at(world, where, cut.sectors), clues.get((kind.name.lower(), number), "")
         find = realm.provinces[sector].finds[kind]
-        find.worth, find.rumoured = min(round(worth), MAX_FIND), bool(clue)
-        find.carries = Item[item.upper()] if item else NOBODY
+        find.worth, find.carries, find.rumoured = min(round(worth), MAX_FIND), item, bool(clue)
         tales[sector, int(kind)] = Tale(_plain(name), clue)
+
+    items = [Item[wreck.item.upper()].value if wreck.item else NOBODY for wreck in world.wrecks]
+    for number, wreck in sorted(enumerate(world.wrecks), key=lambda one: (bool(one[1].item), -items[one[0]])):
+        worth = cut.item_wreck if wreck.item else cut.wreck
+        lay(Remains.WRECK, number, wreck.where, f"the wreck of {wreck.name}", worth, items[number])
+    for number, hoard in sorted(enumerate(world.treasures), key=lambda one: one[1].worth):
+        name = f"the treasure of {world.powers[hoard.buried_by].name}"
+        lay(
+            Remains.TREASURE, number, hoard.where, name, cut.treasure + cut.per_resource * hoard.worth, NOBODY
+        )
     return tales
 
 

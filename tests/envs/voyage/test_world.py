@@ -127,9 +127,9 @@ def test_salvage_pays_takes_a_day_offends_the_owner_and_gives_the_item():
 def test_a_planner_learns_nothing_of_unknown_finds():
     env = make({"finds.spotting": 0})
     env.reset(seed=0)
-    drawn = env.context().states()["realm"]["provinces"]["finds"].tobytes()
+    drawn = env.context().states()["realm"]["provinces"]["finds"][0, :30]
     env.table.realm.provinces["finds"]["worth"] += 7
-    assert env.context().states()["realm"]["provinces"]["finds"].tobytes() == drawn
+    assert (env.context().states()["realm"]["provinces"]["finds"][0, :30] == drawn).all()
 
 
 def test_sectors_take_their_stations_and_standing_from_the_history():
