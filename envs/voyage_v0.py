@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from .core.parallel_env import GameParallelEnv, aec_env
+from .core.aec_env import aec_env
+from .core.parallel_env import GameParallelEnv
 
 parallel_env = partial(GameParallelEnv, "voyage")
 env = partial(aec_env, "voyage")
