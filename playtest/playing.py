@@ -12,7 +12,7 @@ from ..envs.core.events import LOG_CAPACITY
 from ..envs.core.records import dtype_of
 
 OUTSIDE = 0  # In place of a bot's address.
-OFFERED, CHOSEN, PAID = COLUMNS = 0, 1, 2  # PAID: chosen, and it cost score, time or a currency.
+OFFERED, CHOSEN, PAID = COLUMNS = 0, 1, 2  # PAID: chosen, and it cost reward, time or a currency.
 _SAME_SCORE = 1e-9
 
 
@@ -111,7 +111,9 @@ def _play_on(desk: Desk, watch: Watch, row: int) -> None:
         chose = watch.counting and task == STEP and own.deciding and _count_choice(watch, row, own)
         purse = _purse(desk, watch, row)
         advance_table(desk, row, task)
-        poorer = own.score < own.score_before - _SAME_SCORE or _purse(desk, watch, row) < purse
+        poorer = (
+            min(own.score - own.score_before, own.reward) < -_SAME_SCORE or _purse(desk, watch, row) < purse
+        )
         if chose and (poorer or episode.clock != clock):
             watch.counts[row, watch.item_of_action[own.action], PAID] += 1
         if own.deciding:

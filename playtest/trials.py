@@ -93,7 +93,8 @@ def _tried(
                 mean_of(banned - usual, confidence) if uses(played, index) else None,
                 mean_of(forced - usual, confidence),
                 mean_of(forced - banned, confidence),
-                len(item.actions) == 1 and not eager.usage.times[index, PAID],
+                len(item.actions) == 1
+                and not (eager.usage.times[index, PAID] or item.name in study.game.commitments),
             )
         )
     return found

@@ -64,6 +64,7 @@ class Game:
     events: type[Kind]
     content: Mapping[str, Content] = field(default_factory=dict)
     currencies: tuple[str, ...] = ()  # Observed fields that pay for actions, and that the score leaves out.
+    commitments: tuple[str, ...] = ()  # Actions that are paid for later, so a playtest never calls them free.
     horizon: int = 10  # How far `search` looks ahead by default, on the game's clock.
     # For seats with different roles, such as a captain and a raider: the config under which `seat` is
     # trained and evaluated. It returns the config itself for seat 0.

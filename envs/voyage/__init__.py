@@ -37,6 +37,7 @@ GAME = Game(
     role=role,
     opening=Opening("realm", realm_of),
     currencies=("sea.ship.crew_points", "sea.ship.speed"),
+    commitments=tuple(name for name in ACTIONS if name.startswith("head_for")),  # Then it must be sailed.
     horizon=3,
     reset=passage.reset,
     step=passage.step,
