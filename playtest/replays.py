@@ -36,6 +36,7 @@ class Replay(BaseModel):
     seed: int
     streams: dict[str, int] = {}
     agents: list[str]
+    player: int | None = None  # The seat that a person played. Such a replay may stop before the end.
     scores: list[float]
     config: dict[str, Any]
     steps: list[Step] = Field(min_length=1)  # The first is the reset.
@@ -66,7 +67,9 @@ class Replay(BaseModel):
                     raise unknown("action", name, game.actions)
                 batch.actions[0, seat] = game.action_names.index(name) if name else 0
 
-        return _played(game, config, self.seed, self.streams, self.agents, follow)
+        most = None if self.player is None else len(self.steps)
+        played = _played(game, config, self.seed, self.streams, self.agents, follow, most)
+        return played.model_copy(update={"player": self.player})
 
 
 def record_replay(
@@ -106,6 +109,7 @@ def _played(
     streams: dict[str, int],
     names: list[str],
     choose: Callable[[Batch, Any], None],
+    most_steps: int | None = None,
 ) -> Replay:
     batch = Batch(game, config, 1, range(config.seats), recording=True)
     batch.order_reset(0, check_seed(seed), stream_seeds({"streams": streams}))
@@ -117,7 +121,7 @@ def _played(
         view = table_view(game, batch.states[0], config, heard)
         changes = {key: value for key, value in view.items() if key not in before or before[key] != value}
         steps.append(Step(actions=actions, changes=changes))
-        if slots["ending"].all():
+        if slots["ending"].all() or len(steps) == most_steps:
             break
         choose(batch, shown)
         actions = [game.action_names[slot["action"]] if slot["deciding"] else None for slot in slots]
