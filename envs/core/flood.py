@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from .bits import add_where, bits_where
 from .compiling import rule
 from .hexes import STEPS, TILES
 from .records import Array, Grid, Record, scratch
@@ -37,10 +38,7 @@ def flood(tiles: Array[int], passable: int, source: int, distances: Any) -> None
     """Fill in each tile's distance from `source` over `passable` tiles, or `WALLED` if it has none."""
     search = scratch(_Search)
     for word in range(_WORDS):
-        bits = np.uint64(0)
-        for bit in range(64):
-            bits |= np.uint64(tiles[word * 64 + bit] == passable) << np.uint64(bit)
-        search.passable[word] = bits
+        search.passable[word] = bits_where(tiles, word * 64, passable)
     seen: Any = search.seen
     planes: Any = search.planes
     seen[1, source // 64 + 1] = _ONE << np.uint64(source % 64)
@@ -73,21 +71,10 @@ def _beside(before: Any, here: Any, after: Any, step: Any) -> Any:
 
 @rule
 def _unpack(search: _Search, distances: Any) -> None:
+    for tile in range(TILES):
+        distances[tile] = 0
     for word in range(_WORDS):
         walled, binary = ~search.seen[0, word + 1], np.uint64(0)
         for plane in range(_PLANES - 1, -1, -1):
             binary ^= search.planes[plane, word]
-            search.planes[plane, word] = binary | walled
-    eights, planes = distances.view(np.uint64), search.planes.view(np.uint8)  # pyright: ignore
-    for index in range(TILES // 8):
-        eight = np.uint64(0)
-        for plane in range(_PLANES):
-            eight |= _bits_as_bytes(np.uint64(planes[plane, index])) << np.uint64(plane)
-        eights[index] = eight
-
-
-@rule
-def _bits_as_bytes(bits: Any) -> Any:
-    """Bit k of a byte moves to byte k of a word."""
-    low_seven = (bits & np.uint64(0x7F)) * np.uint64(0x0000_0408_1020_4081)
-    return (low_seven | bits << np.uint64(49)) & np.uint64(0x0101_0101_0101_0101)
+            add_where(distances, word * 64, binary | walled, 1 << plane)

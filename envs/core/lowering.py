@@ -9,10 +9,12 @@ from numba.core.imputils import lower_builtin
 from numba.core.typing.typeof import typeof_impl
 from numba.extending import models, register_model, type_callable
 
+from .bits import add_where, bits_where, ones_above, ones_below
 from .records import KindType, RecordType, clear, copy_into, dtype_of, prefetch, scratch
 
 _ALIGNMENT = 8
 _CACHE_LINE = 64
+_BYTES, _BITS = ir.VectorType(ir.IntType(8), 64), ir.VectorType(ir.IntType(1), 64)
 
 
 class _KindClass(types.IntEnumClass):
@@ -31,6 +33,10 @@ type_callable(scratch)(lambda _: lambda kind: kind.instance_type)
 type_callable(clear)(lambda _: lambda record: types.none)
 type_callable(prefetch)(lambda _: lambda record, start, stop: types.none)
 type_callable(copy_into)(lambda _: lambda target, source: types.none if target == source else None)
+type_callable(bits_where)(lambda _: lambda values, start, value: types.uint64)
+type_callable(add_where)(lambda _: lambda values, start, bits, amount: types.none)
+type_callable(ones_above)(lambda _: lambda word, place: types.int64)
+type_callable(ones_below)(lambda _: lambda word, place: types.int64)
 
 
 @lower_builtin(scratch, types.TypeRef)
@@ -65,3 +71,41 @@ def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             hint, [cgutils.pointer_add(builder, record, offset, cgutils.voidptr_t), *for_reading_data]
         )
     return context.get_dummy_value()
+
+
+def _bytes_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.bitcast(builder.gep(data, [args[1]]), _BYTES.as_pointer())
+
+
+def _in_every_byte(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_BYTES(None), builder.trunc(value, _BYTES.element), cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, 64)(None))
+
+
+@lower_builtin(bits_where, types.Array, types.Integer, types.Integer)
+def _bits_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    values = builder.load(_bytes_at(context, builder, signature, args), align=1)
+    return builder.bitcast(
+        builder.icmp_signed("==", values, _in_every_byte(builder, args[2])), ir.IntType(64)
+    )
+
+
+@lower_builtin(add_where, types.Array, types.Integer, types.Integer, types.Integer)
+def _add_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    place = _bytes_at(context, builder, signature, args)
+    amounts = builder.select(builder.bitcast(args[2], _BITS), _in_every_byte(builder, args[3]), _BYTES(None))
+    builder.store(builder.add(builder.load(place, align=1), amounts), place, align=1)
+    return context.get_dummy_value()
+
+
+@lower_builtin(ones_above, types.uint64, types.Integer)
+def _ones_above(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    rest = builder.lshr(builder.lshr(*args), args[1].type(1))
+    return builder.cttz(builder.not_(rest), cgutils.false_bit)
+
+
+@lower_builtin(ones_below, types.uint64, types.Integer)
+def _ones_below(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    rest = builder.shl(args[0], builder.sub(args[1].type(64), args[1]))
+    return builder.ctlz(builder.not_(rest), cgutils.false_bit)

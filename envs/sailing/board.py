@@ -6,7 +6,7 @@ from ..core.hexes import DIRECTIONS, STEPS, TILES, direction_to, hex_distance, t
 from .config import AUTO, BoardConfig
 from .drawing import Drawing
 from .state import MAX_SHIPS, Board, Course, Tile
-from .water import measure, tiles_to
+from .water import survey, tiles_to
 
 _INSET = 3  # Marks and berths stay this far from the edge.
 _SEA_ROOM = 2  # And this far from land.
@@ -41,7 +41,7 @@ def _copy_drawing(board: Board, course: Course, drawing: Drawing) -> None:
         course.berths[berth] = drawing.berths[berth]
     for mark in range(board.mark_count):
         board.marks[mark] = drawing.marks[mark]
-        measure(board, mark)
+    survey(board)
 
 
 @rule
@@ -96,6 +96,7 @@ def raise_islands(board: Board, start: int, islands: int, island_size: int, dice
             board.tiles[tile_at(0, row) : tile_at(board.width, row)] = Tile.WATER
         for _ in range(islands):
             _raise_island(board, start, between(dice, 1, island_size), dice)
+        survey(board)
         if _all_marks_reachable(board, start):
             return
         islands = islands * 3 // 4
@@ -124,7 +125,6 @@ def _raise_patch(tiles: Array[int], centre: int) -> None:
 @rule
 def _all_marks_reachable(board: Board, start: int) -> bool:
     for mark in range(board.mark_count):
-        measure(board, mark)
         if tiles_to(board, mark, start, 0) > FARTHEST // 2:
             return False
     return True

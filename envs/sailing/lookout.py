@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ..core import Array, Record, Seen, hot_rule, prefetch, rule
+from ..core import Array, Record, Seen, hot_rule, prefetch, rule, unsigned
 from ..core.flood import FARTHEST, WALLED
 from ..core.hexes import (
     DIRECTIONS,
@@ -14,6 +14,7 @@ from ..core.hexes import (
     turned,
     unit_vector,
 )
+from ..core.lanes import runs_from
 from ..core.records import offset_of
 from .config import CrewConfig, WindConfig
 from .ship import turn_price
@@ -112,24 +113,22 @@ def read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int) 
     chart, centre, heading = board.charts[mark], ship.tile, ship.heading
     seen.distance = tiles_to(board, mark, centre, radius)
     sight(seen.mark, ship, board.marks[mark])
-    for side in range(DIRECTIONS):
-        _read_bearing(seen.bearings[side], centre, STEPS[turned(heading, side)], chart)
+    for direction, run in enumerate(runs_from(board.lanes, centre)):
+        bearing = seen.bearings[unsigned(turned(direction, -heading))]
+        _read_bearing(bearing, centre, STEPS[direction], min(run, MAX_SPEED), chart)
     for index in range(_NEARBY_TILES):
         seen.nearby[index] = by_water(chart, centre + _NEARBY[heading, index]) == WALLED
 
 
 @hot_rule
-def _read_bearing(seen: Bearing, tile: int, step: int, chart: Chart) -> None:
+def _read_bearing(seen: Bearing, tile: int, step: int, clear: int, chart: Chart) -> None:
     here, beside = by_water(chart, tile), by_water(chart, tile + step)
     seen.through = BLOCKED if beside == WALLED else beside - here
-    clear = closing = 0
-    for moves in range(1, MAX_SPEED + 1):
-        there = by_water(chart, tile + moves * step)
-        if there == WALLED:
-            break
-        clear = moves
-        # No move gains more than a tile, so this holds only while every move so far has gained one.
-        closing += there + moves == here
+    # No move gains more than a tile, so moves close in up to some point and never after it. Halving finds it.
+    closing, most = 0, clear * (beside < here)
+    for more in (8, 4, 2, 1):
+        moves = min(closing + more, most)
+        closing += (moves - closing) * (by_water(chart, tile + moves * step) + moves == here)
     seen.clear, seen.closing = clear, closing
 
 
@@ -160,5 +159,5 @@ def point(seen: Pointer, ship: Ship, direction: int) -> None:
 def warm_lookout(ship: Ship, board: Board, mark: int) -> None:
     """Fetch the parts of a large board that the ship's next step will read."""
     tile = ship.tile + _TILES_OFFSET
-    prefetch(board, tile - 2 * _ROW, tile + 3 * _ROW)
-    prefetch(board.charts[mark], max(ship.tile - MAX_SPEED * _ROW, 0), ship.tile + (MAX_SPEED + 1) * _ROW)
+    prefetch(board, tile - _ROW, tile + 2 * _ROW)
+    prefetch(board.charts[mark], ship.tile - 2 * _ROW, ship.tile + 3 * _ROW)

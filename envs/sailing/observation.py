@@ -64,7 +64,8 @@ def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -
             view.racing, view.sail = 1, rival.ship.sail
             view.lead = to_sail - course_left(state, rival, config)
             sight(view.at, ship, rival.ship.tile)
-            sight_ship(seen.ship, ship, rival.ship.tile)
+            if racing(state, seat):  # A rival may be on the very tile that this ship left the board from.
+                sight_ship(seen.ship, ship, rival.ship.tile)
             point(view.heading, ship, rival.ship.heading)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from ..core import Array, Byte, GameState, Kind, Record
 from ..core.flood import Distances
 from ..core.hexes import TILES
+from ..core.lanes import Lanes
 
 # The ends of the six bars on the ship's board.
 MAX_SAIL = 4
@@ -80,6 +81,7 @@ class Board(Record):
     height: int
     mark_count: int
     marks: Annotated[Array[int], MAX_MARKS]  # Their tiles.
+    lanes: Lanes  # Of open water, whether or not a ship is on it.
     tiles: Annotated[Array[Byte], TILES]
     charts: Annotated[Array[Chart], MAX_MARKS]
 

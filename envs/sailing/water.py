@@ -4,6 +4,7 @@ import numpy as np
 
 from ..core import hot_rule, rule, unsigned
 from ..core.flood import flood
+from ..core.lanes import find_lanes
 from .state import Board, Chart, Tile
 
 
@@ -11,6 +12,14 @@ from .state import Board, Chart, Tile
 def measure(board: Board, mark: int) -> None:
     """Draw a mark's chart. No ship may be on the board yet."""
     flood(board.tiles, Tile.WATER, board.marks[mark], board.charts[mark].distance)
+
+
+@rule
+def survey(board: Board) -> None:
+    """Find the lanes of a new board, and measure it for every mark."""
+    find_lanes(board.tiles, Tile.WATER, board.height, board.lanes)
+    for mark in range(board.mark_count):
+        measure(board, mark)
 
 
 @rule

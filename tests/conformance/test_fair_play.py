@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from tables import GAMES, TABLE_IDS, TABLES, any_legal, fullest, make, play
 
-from freebooter.agents import Policy, load_agent
+from freebooter.agents import Network, Policy, load_agent
 from freebooter.agents.loader import bots
 from freebooter.envs import env_id, load_game
 from freebooter.envs.core.driver import LOOK
@@ -146,7 +146,10 @@ def test_a_policy_is_plain_arrays_and_names_a_wrong_game(game, tmp_path):
     found, rng = load_game(game), np.random.default_rng(0)
     sizes = [len(found.layout.names), 8, len(found.actions)]
     layers = [(rng.normal(size=pair), rng.normal(size=pair[1])) for pair in itertools.pairwise(sizes)]
-    policy, path = Policy(found, layers, "relu", {}, {}), tmp_path / "policy.safetensors"
+    policy, path = (
+        Policy(found, [Network.whole(found, layers)], "relu", {}, {}),
+        tmp_path / "policy.safetensors",
+    )
     policy.save(path)
     assert {array.dtype.name for array in load_file(path).values()} == {"float32"}
     obs, info = gym.make_vec(env_id(game), 32).reset(seed=0)

@@ -1,12 +1,15 @@
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
 from freebooter.envs.core import Stream, below, scratch, start
 from freebooter.envs.core.chance import FAMILY, MAX_SEED, TRAINING_SEEDS, next_seed, training_seeds
+from freebooter.envs.core.compiling import kernel
 from freebooter.envs.core.flood import WALLED, flood
 from freebooter.envs.core.hexes import STEPS, TILES, hex_distance, position, tile_at
+from freebooter.envs.core.lanes import Lanes, find_lanes, runs_from
+from freebooter.envs.core.records import dtype_of
 
 seeds, sides = st.integers(0, MAX_SEED), st.integers(0, 47)
 
@@ -54,3 +57,32 @@ def test_the_flood_equals_a_plain_search():
         found = np.zeros(TILES, np.uint8)
         flood(tiles, 1, source, found)
         assert found.tolist() == [wanted.get(tile, WALLED) for tile in range(TILES)]
+
+
+def all_runs(tiles, height, lanes, runs):
+    find_lanes(tiles, 1, height, lanes[0])
+    for tile in range(TILES):
+        if tiles[tile]:
+            for direction, run in enumerate(runs_from(lanes[0], tile)):
+                runs[tile, direction] = run
+
+
+COMPILED_RUNS = kernel(all_runs, "test-lanes", dtype_of(Lanes))
+
+
+@given(st.integers(1, 48), st.integers(1, 48), st.sampled_from([0.0, 0.1, 0.5]))
+@example(48, 48, 0.0)
+def test_the_lanes_equal_a_walk_compiled_or_not(width, height, land):
+    tiles, wanted, rng = np.zeros(TILES, np.int8), np.zeros((TILES, 6), int), np.random.default_rng(0)
+    for row in range(height):
+        tiles[tile_at(0, row) : tile_at(width, row)] = rng.random(width) >= land
+    afloat = np.flatnonzero(tiles)
+    for direction, step in enumerate(STEPS):
+        going = afloat
+        for moves in range(1, 49):
+            going = going[tiles[going + moves * step] == 1]
+            wanted[going, direction] = moves
+    for function in (all_runs, COMPILED_RUNS):
+        runs = np.zeros_like(wanted)
+        function(tiles, height, np.zeros(1, dtype_of(Lanes)), runs)
+        np.testing.assert_array_equal(runs, wanted)

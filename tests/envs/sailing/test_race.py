@@ -143,3 +143,11 @@ def test_a_bad_drawing_is_named(art, message):
 
 def test_a_drawing_may_be_typed_loosely():
     assert at_sea("\r\n s . . \r\n\r\n  . # 1\r\n").env.view() == at_sea("S..\n.#1").env.view()
+
+
+def test_a_ship_that_has_left_the_board_does_not_sight_a_rival_on_its_last_tile():
+    env = gym.make("freebooter/Sailing-v0", config={"seats": 2}).unwrapped
+    env.reset(seed=0)
+    own, rival = env.table.racers[:2]
+    own.crossed, rival.ship.tile = 1, own.ship.tile
+    assert env.restore(env.snapshot())[0] in env.observation_space
