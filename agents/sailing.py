@@ -10,6 +10,7 @@ from ..envs.sailing.observation import Observation
 from ..envs.sailing.state import Action
 
 RACING = Style(pace=8.0, crew_worth=0.5, hull_worth=0.6, overshoot=0.6, carry_on=0.7, drive=0.7)
+_PACE_PER_POINT = 2.0  # A crew that regains less CP cannot steer at racing pace.
 _NOVICE_SAIL = 2
 _OFF_COURSE = math.radians(35)
 
@@ -36,7 +37,9 @@ def steer_at_mark(ship: Lookout, mask: Mask) -> int:
 @rule
 def expert(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -> int:
     """Tacks, budgets CP and brakes."""
-    return steer(seen.ship, config.ship, config.crew, RACING)
+    pace = min(RACING.pace, _PACE_PER_POINT * config.crew.points_per_round)
+    style = Style(pace, RACING.crew_worth, RACING.hull_worth, RACING.overshoot, RACING.carry_on, RACING.drive)
+    return steer(seen.ship, config.ship, config.crew, style)
 
 
 BOTS = {"novice": novice, "expert": expert}

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # The tests themselves run side by side.
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts deaf to Ctrl-C.
 
 settings.register_profile(
     "quick",
