@@ -27,5 +27,5 @@ docs: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c constraints.txt -e '.[train,bench,cluster,dev]'
+	$(BIN)/pip install -q -c constraints.txt -e '.[train,bench,cluster,onnx,dev]'
 	touch $@

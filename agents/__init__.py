@@ -1,8 +1,10 @@
 """Agents: scripted bots, trained policies, and users' own."""
 
 from ..envs.core import Agent, Context
+from .export import export_onnx
 from .loader import agent_names, load_agent
+from .network import Network
 from .policy import Policy
 from .sb3 import from_sb3
 
-__all__ = ["Agent", "Context", "Policy", "agent_names", "from_sb3", "load_agent"]
+__all__ = ["Agent", "Context", "Network", "Policy", "agent_names", "export_onnx", "from_sb3", "load_agent"]

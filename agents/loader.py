@@ -16,11 +16,14 @@ from ..envs.core.agent import as_agent
 from ..envs.core.errors import unknown, whole_number
 from ..envs.core.registry import import_attribute
 from .bot import Bot, random
+from .champions import champion_file, load_champion
 from .policy import Policy
 from .search import DEFAULT_BUDGET, Search
+from .skill import DIFFICULTIES, Lapsing, check_skill
 
 BEST_POLICY = "best.safetensors"
 LAST_POLICY = "last.safetensors"
+_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)")
 _SEARCH = re.compile(r"search(?::(-?\d{1,20}))?(?::(-?\d{1,20}))?", re.IGNORECASE)
 
 
@@ -37,47 +40,83 @@ def bots(game: Game) -> Mapping[str, BotRule]:
 
 def agent_names(game: str | Game) -> list[str]:
     game = load_game(game)
-    return [*bots(game), "search", *(["optimal"] if game.name == "sailing" else [])]
+    trained = ["champion", *DIFFICULTIES] if champion_file(game).is_file() else []
+    return [*bots(game), "search", *(["optimal"] if game.name == "sailing" else []), *trained]
 
 
 def load_agent(
-    game: str | Game, name: str | os.PathLike[str], *, seed: int = 0, config: ConfigLike = None, seat: int = 0
+    game: str | Game,
+    name: str | os.PathLike[str],
+    *,
+    seed: int = 0,
+    config: ConfigLike = None,
+    seat: int = 0,
+    skill: float | str | None = None,
 ) -> Agent:
     """The agent called `name`, for `seat` under the rules in `config`.
 
-    `name` is a bot, `search:BUDGET:DEPTH`, a policy file, a run folder (for its best policy), or
+    `name` is a bot, `champion`, `search:BUDGET:DEPTH`, a policy file, a run folder (for its best policy), or
     `module:attr`. That may be an agent, a function `(obs, mask)`, or a class, which is given those of
     `game`, `config`, `seed` and `seat` that it asks for.
+
+    `skill`, from 0 to 1, weakens the champion or another policy. The names `champion:0.4`, `easy`, `normal`
+    and `hard` do the same.
     """
     game = load_game(game)
-    rules, known, path = game.configure(config), bots(game), Path(name).expanduser()
     whole_number("The seat", seat, 0, game.most_seats - 1)
-    if isinstance(name, str) and name.lower() in known:
-        return Bot(game, known[name.lower()], rules, seed)
-    if isinstance(name, str) and (asked := _SEARCH.fullmatch(name)):
+    rules = game.configure(config)
+    if isinstance(name, str) and (named := _named_skill(name)) is not None:
+        if skill is not None:
+            raise UserError(f"{name} has a skill already. Ask for champion with a skill.")
+        name, skill = "champion", named
+    agent = _found(game, name, rules, seed, seat)
+    if isinstance(agent, Policy):
+        _warn_of_changes(str(name), agent, game.configure(rules, seat=seat))
+    if skill is None:
+        return agent
+    if not isinstance(agent, Policy):
+        raise UserError(f"Only the champion and other trained policies take a skill, and {name} is neither.")
+    beginner = Bot(game, bots(game).get("novice", game.house), rules, seed)
+    return agent if check_skill(skill) == 1 else Lapsing(game, agent, beginner, check_skill(skill), seed)
+
+
+def _named_skill(name: str) -> float | str | None:
+    first, colon, skill = name.lower().partition(":")
+    if first == "champion" and colon:
+        return float(skill) if _NUMBER.fullmatch(skill) else skill
+    return first if first in DIFFICULTIES and not colon else None
+
+
+def _found(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: int, seat: int) -> Agent:
+    known, path, word = bots(game), Path(name).expanduser(), name.lower() if isinstance(name, str) else ""
+    if word in known:
+        return Bot(game, known[word], rules, seed)
+    if word == "champion":
+        return load_champion(game, seat)
+    if asked := _SEARCH.fullmatch(word):
         return Search(game, rules, int(asked[1] or DEFAULT_BUDGET), int(asked[2] or game.horizon))
-    if isinstance(name, str) and name.lower() == "optimal" and game.name == "sailing":
+    if word == "optimal" and game.name == "sailing":
         from .optimal import Optimal  # Only Sailing's users load its rules.
 
         return Optimal(game, rules)
-    if path.is_dir():
-        if not (path / BEST_POLICY).is_file():
-            raise UserError(
-                f"{path} is not a run folder, or has no policy yet: there is no {BEST_POLICY} in it."
-            )
-        return _trained(path / BEST_POLICY, game, rules)
     if is_reference(str(name)):
         return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
     if path.exists() or path.suffix or len(path.parts) > 1:
-        return _trained(path, game, rules)
+        return Policy.load(policy_file(path), game)
     raise unknown(f"{game.name} agent", str(name), agent_names(game))
 
 
-def _trained(path: Path, game: Game, rules: GameConfig) -> Policy:
-    policy = Policy.load(path, game)
-    if changes := "; ".join(list(_changes(policy.card.config, rules.model_dump(mode="json")))[:3]):
-        warnings.warn(f"{path} was trained under other rules ({changes}).", OtherRules, stacklevel=1)
-    return policy
+def policy_file(path: Path) -> Path:
+    """A run folder stands for its best policy."""
+    if path.is_dir() and not (path / BEST_POLICY).is_file():
+        raise UserError(f"{path} is not a run folder, or has no policy yet: there is no {BEST_POLICY} in it.")
+    return path / BEST_POLICY if path.is_dir() else path
+
+
+def _warn_of_changes(name: str, policy: Policy, rules: GameConfig) -> None:
+    now, known = rules.model_dump(mode="json"), [policy.card.config, *policy.card.other_configs]
+    if changes := "; ".join(min((list(_changes(then, now)) for then in known), key=len)[:3]):
+        warnings.warn(f"{name} was trained under other rules ({changes}).", OtherRules, stacklevel=1)
 
 
 def _changes(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
@@ -90,7 +129,8 @@ def _changes(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") 
 
 def is_reference(name: str) -> bool:
     """Is it a `module:attr`?"""
-    return ":" in name and not (_SEARCH.fullmatch(name) or Path(name).exists() or Path(name).drive)
+    ours = _SEARCH.fullmatch(name) or _named_skill(name) is not None
+    return ":" in name and not (ours or Path(name).exists() or Path(name).drive)
 
 
 def _users_own(reference: str, offered: Mapping[str, Any]) -> Agent:

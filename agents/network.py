@@ -1,11 +1,13 @@
-"""A policy's forward pass. It sums in a fixed order, so a row's result never depends on its batch."""
+"""A policy's networks, one a scene. They sum in a fixed order, so no row's result depends on its batch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from ..envs.core import Game, Scene
 from ..envs.core.compiling import kernel
 
 ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -15,24 +17,63 @@ ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 Layer = tuple[np.ndarray, np.ndarray]  # Weights of shape (inputs, outputs), and biases.
 
 
+@dataclass(frozen=True)
+class Network:
+    """From some of a game's observed fields to the logits of some of its actions, both given by number."""
+
+    scene: str
+    when: int | None  # A field that is not 0 in its scene, or None for any scene.
+    fields: list[int]
+    actions: list[int]
+    layers: list[Layer] = field(default_factory=list)
+
+    @classmethod
+    def whole(cls, game: Game, layers: Sequence[Layer] = ()) -> "Network":
+        """One network for all of a game."""
+        fields, actions = range(len(game.layout.names)), range(len(game.actions))
+        return cls("all", None, list(fields), list(actions), list(layers))
+
+    @classmethod
+    def of(cls, game: Game, scene: Scene) -> "Network":
+        names = game.layout.names
+        fields = [place for place, name in enumerate(names) if name.startswith(scene.sees)]
+        actions = [place for place, name in enumerate(game.actions) if name.startswith(scene.does)]
+        return cls(scene.name, names.index(scene.when), fields, actions)
+
+    def forward(self, activation: str, inputs: np.ndarray) -> np.ndarray:
+        for depth, (weights, biases) in enumerate(self.layers):
+            outputs = np.empty((len(inputs), len(biases)), np.float32)
+            _affine()(ACTIVATIONS[activation](inputs) if depth else inputs, weights, biases, outputs)
+            inputs = outputs
+        return inputs
+
+
+def by_scene(networks: Sequence[Network], observations: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """The place of each network that is needed, with its rows. A row goes to the first that fits it."""
+    left = np.arange(len(observations))
+    for place, network in enumerate(networks):
+        fits = np.ones(len(left), bool) if network.when is None else observations[left, network.when] != 0
+        if fits.any():
+            yield place, left[fits]
+            left = left[~fits]
+
+
 @cache
 def _affine() -> Callable[..., None]:
     def affine(inputs: Any, weights: Any, biases: Any, outputs: Any) -> None:
+        width, count = len(biases), inputs.shape[1]
         for row in range(inputs.shape[0]):
-            for column in range(len(biases)):
-                outputs[row, column] = biases[column]
-            for index in range(inputs.shape[1]):
-                value = inputs[row, index]
-                if value != 0:
-                    for column in range(len(biases)):
-                        outputs[row, column] += value * weights[index, column]
+            sums, values = outputs[row], inputs[row]
+            for column in range(width):
+                sums[column] = biases[column]
+            # Four inputs to a pass, since storing the sums is what takes the time.
+            for index in range(0, count - 3, 4):
+                a, b, c, d = values[index], values[index + 1], values[index + 2], values[index + 3]
+                for column in range(width):
+                    first = a * weights[index, column] + b * weights[index + 1, column]
+                    sums[column] += first + (c * weights[index + 2, column] + d * weights[index + 3, column])
+            for index in range(count - count % 4, count):
+                for column in range(width):
+                    sums[column] += values[index] * weights[index, column]
 
     return kernel(affine, "policy")
-
-
-def forward(layers: list[Layer], activation: str, inputs: np.ndarray) -> np.ndarray:
-    for depth, (weights, biases) in enumerate(layers):
-        outputs = np.empty((len(inputs), len(biases)), np.float32)
-        _affine()(ACTIVATIONS[activation](inputs) if depth else inputs, weights, biases, outputs)
-        inputs = outputs
-    return inputs

@@ -5,7 +5,19 @@ import warnings
 
 import typer
 
-from . import chronicle, compare, config, evaluate, listing, playtest, tournament, train, watch
+from . import (
+    calibrate,
+    chronicle,
+    compare,
+    config,
+    evaluate,
+    export,
+    listing,
+    playtest,
+    tournament,
+    train,
+    watch,
+)
 from .terminal import plain, say_error
 
 app = typer.Typer(
@@ -18,6 +30,8 @@ app = typer.Typer(
 app.command("train")(train.command)
 app.command("eval")(evaluate.command)
 app.command("tournament")(tournament.command)
+app.command("calibrate")(calibrate.command)
+app.command("export")(export.command)
 app.command("playtest")(playtest.command)
 app.command("compare")(compare.command)
 app.command("watch")(watch.command)

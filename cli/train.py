@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from .options import Config, GameName, Json, Opponents, Sets, configured, names
-from .terminal import deliver, progress_bar, say, tell
+from .terminal import deliver, progress_bar, say, say_table, tell
 
 if TYPE_CHECKING:
     from ..train import Run, Status
@@ -25,7 +25,11 @@ def command(
     minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the run's last checkpoint.")] = False,
     imitate: Annotated[str | None, Option(metavar="AGENT", help="Clone this agent before PPO.")] = None,
-    recipe: Annotated[Path | None, Option(metavar="FILE", help="Changes to the game's recipe.")] = None,
+    league: Annotated[bool, Option("--league", help="Play bots and past selves, in every seat.")] = False,
+    exploit: Annotated[str | None, Option(metavar="AGENT", help="Train a best response to it.")] = None,
+    recipe: Annotated[
+        Path | None, Option(metavar="NAME|FILE", help="Changes to the game's recipe, such as champion.")
+    ] = None,
     tune: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Change one recipe key.")] = None,
     opponents: Opponents = None,
     seat: Annotated[int | None, Option(help="The learner's seat. [default: 0]")] = None,
@@ -62,6 +66,8 @@ def command(
                 seat=seat,
                 opponents=names(opponents),
                 imitate=imitate,
+                league=league,
+                exploit=exploit,
                 resume=resume,
                 progress=report,
             )
@@ -77,6 +83,7 @@ def _show(game: str, run: "Run") -> None:
     say(f"Trained for {progress.steps:,} steps in {progress.seconds:.0f} s, into {run}")
     if best := progress.best:
         say(f"Best check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps")
+    _show_opposition(run)
     say(f"Learning curve: {run.curve_picture}")
     words = ["freebooter", "eval", game, str(run), "expert"]
     if run.card.config != configured(game, None, None)[1].model_dump(mode="json"):
@@ -86,3 +93,18 @@ def _show(game: str, run: "Run") -> None:
     if set(run.card.opponents) - {"house"}:
         words += [word for name in run.card.opponents for word in ("--opponents", name)]
     say(f"For figures on fresh seeds: {shlex.join(words)}")
+
+
+def _show_opposition(run: "Run") -> None:
+    card = run.card
+    if rivals := [rival for rival in card.progress.rivals if rival.seat == card.seat and rival.games]:
+        rows = [(rival.name, f"{rival.games:,}", f"{rival.loss_rate:.0%}") for rival in rivals]
+        say_table((f"rival of seat {card.seat}", "games", "recent losses"), rows, numbers=(1, 2))
+    if gain := card.gain:
+        say(f"\nAgainst {card.exploit}, on {gain.episodes:,} fresh seeds. Intervals are 95%.")
+        rows = [
+            (gain.baseline, gain.baseline_score.text(".3f"), gain.baseline_success_rate.text(".1%")),
+            ("best response", gain.score.text(".3f"), gain.success_rate.text(".1%")),
+        ]
+        say_table((f"in seat {card.seat}", "score", "success"), rows, numbers=(1, 2))
+        say(f"The best response gains {gain.gain.text('+.3f')} in score.\n")

@@ -1,5 +1,6 @@
 """Plays agents against the rules and each other, and reports what happened with intervals."""
 
+from .calibration import Calibration, calibrate
 from .comparisons import Comparison, Sweep, compare, sweep
 from .evaluation import Evaluation, evaluate
 from .limits import Limits, load_limits
@@ -11,6 +12,7 @@ from .tournaments import Tournament, tournament
 from .workers import Match, Workers
 
 __all__ = [
+    "Calibration",
     "Comparison",
     "Evaluation",
     "Finding",
@@ -22,6 +24,7 @@ __all__ = [
     "Sweep",
     "Tournament",
     "Workers",
+    "calibrate",
     "compare",
     "evaluate",
     "load_limits",

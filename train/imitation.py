@@ -46,15 +46,17 @@ def imitate_once(model: Learning, envs: GameVecEnv, teacher: Agent, recipe: Imit
     agreements = []
     for _ in range(recipe.epochs):
         for samples in buffer.get(recipe.batch_size):
-            legal, advice = samples.action_masks.T, samples.actions.long()[None]
-            logs = policy.log_probabilities(samples.observations, samples.action_masks)
-            # Advice that is illegal teaches nothing.
-            advised = torch.zeros_like(logs).scatter_(0, advice, 1 - recipe.smoothing) * legal
-            cloning = -((advised + recipe.smoothing * legal / legal.sum(0)) * logs).sum(0).mean()
+            cloning, agreed = torch.zeros(()), 0
+            for actor, rows, legal, logs in policy.choices(samples.observations, samples.action_masks):
+                # Advice that is illegal teaches nothing.
+                advised = (actor.actions[:, None] == samples.actions[rows]) * legal
+                wanted = (1 - recipe.smoothing) * advised + recipe.smoothing * legal / legal.sum(0)
+                cloning = cloning - (wanted * logs).sum() / len(samples.actions)
+                agreed += int(advised.gather(0, logs.max(0).indices[None]).sum())
             valuing = functional.mse_loss(policy.predict_values(samples.observations)[:, 0], samples.returns)
             policy.optimizer.zero_grad()
             (cloning + model.vf_coef * valuing).backward()
             torch.nn.utils.clip_grad_norm_(policy.parameters(), model.max_grad_norm)
             policy.optimizer.step()
-            agreements.append((logs.max(0).indices == advice[0]).float().mean().item())
+            agreements.append(agreed / len(samples.actions))
     model.logger.record("imitation/agreement", np.mean(agreements))

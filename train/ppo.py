@@ -7,54 +7,15 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor, nn
 
-from ..agents.network import Layer
+from ..agents.network import Network
+from .networks import ScenePolicy
 from .recipe import Recipe
 from .vec_env import GameVecEnv
 
 _ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
-_ILLEGAL = -1e8  # A logit. Finite, so that its probability times its log is 0.
-
-
-class MaskedPolicy(MaskableActorCriticPolicy):
-    """The stock network. One log-softmax takes the place of torch's checked distributions."""
-
-    def log_probabilities(self, obs: Tensor, masks: Any) -> Tensor:
-        """One row an action and one column a sample: torch's softmax is slow over a short last axis."""
-        head: Any = self.action_net
-        logits = torch.addmm(head.bias[:, None], head.weight, self.mlp_extractor.forward_actor(obs).T)
-        if masks is not None:
-            logits = logits + (1 - torch.as_tensor(masks, dtype=logits.dtype).T) * _ILLEGAL
-        return logits.log_softmax(0)
-
-    def predict_values(self, obs: Any) -> Tensor:
-        return self.value_net(self.mlp_extractor.forward_critic(obs))
-
-    def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        logs = self.log_probabilities(obs, action_masks)
-        # The largest of the logits plus Gumbel noise is a sample.
-        noise = 0.0 if deterministic else -(-torch.rand_like(logs).clamp_min(1e-20).log()).log()
-        actions = (logs + noise).max(0).indices
-        return actions, self.predict_values(obs), logs.gather(0, actions[None])[0]
-
-    def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor | None]:
-        logs = self.log_probabilities(obs, action_masks)
-        return self.predict_values(obs), logs.gather(0, actions[None])[0], -(logs.softmax(0) * logs).sum(0)
-
-    def layers(self) -> list[Layer]:
-        linear = [*self.mlp_extractor.policy_net, self.action_net]
-        return [
-            (layer.weight.detach().numpy().T, layer.bias.detach().numpy())
-            for layer in linear
-            if isinstance(layer, nn.Linear)
-        ]
 
 
 class GatheringBuffer(MaskableRolloutBuffer):
@@ -87,14 +48,20 @@ class Learning(MaskablePPO):
         ended = np.arange(0) if dones is None else np.flatnonzero(dones)
         super()._update_info_buffer([infos[row] for row in ended], np.ones(len(ended), bool))
 
+    def sit_at(self, envs: GameVecEnv) -> None:
+        """Take the next rollout from these tables, as they stand."""
+        self.env, self._last_obs, self._last_episode_starts = envs, envs.look(), envs.lengths == 0
+
     def set_rate(self, rate: float) -> None:
         self.lr_schedule = ConstantSchedule(rate)
 
 
 def new_model(envs: GameVecEnv, recipe: Recipe) -> Learning:
-    ppo, network = recipe.ppo, recipe.network
+    game, ppo, network = envs.game, recipe.ppo, recipe.network
+    one_role = game.role and not recipe.league.enabled
+    scenes = [Network.of(game, scene) for scene in game.scenes if not one_role or scene.seat == envs.seat]
     return Learning(
-        MaskedPolicy,
+        ScenePolicy,
         envs,
         learning_rate=ppo.learning_rate,
         n_steps=ppo.rollout_steps,
@@ -108,9 +75,10 @@ def new_model(envs: GameVecEnv, recipe: Recipe) -> Learning:
         rollout_buffer_class=GatheringBuffer,
         rollout_buffer_kwargs={"reward_scale": ppo.reward_scale},
         policy_kwargs={
-            "net_arch": list(network.layers),
+            "networks": scenes if network.by_scene and scenes else [Network.whole(game)],
+            "net_arch": {"pi": list(network.layers), "vf": list(network.value_layers or network.layers)},
             "activation_fn": _ACTIVATIONS[network.activation],
-            "optimizer_kwargs": {"eps": 1e-5, "fused": True},
+            "optimizer_kwargs": {"eps": 1e-7, "fused": True},
         },
         device="cpu",
     )

@@ -10,19 +10,33 @@ from pydantic import Field, model_validator
 from ..configs import RECIPES
 from ..envs.core import Game, Settings, load_game, setting
 from ..envs.core.batch import MAX_ENVS
+from ..envs.core.errors import unknown
 from ..envs.core.settings_files import build_settings, parse_assignments, read_toml
 
 MAX_STEPS = 10**12
 MAX_ROLLOUT = 2**22
 
 
+Widths = tuple[Annotated[int, Field(ge=1, le=4096)], ...]
+
+
 class Network(Settings):
-    layers: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
-        default=(64, 64),
-        max_length=8,
-        description="Widths of the hidden layers, in the policy and the value function.",
+    layers: Widths = Field(
+        default=(64, 64), max_length=8, description="Widths of the policy's hidden layers."
+    )
+    value_layers: Widths = Field(
+        default=(), max_length=8, description="The same for the value function. Empty means `layers`."
     )
     activation: Literal["relu", "tanh"] = Field(default="relu", description="After each hidden layer.")
+    by_scene: bool = Field(
+        default=True, description="In a game with scenes, such as market and combat: a network for each."
+    )
+    survey: int = setting(
+        0,
+        0,
+        1_000_000,
+        "Steps of the house's play by which inputs are standardised. 0 leaves them as they are.",
+    )
 
 
 class Ppo(Settings):
@@ -50,9 +64,16 @@ class Imitation(Settings):
     )
 
 
+class League(Settings):
+    enabled: bool = Field(default=False, description="Play a pool of bots and past selves, in every seat.")
+    bots: tuple[str, ...] = Field(default=(), description="The bots in the pool. Empty means all of them.")
+    past_selves: int = setting(8, 1, 100, "Policies that are frozen and join the pool, evenly over the run.")
+
+
 class Checks(Settings):
     count: int = setting(20, 1, 10_000, "Evaluations over the run, after the one at its start.")
     episodes: int = setting(200, 2, 100_000, "Episodes in each, on seeds that the learner never trains on.")
+    gain_episodes: int = setting(2000, 2, 1_000_000, "Episodes in which `--exploit` measures its gain.")
 
 
 class Recipe(Settings):
@@ -61,9 +82,13 @@ class Recipe(Settings):
     envs: int = setting(256, 1, MAX_ENVS, "Tables played at once.")
     threads: int = setting(1, 1, 256, "Torch's threads. Small networks gain little from more.")
     checkpoint_seconds: float = setting(30.0, 0, 86_400, "The longest time between checkpoints.")
+    presets: tuple[str, ...] = Field(
+        default=(), max_length=16, description="More rules to train under, taking turns with the run's own."
+    )
     network: Network = Network()
     ppo: Ppo = Ppo()
     imitation: Imitation = Imitation()
+    league: League = League()
     evaluation: Checks = Checks()
 
     @model_validator(mode="after")
@@ -79,11 +104,24 @@ RecipeLike = str | os.PathLike[str] | Mapping[str, Any] | Recipe | None
 
 
 def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequence[str] = ()) -> Recipe:
-    """The game's own recipe, with a TOML file or a dict of overrides and each `key=value` laid over it."""
+    """The game's own recipe, with `recipe` and each `key=value` laid over it.
+
+    `recipe` is a TOML file, a dict of overrides, or the name of one of ours, such as `champion`.
+    """
     if isinstance(recipe, Recipe):
         return build_settings(recipe, *parse_assignments(assignments))
-    own = RECIPES / f"{load_game(game).name}.toml"
+    name = load_game(game).name
+    own = RECIPES / f"{name}.toml"
     layers: list[Mapping[str, Any]] = [read_toml(own)] if own.is_file() else []
     if recipe is not None:
-        layers.append(recipe if isinstance(recipe, Mapping) else read_toml(Path(recipe).expanduser()))
+        layers.append(recipe if isinstance(recipe, Mapping) else read_toml(_recipe_file(name, Path(recipe))))
     return build_settings(Recipe(), *layers, *parse_assignments(assignments))
+
+
+def _recipe_file(game: str, given: Path) -> Path:
+    if given.suffix or len(given.parts) > 1 or given.is_file():
+        return given.expanduser()
+    named = {path.stem: path for path in sorted((RECIPES / game).glob("*.toml"))}
+    if given.name.lower() not in named:
+        raise unknown(f"{game} recipe", given.name, named)
+    return named[given.name.lower()]

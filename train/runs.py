@@ -35,10 +35,33 @@ class Point(BaseModel):
         return cls.model_validate(dict(zip(cls.model_fields, numbers, strict=True)))
 
 
+class Rival(BaseModel):
+    """A member of a league's pool, and how the learner has fared against it from one seat."""
+
+    name: str
+    seat: int
+    games: int = 0
+    loss_rate: float = 1.0  # Over recent games. A newcomer starts high, so that it is tried.
+
+
+class Gain(BaseModel):
+    """A best response beside a baseline, in the same seat on the same fresh seeds."""
+
+    baseline: str
+    episodes: int
+    baseline_score: Estimate
+    baseline_success_rate: Estimate
+    score: Estimate
+    success_rate: Estimate
+    gain: Estimate
+
+
 class Progress(BaseModel):
     steps: int = 0
     seconds: float = 0.0
     curve: list[Point] = []
+    frozen: list[int] = []  # The steps at which a league's past selves were taken.
+    rivals: list[Rival] = []
 
     @property
     def best(self) -> Point | None:
@@ -53,6 +76,9 @@ class RunCard(BaseModel):
     opponents: list[str]
     config: dict[str, Any]
     recipe: dict[str, Any]
+    league_config: dict[str, Any] | None = None  # In a league: the rules, before a seat's role changes them.
+    exploit: str | None = None
+    gain: Gain | None = None
     versions: dict[str, str] = Field(default_factory=lambda: {name: version(name) for name in _PACKAGES})
     progress: Progress = Progress()
 
@@ -65,6 +91,9 @@ class Run:
         self.best_policy, self.last_policy = folder / BEST_POLICY, folder / LAST_POLICY
         self.rules = folder / "rules.toml"
         self.checkpoint, self.curve_picture = folder / "checkpoint.zip", folder / "curve.png"
+
+    def past_self(self, steps: int) -> Path:
+        return self.folder / "league" / f"{steps}.safetensors"
 
     def __fspath__(self) -> str:
         return str(self.folder)

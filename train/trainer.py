@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
-from ..agents import Policy, load_agent
+from ..agents import Policy
 from ..envs.core import Game, UserError, mix
 from ..envs.core.chance import training_seeds
 from ..playtest.intervals import mean_of, rate_of
@@ -19,11 +19,12 @@ from ..playtest.lineups import around, seated_opponents
 from ..playtest.matches import play_matches
 from .checkpoints import load_checkpoint, save_checkpoint
 from .curve import draw_curve
+from .halls import Halls
 from .imitation import imitate_once
+from .league import standings
 from .ppo import new_model
 from .recipe import Recipe
 from .runs import Point, Progress, Run
-from .vec_env import make_vec_env
 
 _EVALUATION = 1  # A purpose of training seeds. The envs use 0.
 
@@ -46,17 +47,7 @@ class Trainer:
         self.game, self.run, self.recipe = game, run, recipe
         self.seed, self.seat, self.config = run.card.seed, run.card.seat, game.configure(run.card.config)
         self.opponents = seated_opponents(game, self.config, opponents, self.seat)
-        teacher = recipe.imitation.teacher
-        self.teacher = load_agent(game, teacher, config=self.config, seat=self.seat) if teacher else None
-        self.envs = make_vec_env(
-            game,
-            recipe.envs,
-            config=self.config,
-            seed=self.seed,
-            seat=self.seat,
-            opponents=self.opponents,
-            lean_infos=True,
-        )
+        self.halls = Halls(game, run.card, recipe, opponents)
 
     def train(self, report: Callable[[Status], None] | None) -> None:
         with _torch_threads(self.recipe.threads), torch.random.fork_rng([]), _held_signals() as stopped:
@@ -69,12 +60,17 @@ class Trainer:
 
     def _take_up(self) -> None:
         torch.manual_seed(self.seed)
-        self.model, checkpoint = new_model(self.envs, self.recipe), self.run.checkpoint
-        self.progress = self.run.card.progress = (
-            load_checkpoint(checkpoint, self.model, self.envs, self.seed)
-            if checkpoint.exists()
-            else _nothing_yet(self.run)
-        )
+        self.model, checkpoint = new_model(self.halls.all[0], self.recipe), self.run.checkpoint
+        if checkpoint.exists():
+            self.progress = load_checkpoint(checkpoint, self.model, self.halls, self.seed, self._admit)
+        else:
+            self.progress = _nothing_yet(self.run)
+            for hall in self.halls.all:
+                hall.reset()
+            if self.recipe.network.survey:
+                self.model.policy.standardise(torch.from_numpy(self.halls.survey(self.recipe.network.survey)))
+        self.run.card.progress = self.progress
+        self.model.sit_at(self.halls.all[0])
         logs = str(self.run.folder / "tensorboard")
         self.model.set_logger(Logger(logs, [TensorBoardOutputFormat(logs)]))
         self.model._setup_learn(0, reset_num_timesteps=False)
@@ -88,6 +84,7 @@ class Trainer:
         while self._done(progress) < 1 and not stopped.is_set():
             imitating = self._learn_once()
             progress.steps, progress.seconds = self.model.num_timesteps, time.monotonic() - started
+            self._grow_league()
             due = int(self._done(progress) * checks) > int(self._done(progress.curve[-1]) * checks)
             if due:
                 self._evaluate()
@@ -113,22 +110,37 @@ class Trainer:
         recipe, model, done = self.recipe, self.model, self._done(self.progress)
         # Chance that follows from the step count needs no saving, and a resumed run repeats none of it.
         torch.manual_seed(mix(mix(self.seed, 0), self.progress.steps))
-        cloning, fall = recipe.imitation.share if self.teacher else 0.0, 1 - recipe.ppo.final_rate
-        if self.teacher and done < cloning:
+        rollout = recipe.envs * recipe.ppo.rollout_steps
+        hall, teacher = self.halls.turn(self.progress.steps // rollout)
+        model.sit_at(hall)
+        cloning, fall = recipe.imitation.share if teacher else 0.0, 1 - recipe.ppo.final_rate
+        if teacher and done < cloning:
             model.set_rate(recipe.imitation.learning_rate * (1 - fall * done / cloning))
-            imitate_once(model, self.envs, self.teacher, recipe.imitation)
+            imitate_once(model, hall, teacher, recipe.imitation)
             return True
         model.set_rate(recipe.ppo.learning_rate * (1 - fall * (done - cloning) / (1 - cloning)))
-        model.learn(recipe.envs * recipe.ppo.rollout_steps, log_interval=2, reset_num_timesteps=False)
+        model.learn(rollout, log_interval=2, reset_num_timesteps=False)
         return False
+
+    def _grow_league(self) -> None:
+        league, progress = self.recipe.league, self.progress
+        due = min(int(self._done(progress) * (league.past_selves + 1)), league.past_selves)
+        if league.enabled and due > len(progress.frozen):
+            self._policy().save(self.run.past_self(progress.steps))
+            progress.frozen.append(progress.steps)
+            self._admit(progress.steps)
+
+    def _admit(self, steps: int) -> None:
+        self.halls.admit(f"self at {steps:,}", Policy.load(self.run.past_self(steps), self.game))
 
     def _policy(self) -> Policy:
         card = self.run.card
         recipe = card.recipe | {"seed": card.seed, "seat": card.seat, "opponents": card.opponents}
         recipe["steps_trained"] = self.progress.steps
-        return Policy(
-            self.game, self.model.policy.layers(), self.recipe.network.activation, card.config, recipe
-        )
+        networks = [actor.frozen() for actor in self.model.policy.actors]
+        configs = {hall.config.model_dump_json(): hall.config for hall in self.halls.all}.values()
+        others = [config.model_dump(mode="json") for config in configs if config != self.config]
+        return Policy(self.game, networks, self.recipe.network.activation, card.config, recipe, others)
 
     def _evaluate(self) -> None:
         """With the very policy that a file would hold."""
@@ -145,7 +157,8 @@ class Trainer:
 
     def _save(self) -> None:
         self._policy().save(self.run.last_policy)
-        save_checkpoint(self.run.checkpoint, self.model, self.envs, self.progress)
+        self.progress.rivals = standings(self.halls.all)
+        save_checkpoint(self.run.checkpoint, self.model, self.halls, self.progress)
         self.run.save()
 
 

@@ -14,6 +14,7 @@ from ..envs.core.files import write_text
 from ..envs.core.settings_files import build_settings
 from ..envs.core.settings_text import commented_toml
 from ..playtest.lineups import label
+from .exploit import measure_gain
 from .recipe import Recipe, RecipeLike, load_recipe
 from .runs import Run, RunCard, check_unused, default_folder
 from .trainer import Status, Trainer
@@ -31,6 +32,8 @@ def train(
     seat: int | None = None,
     opponents: Any = None,
     imitate: str | None = None,
+    league: bool = False,
+    exploit: Any = None,
     resume: bool = False,
     progress: Callable[[Status], None] | None = None,
 ) -> Run:
@@ -38,18 +41,30 @@ def train(
 
     `steps` and `minutes` replace the recipe's budget. With `resume` they are the new totals, and anything
     else that is given must match the run. `seed` and `seat` are 0 in a new run.
+
+    `league` plays a pool of bots and past selves. `exploit` trains a best response to that agent, and
+    measures `run.card.gain`.
     """
     game = load_game(game)
     folder = default_folder(game.name, resume) if out is None else Path(out).expanduser()
     stored = Run.open(folder).card if resume else None
     if stored and stored.game != game.name:
         raise UserError(f"{folder} is a run of {stored.game}, not of {game.name}.")
+    if exploit is not None and (league or opponents is not None):
+        raise UserError("The exploited agent takes all other seats, so give no opponents and no league.")
     if stored:
-        config = stored.config if config is None else config
+        config = (stored.league_config or stored.config) if config is None else config
+        exploit = stored.exploit if exploit is None else exploit
         recipe = build_settings(Recipe(), stored.recipe) if recipe is None else recipe
         seed, seat = stored.seed if seed is None else seed, stored.seat if seat is None else seat
         opponents = stored.opponents if opponents is None else opponents
+    if exploit is not None:
+        opponents = exploit
+        if imitate is None and not stored and not game.role and isinstance(exploit, str | os.PathLike):
+            imitate = str(exploit)  # It starts as its victim's equal.
     changes: dict[str, Any] = {} if imitate is None else {"imitation.teacher": imitate}
+    if league:
+        changes["league.enabled"] = True
     if steps is not None or minutes is not None:
         changes |= {"steps": steps or 0, "minutes": minutes or 0}
     plan, rules = build_settings(load_recipe(game, recipe), changes), game.configure(config, seat=seat or 0)
@@ -60,6 +75,8 @@ def train(
         seat=seat or 0,
         config=rules.model_dump(mode="json"),
         recipe=plan.model_dump(mode="json"),
+        league_config=game.configure(config).model_dump(mode="json") if plan.league.enabled else None,
+        exploit=None if exploit is None else label(exploit),
     )
     if stored:
         card = _continued(game, stored, card, budget_given="steps" in changes)
@@ -75,7 +92,11 @@ def train(
                 check_unused(folder)  # Again, now that no other process can be starting here.
                 run.save()
             write_text(run.rules, commented_toml(rules))
+            run.card.gain = None  # It would be that of an earlier policy.
             trainer.train(progress)
+            if exploit is not None:
+                run.card.gain = measure_gain(game, run, exploit, plan.evaluation.gain_episodes)
+                run.save()
     except Timeout:
         raise UserError(f"Another process is training in {folder}.") from None
     return run
@@ -88,7 +109,7 @@ def _continued(game: Game, stored: RunCard, asked: RunCard, budget_given: bool) 
         "config": game.configure(stored.config).model_dump(mode="json"),
         "recipe": build_settings(Recipe(), stored.recipe, budget).model_dump(mode="json"),
     }
-    for name in ("config", "recipe", "seed", "seat", "opponents"):
+    for name in ("config", "recipe", "seed", "seat", "opponents", "exploit"):
         if getattr(asked, name) != then.get(name, getattr(stored, name)):
             raise UserError(
                 f"The run was started with a different `{name}`. Leave it out to resume, or start anew."

@@ -24,7 +24,9 @@ _SHARED = ("render_mode", "action_masks", "action_names", "observation_names", "
 class GameVecEnv(VecEnv):
     """One compiled call steps every env. `make_vec_env` documents the arguments."""
 
-    def __init__(self, learner: Learner, *, limit: int, exact_seeds: bool, lean_infos: bool) -> None:
+    def __init__(
+        self, learner: Learner, *, limit: int = MAX_SEED, exact_seeds: bool = False, lean_infos: bool = False
+    ) -> None:
         self.learner, self.game, self.config = learner, learner.game, learner.config
         self.action_names, self.observation_names = self.game.action_names, self.game.layout.names
         self.seat, self.render_mode = int(learner.slots["seat"][0]), "rgb_array"
@@ -47,6 +49,7 @@ class GameVecEnv(VecEnv):
         seeds = batch.next_seeds(rows) if self._seeds[0] is None else np.array(self._seeds)
         for row, streams in enumerate([stream_seeds(options) for options in self._options]):
             batch.order_reset(row, seeds[row], streams)
+        self._starting(rows, seeds)
         observations, masks = self.learner.advance()
         self._note_reset(rows, masks)
         self._reset_seeds()
@@ -54,12 +57,26 @@ class GameVecEnv(VecEnv):
         self._begun = True
         return observations
 
-    def resume(self, states: bytes) -> np.ndarray:
-        """Take up the tables of an env with the same game, config and seats. Returns the observations."""
-        self.learner.batch.states.view(np.uint8)[:] = np.frombuffer(states, np.uint8)
+    def look(self) -> np.ndarray:
+        """The observations of the tables as they stand."""
         self.learner.batch.tasks[:] = LOOK
-        self._begun = True
         return self.learner.advance()[0]
+
+    def notes(self) -> dict[str, Any]:
+        """What `resume` needs beside the tables, ready for JSON."""
+        return {"returns": self.returns.tolist(), "lengths": self.lengths.tolist()}
+
+    def resume(self, states: bytes, notes: dict[str, Any]) -> None:
+        """Take up the tables of an env with the same game, config and seats."""
+        self.learner.batch.states.view(np.uint8)[:] = np.frombuffer(states, np.uint8)
+        self.returns[:], self.lengths[:] = notes["returns"], notes["lengths"]
+        self._begun = True
+
+    def _starting(self, rows: np.ndarray, seeds: np.ndarray) -> None:
+        """For a subclass: episodes with these seeds are about to start at `rows`."""
+
+    def _ended(self, rows: np.ndarray) -> None:
+        """For a subclass: the episodes at `rows` are over, and their results still stand."""
 
     def step_async(self, actions: np.ndarray) -> None:
         if not self._begun:
@@ -87,6 +104,8 @@ class GameVecEnv(VecEnv):
                 infos[row] |= last if terminated[row] else {"TimeLimit.truncated": True}
                 infos[row]["terminal_observation"] = observations[row].copy()
                 infos[row]["episode"] = {"r": float(self.returns[row]), "l": int(self.lengths[row])}
+            self._ended(rows)
+            self._starting(rows, self.learner.batch.next_seeds(rows))
             self.learner.restart(rows, observations, masks)
             self._note_reset(rows, masks)
         return observations, rewards, dones, infos

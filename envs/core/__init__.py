@@ -10,6 +10,7 @@ from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
 from .observation import Seen
 from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, prefetch, scratch
 from .registry import env_id, game_names, load_game, register_game
+from .scenes import Scene
 from .settings import GameConfig, Settings, setting
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "Mask",
     "Opening",
     "Record",
+    "Scene",
     "Seen",
     "Settings",
     "Short",

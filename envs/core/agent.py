@@ -9,6 +9,7 @@ import numpy as np
 
 from .batch import Batch, check_actions
 from .chance import mix
+from .episode import MAX_SEATS
 from .errors import UserError, whole_number
 
 
@@ -30,6 +31,18 @@ class Context:
         return self._batch.slots["seat"][self._rows, self._column]
 
     @property
+    def tables(self) -> np.ndarray:
+        """Each row's place among the runner's tables."""
+        return self._rows
+
+    @property
+    def tick_keys(self) -> np.ndarray:
+        """Like `keys`, but a seat's stays the same until the game's clock moves."""
+        states = self._batch.states
+        ticks = states["episode"]["clock"][self._rows].astype(np.int64) * MAX_SEATS + self.seats
+        return states["chance"]["agents"]["key"][self._rows] ^ ticks
+
+    @property
     def steps(self) -> np.ndarray:
         return self._batch.states["episode"]["steps"][self._rows]
 
@@ -42,8 +55,12 @@ class Context:
         keys = np.array([mix(key, draw) for key in self.keys])
         return self._batch.resampled(self._rows, self.seats, keys)
 
+    def part(self, rows: Any) -> "Context":
+        """The context of some of the rows, given as a list or an array."""
+        return Context(self._batch, self._rows[rows], self._column)
+
     def row(self, index: int) -> "Context":
-        return Context(self._batch, self._rows[index : index + 1], self._column)
+        return self.part([index])
 
 
 @runtime_checkable

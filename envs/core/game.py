@@ -16,6 +16,7 @@ from .errors import UserError, unknown
 from .events import Event, Log
 from .observation import ObservationLayout
 from .records import Array, Kind, RecordType
+from .scenes import Scene
 from .settings import GameConfig
 from .settings_files import build_settings, parse_assignments, read_toml
 
@@ -65,6 +66,7 @@ class Game:
     content: Mapping[str, Content] = field(default_factory=dict)
     currencies: tuple[str, ...] = ()  # Observed fields that pay for actions, and that the score leaves out.
     commitments: tuple[str, ...] = ()  # Actions that are paid for later, so a playtest never calls them free.
+    scenes: tuple[Scene, ...] = ()  # If given, one fits every decision and has all its legal actions.
     horizon: int = 10  # How far `search` looks ahead by default, on the game's clock.
     # For seats with different roles, such as a captain and a raider: the config under which `seat` is
     # trained and evaluated. It returns the config itself for seat 0.

@@ -8,6 +8,7 @@ from .config import SectorsConfig
 from .kinds import Boon, Ending, Happening, Hazard, Role, Upgrade, Weapon
 from .observation import Observation
 from .picture import picture
+from .scenes import SCENES
 from .state import State, Summary
 from .telling import tell
 from .text import text
@@ -35,6 +36,7 @@ GAME = Game(
     endings=Ending,
     events=Happening,
     content=CONTENT,
+    scenes=SCENES,
     reset=tour.reset,
     step=tour.step,
     decides=tour.decides,

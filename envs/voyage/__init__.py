@@ -12,6 +12,7 @@ from .legal import legal
 from .observation import Observation, observe, warm
 from .picture import picture
 from .pool import realm_of
+from .scenes import SCENES
 from .state import State, Summary
 from .text import text
 from .view import tell, view
@@ -34,6 +35,7 @@ GAME = Game(
     endings=ENDINGS,
     events=EVENTS,
     content=CONTENT,
+    scenes=SCENES,
     role=role,
     opening=Opening("realm", realm_of),
     currencies=("sea.ship.crew_points", "sea.ship.speed"),

@@ -6,7 +6,7 @@ import pytest
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-from freebooter.agents import Policy, from_sb3, load_agent
+from freebooter.agents import Network, Policy, from_sb3, load_agent
 from freebooter.envs import load_game
 from freebooter.envs.core import UserError
 from freebooter.playtest import evaluate
@@ -24,7 +24,7 @@ def seen():
 def saved(tmp_path):
     rng, width = np.random.default_rng(0), len(GAME.layout.names)
     layers = [(rng.normal(size=(width, 16)), rng.normal(size=16)), (rng.normal(size=(16, 6)), np.zeros(6))]
-    Policy(GAME, layers, "tanh", {}, {}).save(tmp_path / "a.safetensors")
+    Policy(GAME, [Network.whole(GAME, layers)], "tanh", {}, {}).save(tmp_path / "a.safetensors")
     return tmp_path / "a.safetensors"
 
 
@@ -104,8 +104,9 @@ def test_a_policy_finds_its_fields_and_actions_by_name(saved, seen):
         for key in ("observation_names", "observation_scales", "action_names"):
             card[key].reverse()
         card["observation_scales"] = [2 * scale for scale in card["observation_scales"]]
-        tensors["0.weights"] = 2 * tensors["0.weights"][::-1]
-        tensors["1.weights"], tensors["1.biases"] = tensors["1.weights"][:, ::-1], tensors["1.biases"][::-1]
+        tensors["0.0.weights"] = 2 * tensors["0.0.weights"]
+        card["networks"][0]["fields"].reverse()
+        card["networks"][0]["actions"].reverse()
 
     rewrite(saved, as_if_older)
     np.testing.assert_array_equal(load_agent("sailing", saved).logits(seen[0]), before)
@@ -118,7 +119,7 @@ def test_a_policy_finds_its_fields_and_actions_by_name(saved, seen):
         (lambda card, _: card.update(game="chess"), "policy for chess"),
         (lambda card, _: card["action_names"].pop(), "do not fit"),
         (lambda card, _: card["observation_names"].__setitem__(0, "gone"), "needs gone"),
-        (lambda _, tensors: tensors.update({"0.biases": np.full(16, np.nan, np.float32)}), "not finite"),
+        (lambda _, tensors: tensors.update({"0.0.biases": np.full(16, np.nan, np.float32)}), "not finite"),
     ],
 )
 def test_an_unsound_policy_is_refused(saved, change, message):

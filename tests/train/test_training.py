@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 from safetensors.numpy import load_file
+from sb3_contrib.common.maskable.distributions import MaskableCategorical
 
 from freebooter.agents import load_agent
 from freebooter.envs import game_names
@@ -149,13 +150,14 @@ def test_the_policy_file_plays_as_the_torch_model_does(tmp_path):
 def test_our_distribution_is_the_stock_one():
     envs = make_vec_env("sailing", 64, seed=0)
     policy = new_model(envs, load_recipe("sailing", TINY)).policy
-    policy.action_net.weight.data *= 100
+    policy.actors[0].linear[-1].weight.data *= 100
     obs, masks = torch.tensor(envs.reset()), envs.action_masks()
     with torch.no_grad():
         actions = policy(obs, action_masks=masks)[0]
-        stock = super(type(policy), policy).evaluate_actions(obs, actions, masks)
-        torch.testing.assert_close(policy.evaluate_actions(obs, actions, masks), stock)
+        stock = MaskableCategorical(logits=policy.actors[0](obs).T, masks=masks)
+        _, logs, entropy = policy.evaluate_actions(obs, actions, masks)
+        torch.testing.assert_close((logs, entropy), (stock.log_prob(actions), stock.entropy()))
         torch.manual_seed(0)
         drawn = policy(obs[:1].repeat(20_000, 1), action_masks=masks[:1].repeat(20_000, 0))[0]
-        wanted = policy.get_distribution(obs[:1], masks[:1]).distribution.probs[0]
+        wanted = stock.probs[0]
     np.testing.assert_allclose(np.bincount(drawn, minlength=6) / 20_000, wanted, atol=0.015)

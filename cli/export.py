@@ -1,0 +1,26 @@
+"""`freebooter export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .options import Json, check_out
+from .terminal import deliver, say
+
+
+def command(
+    policy: Annotated[str, Argument(help="A policy file, a run folder, or a game for its champion.")],
+    onnx: Annotated[bool, Option("--onnx", help="As ONNX, which is the one format so far.")] = True,
+    out: Annotated[Path | None, Option(metavar="FILE", help="[default: POLICY.onnx]")] = None,
+    as_json: Json = False,
+) -> None:
+    """Save a policy for a game engine, with masking inside the graph."""
+    from ..agents.export import export_onnx
+
+    given = Path(policy).expanduser()
+    out = out or (given / "best.onnx" if given.is_dir() else given.parent / f"{given.stem}.onnx")
+    check_out(out, (".onnx",))
+    path = export_onnx(policy, out)
+    note = "Inputs: obs and action_mask, as float32 with a batch axis. Outputs: action and logits."
+    deliver({"file": str(path)}, as_json, None, lambda: say(f"Saved {path}\n{note}"))

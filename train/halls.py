@@ -1,0 +1,73 @@
+"""The halls of a run: batches of tables with their own rules and seat, which take turns to give a rollout."""
+
+from typing import Any
+
+import numpy as np
+
+from ..agents import Policy, load_agent
+from ..agents.loader import bots
+from ..envs.core import Agent, Game, GameConfig, UserError, mix
+from ..playtest.lineups import label
+from .league import LeagueVecEnv
+from .recipe import Recipe
+from .runs import RunCard
+from .vec_env import GameVecEnv, make_vec_env
+
+
+class Halls:
+    def __init__(self, game: Game, card: RunCard, recipe: Recipe, opponents: Any) -> None:
+        self._game, self._card, self._recipe, self._opponents = game, card, recipe, opponents
+        self.configs = [game.configure(rules) for rules in (card.config, *recipe.presets)]
+        if recipe.league.enabled and all(config.seats == 1 for config in self.configs):
+            raise UserError("A league needs opponents, and these rules have one seat. Raise `seats`.")
+        self._by_config = [self._open(config, config is self.configs[0]) for config in self.configs]
+        self.all = [hall for halls in self._by_config for hall in halls]
+        self._teachers = {id(hall): self._teacher(hall) for hall in self.all}
+        self.seed(card.seed)
+
+    def _open(self, config: GameConfig, is_own: bool) -> list[GameVecEnv]:
+        game, card, recipe = self._game, self._card, self._recipe
+        if not recipe.league.enabled or config.seats == 1:
+            fits = is_own or config.seats == self.configs[0].seats
+            seating = {"seat": card.seat, "opponents": self._opponents} if fits else {}
+            return [make_vec_env(game, recipe.envs, config=config, lean_infos=True, **seating)]
+        # The run's own config has its seat's role, which the other seats must not inherit.
+        rules = game.configure(card.league_config) if is_own and card.league_config else config
+        named = self._opponents if isinstance(self._opponents, list | tuple) else [self._opponents]
+        pool = {name: name for name in recipe.league.bots or bots(game)}
+        pool |= {label(agent): agent for agent in named if agent is not None}
+        halls = [LeagueVecEnv(game, rules, recipe.envs, seat) for seat in range(config.seats)]
+        for hall in halls:
+            for name, agent in pool.items():
+                hall.admit(name, agent)
+        return list(halls)
+
+    def _teacher(self, hall: GameVecEnv) -> Agent | None:
+        name = self._recipe.imitation.teacher
+        return load_agent(self._game, name, config=hall.config, seat=hall.seat) if name else None
+
+    def seed(self, seed: int) -> None:
+        for place, hall in enumerate(self.all):
+            hall.seed(mix(seed, place) if place else seed)
+
+    def turn(self, rollout: int) -> tuple[GameVecEnv, Agent | None]:
+        """The hall for this rollout, and its teacher. Rules take turns, and so do the seats under each."""
+        lap, place = divmod(rollout, len(self._by_config))
+        hall = self._by_config[place][lap % len(self._by_config[place])]
+        return hall, self._teachers[id(hall)]
+
+    def admit(self, name: str, past_self: Policy) -> None:
+        for hall in self.all:
+            if isinstance(hall, LeagueVecEnv):
+                hall.admit(name, past_self)
+
+    def survey(self, steps: int) -> np.ndarray:
+        """About `steps` observations of the house's play, under each hall's rules and seat."""
+        seen, tables = [], 32
+        for hall in self.all:
+            envs = make_vec_env(self._game, tables, config=hall.config, seat=hall.seat, seed=self._card.seed)
+            house, obs = load_agent(self._game, "house", config=hall.config), envs.reset()
+            for _ in range(max(steps // tables // len(self.all), 1)):
+                seen.append(obs)
+                obs = envs.step(house.act(obs, envs.action_masks(), envs.context()))[0]
+        return np.concatenate(seen)
