@@ -6,17 +6,24 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-# Okabe and Ito's colours, which colour-blind people can tell apart.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7f7f7f", "#b8ad1d")
+from ..envs.core.canvas import LINE, MUTED, PANEL, SEAT_COLOURS, TEXT
+
+COLOURS = (SEAT_COLOURS[1], SEAT_COLOURS[0], *SEAT_COLOURS[2:])
 
 
 def figure(panels: int = 1, title: str = "", height: float = 3.6) -> tuple[Figure, list[Any]]:
-    sheet = Figure((max(7.2, 4.6 * panels), height), dpi=110, layout="constrained")
-    sheet.suptitle(title, parse_math=False)
+    sheet = Figure((max(7.2, 4.6 * panels), height), dpi=110, layout="constrained", facecolor=PANEL)
+    sheet.suptitle(title, parse_math=False, color=TEXT)
     row = list(sheet.subplots(1, panels, squeeze=False)[0])
     for axes in row:
         axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(alpha=0.25)
+        axes.spines[:].set_color(LINE)
+        axes.set_facecolor(PANEL)
+        axes.tick_params(color=LINE, labelcolor=TEXT)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.label.set_color(MUTED)
+            axis.get_offset_text().set_color(MUTED)
+        axes.grid(color=LINE, alpha=0.6)
         axes.set_axisbelow(True)
         axes.set_prop_cycle(color=COLOURS)
     return sheet, row

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from ..envs.core.canvas import MUTED, PANEL, TEXT
 from ..envs.core.files import replacing
 from .charts import COLOURS, band, figure
 from .comparisons import Sweep
@@ -53,7 +54,7 @@ def luck_chart(report: Playtest) -> Figure:
     for number, mirror in enumerate(report.mirrors):
         _intervals(panels[1], mirror.win_shares, 0.2 * number - 0.1, label=f" {mirror.agent} in every seat")
     if seats:
-        panels[1].axvline(1 / seats, color="grey", linestyle="--", label="even")
+        panels[1].axvline(1 / seats, color=MUTED, linestyle="--", label="even")
         _rows(panels[1], [f"seat {seat}" for seat in range(seats)])
         panels[1].set_xlabel("Share of wins")
         _legend(panels[1])
@@ -75,7 +76,7 @@ def length_chart(report: Playtest) -> Figure:
     left = np.zeros(len(report.ladder))
     for metric in (name for name in report.ladder[0].metrics if name.startswith("ending.")):
         shares = [rung.metrics[metric].mean for rung in report.ladder]
-        endings.barh(range(len(shares)), shares, left=left, label=metric.partition(".")[2], edgecolor="white")
+        endings.barh(range(len(shares)), shares, left=left, label=metric.partition(".")[2], edgecolor=PANEL)
         left = left + shares
     endings.set(xlabel="Endings", xlim=(0, 1))
     endings.xaxis.set_major_formatter(PercentFormatter(1))
@@ -90,9 +91,9 @@ def trials_chart(report: Playtest) -> Figure:
     tried = [item for item in report.items if item.trials]
     sheet, (banned, forced) = figure(2, height=_height(len(tried)))
     _intervals(banned, [item.trials[0].banned for item in tried])
-    _intervals(forced, [item.trials[0].forced for item in tried], color=COLOURS[5])
+    _intervals(forced, [item.trials[0].forced for item in tried], color=COLOURS[1])
     for axes, title in ((banned, "when it is banned"), (forced, "when it is taken at every chance")):
-        axes.axvline(0, color="grey", linewidth=1)
+        axes.axvline(0, color=MUTED, linewidth=1)
         axes.set_xlabel(f"Change in score {title}")
         _rows(axes, [item.name for item in tried])
     return sheet
@@ -100,7 +101,7 @@ def trials_chart(report: Playtest) -> Figure:
 
 def _legend(axes: Any) -> None:
     legend = axes.legend(
-        frameon=False, fontsize="small", ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1)
+        frameon=False, labelcolor=TEXT, fontsize="small", ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1)
     )
     for text in legend.get_texts():
         text.set_parse_math(False)

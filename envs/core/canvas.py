@@ -1,58 +1,111 @@
-"""The look that all games share: a palette that colour-blind people can tell apart, and smooth drawing."""
+"""The palette that all pictures and pages share, and the canvas that games draw on."""
 
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor
 
-Point = tuple[float, float]
+from .game import View
+from .shapes import OVERSAMPLING, Area, Box, Disc, Label, Point, Shape, Strokes, font
 
-NIGHT, PANEL, LINE = "#0d1b2a", "#16293d", "#2f4a66"
+NIGHT, PANEL, LINE = "#0b1724", "#142638", "#2c455f"
 TEXT, MUTED = "#eef3f7", "#9db2c6"
-SEA, SHALLOWS, LAND, SHORE = "#17456b", "#22608a", "#b8a878", "#d9cb9e"
-GOLD, DANGER = "#f0e442", "#ff7a45"
-# After Okabe and Ito's colours. Seats also carry a number or a letter, so colour is never the only sign.
-SEAT_COLOURS = ("#e69f00", "#56b4e9", "#cc79a7", "#00b386", "#f0e442", "#d55e00", "#f5f5f5", "#8a8aff")
-
-_OVERSAMPLING = 2
+SEA, LAND, SHORE = "#123c60", "#9db27a", "#e8daab"
+GOLD, DANGER, GOOD = "#f7dc5c", "#ff7a45", "#61ceff"
+# Colour-blind people can tell these apart. Seats also carry a number or a letter.
+SEAT_COLOURS = ("#eda200", "#61ceff", "#b574a3", "#00a873", "#ffee5d", "#cd6100", "#eafcff", "#977fff")
 
 
-@cache
-def _font(size: int) -> Any:
-    return ImageFont.load_default(size * _OVERSAMPLING)
+@lru_cache(maxsize=1024)
+def blend(under: str, over: str, share: float) -> str:
+    """`under` with a `share` of `over` mixed in."""
+    pairs = zip(ImageColor.getrgb(under), ImageColor.getrgb(over), strict=True)
+    return "#" + "".join(f"{round(low + (high - low) * share):02x}" for low, high in pairs)
 
 
-def _scaled(points: Sequence[Point]) -> list[Point]:
-    return [(x * _OVERSAMPLING, y * _OVERSAMPLING) for x, y in points]
+@lru_cache(maxsize=8192)
+def text_width(text: str, size: int) -> float:
+    return font(size).getlength(text) / OVERSAMPLING
+
+
+class Placed(NamedTuple):
+    """One canvas on another, cut off at its own edges."""
+
+    canvas: "Canvas"
+    corner: Point
+
+    def paint(self, image: Image.Image) -> None:
+        left, top = (round(side * OVERSAMPLING) for side in self.corner)
+        width, height = (round(side * OVERSAMPLING) for side in (self.canvas.width, self.canvas.height))
+        covers = (left, top, width, height) == (0, 0, *image.size)
+        part = image if covers else image.crop((left, top, left + width, top + height))
+        for shape in self.canvas.shapes:
+            shape.paint(part)
+        if not covers:
+            image.paste(part, (left, top))
 
 
 class Canvas:
-    """Draws at twice the size and shrinks, which smooths the edges. Colours may have alpha: `#rrggbbaa`."""
+    """A list of shapes, which becomes pixels or part of a page. Colours may have alpha: `#rrggbbaa`."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self._image = Image.new("RGB", (width * _OVERSAMPLING, height * _OVERSAMPLING), NIGHT)
-        self._draw = ImageDraw.Draw(self._image, "RGBA")
+    def __init__(self, width: float, height: float, background: str | None = NIGHT) -> None:
+        self.width, self.height = width, height
+        self.shapes: list[Shape | Placed] = []
+        if background:
+            self.box((0, 0), width, height, background)
+
+    def place(self, layer: "Canvas", corner: Point = (0, 0)) -> None:
+        """A page works out a layer once, however many steps place it, so cache those that seldom change."""
+        self.shapes.append(Placed(layer, corner))
+
+    def area(self, rings: Iterable[Sequence[Point]], fill: str) -> None:
+        if kept := tuple(map(tuple, rings)):
+            self.shapes.append(Area(kept, fill))
+
+    def lines(self, lines: Iterable[Sequence[Point]], colour: str, width: float = 1) -> None:
+        self.shapes.append(Strokes(tuple(map(tuple, lines)), colour, width))
+
+    def outline(self, rings: Iterable[Sequence[Point]], colour: str, width: float = 1) -> None:
+        self.lines(([*ring, *ring[:2]] for ring in rings), colour, width)
 
     def polygon(self, points: Sequence[Point], fill: str | None, outline: str | None = None) -> None:
-        self._draw.polygon(_scaled(points), fill)
+        if fill:
+            self.area([points], fill)
         if outline:
-            self.line([*points, *points[:2]], outline)
+            self.outline([points], outline)
 
     def line(self, points: Sequence[Point], colour: str, width: float = 1) -> None:
-        self._draw.line(_scaled(points), colour, round(width * _OVERSAMPLING), joint="curve")
+        self.lines([points], colour, width)
+
+    def dashes(self, start: Point, end: Point, colour: str, width: float = 1) -> None:
+        first, way = complex(*start), complex(*end) - complex(*start)
+        parts = 2 * int(abs(way) / 10) + 1
+        stops = [first + way * part / parts for part in range(parts + 1)]
+        points = [(stop.real, stop.imag) for stop in stops]
+        self.lines(zip(points[::2], points[1::2], strict=True), colour, width)
 
     def circle(self, centre: Point, radius: float, fill: str | None, outline: str | None = None) -> None:
-        self._draw.circle(_scaled([centre])[0], radius * _OVERSAMPLING, fill, outline, 3)
+        self.shapes.append(Disc(centre, radius, fill, outline))
 
     def box(self, corner: Point, width: float, height: float, fill: str, radius: float = 0) -> None:
-        corners = _scaled([corner, (corner[0] + width, corner[1] + height)])
-        self._draw.rounded_rectangle(corners, radius * _OVERSAMPLING, fill)
+        if width > 0 and height > 0:
+            self.shapes.append(Box(corner, width, height, fill, radius))
 
-    def text(self, at: Point, text: str, size: int = 13, colour: str = TEXT, anchor: str = "lm") -> None:
-        """`anchor` is Pillow's: l, m or r across, then t, m or b down."""
-        self._draw.text(_scaled([at])[0], text, colour, _font(size), anchor)
+    def text(
+        self,
+        at: Point,
+        text: str,
+        size: int = 13,
+        colour: str = TEXT,
+        anchor: str = "lm",
+        halo: str | None = None,
+    ) -> None:
+        """`anchor` is l, m or r across, then t, m or b down. A `halo` lifts text off a busy ground."""
+        if text:
+            self.shapes.append(Label(at, text, size, colour, anchor, halo))
 
     def arrow(self, tail: Point, head: Point, colour: str, width: float = 2) -> None:
         tip = complex(*head)
@@ -63,9 +116,28 @@ class Canvas:
 
     def pips(self, corner: Point, width: float, value: int, top: int, colour: str) -> None:
         """A bar of `top` cells, with `value` of them filled."""
-        cell = width / top
-        for index in range(top):
-            self.box((corner[0] + index * cell, corner[1]), cell - 2, 9, colour if index < value else LINE, 2)
+        self.place(_pips(width, value, top, colour), corner)
 
     def frame(self) -> np.ndarray:
-        return np.array(self._image.reduce(_OVERSAMPLING))
+        image = Image.new("RGB", (round(self.width) * OVERSAMPLING, round(self.height) * OVERSAMPLING))
+        for shape in self.shapes:
+            shape.paint(image)
+        return np.array(image.reduce(OVERSAMPLING))
+
+
+@lru_cache(maxsize=512)
+def _pips(width: float, value: int, top: int, colour: str) -> Canvas:
+    bar, cell = Canvas(width, 10, None), width / top
+    for index in range(top):
+        bar.box((index * cell, 0), cell - 2, 9, colour if index < value else LINE, 2)
+    return bar
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """Makes a game's `picture` of a function that returns a canvas. Pages then show it at any size."""
+
+    draw: Callable[[View], Canvas]
+
+    def __call__(self, view: View) -> np.ndarray:
+        return self.draw(view).frame()

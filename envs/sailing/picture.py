@@ -1,149 +1,136 @@
 """The `rgb_array` frame: the sea on the left, the wind and the ships' boards on the right."""
 
-import cmath
-import math
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from ..core import View
-from ..core.canvas import (
-    GOLD,
-    LAND,
-    LINE,
-    MUTED,
-    NIGHT,
-    PANEL,
-    SEA,
-    SEAT_COLOURS,
-    SHALLOWS,
-    TEXT,
-    Canvas,
-    Point,
-)
+from ..core.canvas import GOLD, LINE, MUTED, NIGHT, SEA, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
 from ..core.hexes import DIRECTIONS, hex_distance, points_between, tile_at
-from .text import BARS, ship_status, wind_sentence
-from .view import ship_letter
+from ..core.shapes import Point
+from ..core.sheet import Icon, Rect, badge, board_panel, panel, sheet
+from .sea_picture import SeaPicture, draw_hull, toward
+from .text import BARS, ship_status
+from .view import direction_name, ship_letter
 
-WIDTH, HEIGHT = 880, 560
-_SEA_WIDTH, _SEA_HEIGHT, _GAP = 590, 506, 12
-_PANEL_X = _SEA_WIDTH + 2 * _GAP
-_PANEL_WIDTH = WIDTH - _PANEL_X - _GAP
-
-
-def toward(centre: Point, direction: float, reach: float) -> Point:
-    offset = cmath.rect(reach, -direction * math.pi / 3)
-    return centre[0] + offset.real, centre[1] + offset.imag
+WIND_HEIGHT = 148
+_BOARD_HEIGHT, _BRIEF_HEIGHT = 204, 68
+_PASSED = blend(SEA, MUTED, 0.7)
 
 
-class Sea:
-    """A hex board drawn to fit a box, and things placed on it."""
-
-    def __init__(self, canvas: Canvas, rows: list[str], corner: Point, width: float, height: float) -> None:
-        self.canvas, self.rows = canvas, rows
-        across, down = len(rows[0]) + 0.5, (len(rows) + 1 / 3) * math.sqrt(3) / 2
-        self.size = min(width / across, height / down, 48)
-        self.corner = (
-            corner[0] + (width - across * self.size) / 2,
-            corner[1] + (height - down * self.size) / 2,
-        )
-        for row, line in enumerate(rows):
-            for column, tile in enumerate(line):
-                self.fill([column, row], LAND if tile == "#" else SEA)
-
-    def centre(self, position: list[int]) -> Point:
-        column, row = position
-        across, down = column + 0.5 + row % 2 / 2, (row + 2 / 3) * math.sqrt(3) / 2
-        return self.corner[0] + across * self.size, self.corner[1] + down * self.size
-
-    def fill(self, position: list[int], colour: str) -> None:
-        centre, reach = self.centre(position), self.size / math.sqrt(3) - 0.6
-        self.canvas.polygon([toward(centre, side + 0.5, reach) for side in range(DIRECTIONS)], colour)
-
-    def mark(self, position: list[int], label: str, radius: int, colour: str) -> None:
-        for row, line in enumerate(self.rows):
-            for column, tile in enumerate(line):
-                if tile != "#" and hex_distance(tile_at(column, row), tile_at(*position)) <= radius:
-                    self.fill([column, row], SHALLOWS)
-        self.canvas.circle(self.centre(position), max(self.size * 0.45, 7), colour)
-        self.canvas.text(self.centre(position), label, 12, NIGHT, "mm")
-
-    def ship(self, ship: dict[str, Any], label: str, colour: str) -> None:
-        centre, heading, length = self.centre(ship["position"]), ship["heading"], max(self.size * 0.75, 12)
-        for move in range(1, ship["speed"] + 1):
-            dot = toward(centre, heading, move * self.size)
-            if 0 < dot[0] - self.corner[0] < len(self.rows[0]) * self.size and self.corner[1] < dot[1]:
-                self.canvas.circle(dot, 2, colour)
-        outline = ((0, 1.1), (0.9, 0.62), (2.5, 0.85), (-2.5, 0.85), (-0.9, 0.62))
-        self.canvas.polygon(
-            [toward(centre, heading + at, out * length) for at, out in outline], colour, NIGHT
-        )
-        self.canvas.text(centre, label, 11, NIGHT, "mm")
+def _moves(canvas: Canvas, at: Point) -> None:
+    for across in (-6, 0, 6):
+        canvas.circle((at[0] + across, at[1]), 2, TEXT)
 
 
-def draw_wind(canvas: Canvas, wind: dict[str, Any], corner: Point, width: float) -> None:
-    """A compass with the multiplier for each heading around it. It is 112 high."""
-    canvas.box(corner, width, 112, PANEL, 8)
-    centre = corner[0] + 60, corner[1] + 56
-    canvas.circle(centre, 32, None, LINE)
+SEA_KEY: tuple[tuple[str, Icon], ...] = (
+    ("ship", lambda canvas, at: draw_hull(canvas, (at[0] - 2, at[1]), 0, 10, 3, MUTED)),
+    ("tiles still to sail", _moves),
+    ("wind", lambda canvas, at: canvas.arrow((at[0] - 8, at[1]), (at[0] + 8, at[1]), MUTED, 1.5)),
+)
+_KEY: tuple[tuple[str, Icon], ...] = (
+    *SEA_KEY,
+    ("next mark", lambda canvas, at: canvas.circle(at, 7, GOLD)),
+    ("later mark", lambda canvas, at: canvas.circle(at, 7, TEXT)),
+    ("passed mark", lambda canvas, at: canvas.circle(at, 7, _PASSED)),
+)
+
+
+def draw_wind(canvas: Canvas, wind: dict[str, Any], corner: Point) -> None:
+    """A compass with the multiplier for each heading around it, and its words. It is 270 by 108."""
+    centre, x = (corner[0] + 52, corner[1] + 52), corner[0] + 124
+    canvas.circle(centre, 34, NIGHT, LINE)
     for side in range(DIRECTIONS):
         strength = wind["multipliers"][points_between(side, wind["direction"])]
-        canvas.text(toward(centre, side, 44), str(strength), 13, TEXT if strength else MUTED, "mm")
+        canvas.line([toward(centre, side, 29), toward(centre, side, 34)], MUTED)
+        canvas.text(toward(centre, side, 46), f"x{strength}", 12, TEXT if strength else MUTED, "mm")
     for direction, colour, weight in ((wind["forecast"], GOLD, 1.5), (wind["direction"], TEXT, 3)):
-        canvas.arrow(toward(centre, direction, 27), toward(centre, direction, -27), colour, weight)
-    now, later = wind_sentence(wind).removeprefix("Wind from the ").split(", ")
-    lines = (
-        ("Wind from the", 13, MUTED),
-        (now, 16, TEXT),
-        (later, 13, GOLD),
-        ("ring: wind by heading", 11, MUTED),
-    )
-    for line, (words, size, colour) in enumerate(lines):
-        canvas.text((corner[0] + 124, corner[1] + 24 + 21 * line), words, size, colour)
+        canvas.arrow(toward(centre, direction, 25), toward(centre, direction, -26), colour, weight)
+    shifts = wind["forecast"] != wind["direction"]
+    later = f"Next: {direction_name(wind['forecast'])}" if shifts else "Holding"
+    canvas.text((x, corner[1] + 20), f"From the {direction_name(wind['direction'])}", 15)
+    canvas.text((x, corner[1] + 42), later, 13, GOLD if shifts else MUTED)
+    canvas.text((x, corner[1] + 72), "The ring is what each sail", 11, MUTED)
+    canvas.text((x, corner[1] + 87), "gives on each heading.", 11, MUTED)
 
 
 def draw_ship_board(canvas: Canvas, ship: dict[str, Any], corner: Point, width: float, colour: str) -> None:
-    """The six parts of a ship's board, at 20 a line for seven lines."""
+    """The parts of a ship's board, in seven lines of 20."""
     for line, (key, label, top) in enumerate(BARS):
-        y = corner[1] + 20 * line
+        y = corner[1] + 10 + 20 * line
         canvas.text((corner[0], y), label, 12, MUTED)
-        canvas.text((corner[0] + 92, y), str(ship[key]), 12, TEXT, "rm")
-        canvas.pips((corner[0] + 100, y - 4), (width - 100) * top / 15, ship[key], top, colour)
+        canvas.text((corner[0] + 96, y), str(ship[key]), 12, TEXT, "rm")
+        canvas.pips((corner[0] + 104, y - 4), (width - 104) * top / 15, ship[key], top, colour)
 
 
-def _draw_ship_panel(canvas: Canvas, view: View, seat: int, top: float) -> float:
-    """The ship on turn gets its bars, and the others a line. Returns the height used."""
-    ship, colour, x = view["ships"][seat], SEAT_COLOURS[seat], _PANEL_X + 12
-    height = 200 if seat == view["on_turn"] else 54
-    canvas.box((_PANEL_X, top), _PANEL_WIDTH, height, PANEL, 8)
-    canvas.text((x, top + 17), f"Ship {ship_letter(seat)}", 15, colour)
-    canvas.text((x + _PANEL_WIDTH - 24, top + 17), ship_status(view, seat), 12, TEXT, "rm")
-    if seat == view["on_turn"]:
-        draw_ship_board(canvas, ship, (x, top + 42), _PANEL_WIDTH - 24, colour)
-        last = (view["last_actions"][seat] or "none").replace("_", " ")
-        canvas.text((x, top + 184), f"Last action: {last}", 12, TEXT)
-    else:
-        brief = "sail {sail}   CP {crew_points}   hull {hull}   inertia {inertia}".format(**ship)
-        canvas.text((x, top + 38), brief, 12, MUTED)
-    return height + 8
-
-
-def picture(view: View) -> np.ndarray:
-    canvas = Canvas(WIDTH, HEIGHT)
-    sea = Sea(canvas, view["board"], (_GAP, _GAP), _SEA_WIDTH, _SEA_HEIGHT)
+def _mark_colour(view: View, index: int) -> str:
     passed = view["ships"][view["on_turn"]]["marks_passed"]
+    return GOLD if index == passed else TEXT if index > passed else _PASSED
+
+
+def _legs(view: View) -> list[tuple[list[int], list[int]]]:
+    """What the ship on turn has still to sail, as the crow flies."""
+    ship = view["ships"][view["on_turn"]]
+    return list(pairwise([ship["position"], *view["marks"][ship["marks_passed"] :]]))
+
+
+def _draw_sea(canvas: Canvas, view: View, room: Rect) -> None:
+    sea = SeaPicture(canvas, board_panel(canvas, room, _KEY), view["board"], view["wind"]["direction"])
     for index, mark in enumerate(view["marks"]):
-        colour = GOLD if index == passed else TEXT if index > passed else MUTED
-        sea.mark(mark, str(index + 1), view["mark_radius"], colour)
+        sea.zone(mark, view["mark_radius"], _mark_colour(view, index))
+    for number, (start, end) in enumerate(_legs(view)):
+        sea.leg(start, end, blend(SEA, TEXT, 0.4) if number else blend(SEA, GOLD, 0.8))
+    for index, mark in enumerate(view["marks"]):
+        sea.mark(mark, str(index + 1), _mark_colour(view, index))
     for seat, ship in enumerate(view["ships"]):
         if ship["racing"] or seat == view["on_turn"]:
             sea.ship(ship, ship_letter(seat), SEAT_COLOURS[seat])
-    canvas.box((0, _SEA_HEIGHT + _GAP + 2), WIDTH, HEIGHT, NIGHT)
-    canvas.box((_PANEL_X - _GAP + 2, 0), WIDTH, HEIGHT, NIGHT)
-    canvas.text((_GAP, HEIGHT - 20), "  ".join(view["log"][-2:]), 12, MUTED)
-    canvas.text((_PANEL_X, 24), f"Round {view['round']} of {view['round_limit']}", 18)
-    draw_wind(canvas, view["wind"], (_PANEL_X, 44), _PANEL_WIDTH)
-    top = 164.0
+
+
+def _draw_ship_panel(canvas: Canvas, view: View, seat: int, room: Rect) -> None:
+    """The ship on turn gets its bars, and the others a line."""
+    ship, colour = view["ships"][seat], SEAT_COLOURS[seat]
+    inner = panel(canvas, room, f"Ship {ship_letter(seat)}", ship_status(view, seat), colour, TEXT)
+    if seat == view["on_turn"]:
+        draw_ship_board(canvas, ship, inner.corner, inner.width, colour)
+        last = (view["last_actions"][seat] or "none").replace("_", " ")
+        canvas.text((inner.x, inner.y + 154), "Last action", 12, MUTED)
+        canvas.text((inner.x + 104, inner.y + 154), last, 12)
+        return
+    brief = (
+        ("sail", "Sail", 0),
+        ("crew_points", "CP", 62),
+        ("hull", "Hull", 128),
+        ("inertia", "Inertia", 200),
+    )
+    for key, label, across in brief:
+        canvas.text((inner.x + across, inner.y + 14), f"{label} {ship[key]}", 12, MUTED)
+
+
+def _draw_course(canvas: Canvas, view: View, room: Rect) -> None:
+    inner, legs = panel(canvas, room, "Course", "as the crow flies"), _legs(view)
+    lengths = [hex_distance(tile_at(*start), tile_at(*end)) for start, end in legs]
+    words = [
+        f"{tiles} tile{'s' * (tiles != 1)} {'on' if leg else 'away'}" for leg, tiles in enumerate(lengths)
+    ]
+    words = ["passed"] * (len(view["marks"]) - len(legs)) + words
+    rows = max(min(int(inner.height // 24), len(words)), 1)
+    columns = -(-len(words) // rows)
+    for index, text in enumerate(words):
+        x, y = inner.x + index // rows * inner.width / columns, inner.y + 14 + index % rows * 24
+        badge(canvas, (x + 9, y), str(index + 1), _mark_colour(view, index))
+        canvas.text((x + 26, y), text, 12, MUTED if text == "passed" else TEXT)
+
+
+@Drawn
+def picture(view: View) -> Canvas:
+    title = f"Round {view['round']} of {view['round_limit']}"
+    canvas, board, side = sheet(view, title, f"Seed {view['seed']}, step {view['step']}")
+    _draw_sea(canvas, view, board)
+    room, side = side.split_down(WIND_HEIGHT)
+    draw_wind(canvas, view["wind"], panel(canvas, room, "Wind").corner)
     for seat in range(len(view["ships"])):
-        top += _draw_ship_panel(canvas, view, seat, top)
-    return canvas.frame()
+        room, side = side.split_down(_BOARD_HEIGHT if seat == view["on_turn"] else _BRIEF_HEIGHT)
+        _draw_ship_panel(canvas, view, seat, room)
+    if side.height > 2 * _BRIEF_HEIGHT:
+        _draw_course(canvas, view, side)
+    return canvas

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..core import Event, View, as_plain
 from ..core.hexes import DIRECTION_NAMES, position, tile_at
 from .config import SailingConfig
@@ -21,12 +23,9 @@ def ship_view(ship: Ship) -> dict[str, Any]:
 
 
 def board_rows(board: Board) -> list[str]:
-    return [
-        "".join(
-            "#" if board.tiles[tile_at(column, row)] == Tile.LAND else "." for column in range(board.width)
-        )
-        for row in range(board.height)
-    ]
+    signs = np.where(np.asarray(board.tiles) == Tile.LAND, b"#", b".").tobytes().decode()
+    width = int(board.width)
+    return [signs[tile_at(0, row) : tile_at(width, row)] for row in range(board.height)]
 
 
 def view(state: State, config: SailingConfig) -> View:

@@ -1,199 +1,188 @@
-"""The `rgb_array` frame: the chart on the left, the ship on the right, and the scene in hand below."""
+"""The `rgb_array` frame: the chart and the scene in hand on the left, the ship on the right."""
 
-import textwrap
 from typing import Any
 
-import numpy as np
-
 from ..core import View
-from ..core.canvas import DANGER, GOLD, LINE, MUTED, NIGHT, PANEL, SEAT_COLOURS, TEXT, Canvas, Point
-from .kinds import FULL, MAX_HULL, SIDE
+from ..core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, NIGHT, SEAT_COLOURS, TEXT, Canvas, Drawn
+from ..core.shapes import Point
+from ..core.sheet import Rect, gauge, panel, paragraphs, sheet, table, wrapped
+from .chart_picture import CHART_KEY, draw_chart, stop_of
+from .kinds import FULL, MAX_HULL, MAX_LEVEL, SIDE
 from .names import IMAGE_SIDE, spaced
 from .text import choice_words, crew_moods
 
-WIDTH, HEIGHT = 880, 608
-_GAP, _CHART_WIDTH, _CHART_HEIGHT = 12, 580, 400
-_PANEL_X = _CHART_WIDTH + 2 * _GAP
-_PANEL_WIDTH = WIDTH - _PANEL_X - _GAP
-_SCENE_Y, _SCENE_HEIGHT = _CHART_HEIGHT + 2 * _GAP, 136
-_ORANGE, _BLUE, _PINK, _GREEN = SEAT_COLOURS[:4]
-_LEAST_SPAN = 30  # Parsecs, so that a chart of few sectors is not blown up.
+SHIP_HEIGHT, CREW_HEIGHT = 252, 152
+_CHART_HEIGHT = 412
+_ORANGE = SEAT_COLOURS[0]
 
 
-def _positions(view: View, corner: Point, width: float, height: float) -> dict[int, Point]:
-    xs, ys = zip(*(sector["position"] for sector in view["sectors"]), strict=True)
-    across = width / max(max(xs) - min(xs), _LEAST_SPAN)
-    down = height / max(max(ys) - min(ys), _LEAST_SPAN * height / width)
-    left = corner[0] + width / 2 - (max(xs) + min(xs)) / 2 * across
-    top = corner[1] + height / 2 - (max(ys) + min(ys)) / 2 * down
-    return {
-        s["number"]: (left + s["position"][0] * across, top + s["position"][1] * down)
-        for s in view["sectors"]
-    }
-
-
-def draw_chart(canvas: Canvas, view: View, corner: Point, width: float, height: float) -> dict[int, Point]:
-    """Returns where each sector was drawn."""
-    canvas.box(corner, width, height, PANEL, 8)
-    at = _positions(view, (corner[0] + 44, corner[1] + 26), width - 88, height - 84)
-    numbers = {route["sector"]: str(number) for number, route in enumerate(view["routes"], 1)}
-    for route in view["routes"]:
-        colour = LINE if route["fuel"] > view["hold"]["fuel"] else _BLUE if route["field"] == 1 else DANGER
-        canvas.line([at[view["here"]], at[route["sector"]]], colour, 2 if route["field"] == 1 else 1)
-    for sector in view["sectors"]:
-        (x, y), here = at[sector["number"]], sector["number"] == view["here"]
-        colour = GOLD if here else TEXT if sector["world"] else "#6f879e"
-        if sector["station"]:
-            canvas.box((x - 8, y - 8), 16, 16, colour, 3)
-        else:
-            canvas.circle((x, y), 7, colour)
-        if here:
-            canvas.circle((x, y), 14, None, GOLD)
-        canvas.text((x, y), numbers.get(sector["number"], ""), 12, NIGHT, "mm")
-        canvas.text((x, y + (23 if here else 17)), sector["name"], 11, GOLD if here else MUTED, "mm")
-    key = (
-        ("square: station", MUTED),
-        ("white: visited", TEXT),
-        ("full field", _BLUE),
-        ("weak field", DANGER),
-    )
-    for index, (words, colour) in enumerate(key):
-        canvas.text((corner[0] + 12 + 100 * index, corner[1] + height - 13), words, 11, colour)
-    return at
-
-
-def _gauge(
-    canvas: Canvas, corner: Point, width: float, label: str, value: float, top: float, colour: str
-) -> None:
-    x, y = corner
-    canvas.text((x, y), label, 12, MUTED)
-    canvas.text((x + 92, y), f"{int(value):,}", 12, TEXT, "rm")
-    canvas.box((x + 100, y - 4), width - 100, 9, LINE, 2)
-    canvas.box((x + 100, y - 4), (width - 100) * min(value / top, 1), 9, colour, 2)
-
-
-def draw_ship(canvas: Canvas, view: View, corner: Point, width: float) -> None:
-    """Gauges, the hold and the upgrades. It is 250 high."""
-    canvas.box(corner, width, 250, PANEL, 8)
-    ship, crew, x, y = view["ship"], view["crew"], corner[0] + 12, corner[1] + 18
+def draw_ship(canvas: Canvas, view: View, room: Rect) -> None:
+    """Gauges, the hold and the upgrades."""
+    ship, crew, hold = view["ship"], view["crew"], view["hold"]
+    x, y, width, _ = panel(canvas, room, "Ship", f"{view['credits']:,} credits", note_colour=TEXT)
     gauges = (
         ("Worth", view["worth"], view["target"], GOLD),
         ("Hull", ship["hull"], MAX_HULL, _ORANGE),
-        ("Shield", ship["shield"], FULL, _BLUE),
-        ("Reactor", ship["charge"], ship["reactor"], _BLUE),
-        ("Morale", crew["morale"], FULL, _GREEN),
-        ("Sanity", crew["sanity"], FULL, _PINK),
-        ("Hold", sum(view["hold"].values()), view["capacity"], MUTED),
+        ("Shield", ship["shield"], FULL, GOOD),
+        ("Reactor", ship["charge"], ship["reactor"], GOOD),
+        ("Morale", crew["morale"], FULL, TEXT),
+        ("Sanity", crew["sanity"], FULL, TEXT),
+        ("Hold", sum(hold.values()), view["capacity"], MUTED),
     )
-    for line, gauge in enumerate(gauges):
-        _gauge(canvas, (x, y + 20 * line), width - 24, *gauge)
-    for index, (good, units) in enumerate(view["hold"].items()):
-        canvas.text((x + 57 * index, y + 143), str(units), 15)
-        canvas.text((x + 57 * index, y + 159), good, 11, MUTED)
-    fitted = ", ".join(f"{part}_{level}" for part, level in ship["levels"].items() if level)
-    for line, words in enumerate(textwrap.wrap(fitted or "No upgrades", 46, max_lines=3)):
-        canvas.text((x, y + 184 + 15 * line), spaced(words), 11, TEXT if fitted else MUTED)
+    for line, reading in enumerate(gauges):
+        gauge(canvas, (x, y + 8 + 18 * line), width, *reading)
+    for index, (good, units) in enumerate(hold.items()):
+        canvas.text((x + 68 * index, y + 140), str(units), 15)
+        canvas.text((x + 68 * index, y + 156), good, 11, MUTED)
+    fitted = ", ".join(f"{spaced(part)} {level}" for part, level in ship["levels"].items() if level)
+    for line, words in enumerate(wrapped(f"Upgrades: {fitted or 'none'}", 11, width, 3)):
+        canvas.text((x, y + 177 + 14 * line), words, 11, TEXT if fitted else MUTED)
 
 
-def draw_crew(canvas: Canvas, crew: dict[str, Any], corner: Point, width: float) -> None:
-    """It is 138 high."""
-    canvas.box(corner, width, 138, PANEL, 8)
-    x, y = corner[0] + 12, corner[1] + 16
-    canvas.text((x, y), "Crew", 13)
-    canvas.text((x + width - 24, y), ", ".join(crew_moods(crew)), 12, DANGER, "rm")
-    for line, (role, member) in enumerate(crew["berths"].items(), 1):
-        canvas.text((x, y + 18 * line), role, 12, MUTED)
+def draw_crew(canvas: Canvas, crew: dict[str, Any], room: Rect) -> None:
+    moods = ", ".join(crew_moods(crew))
+    inner = panel(canvas, room, "Crew", moods or "skill", note_colour=DANGER if moods else MUTED)
+    for line, (role, member) in enumerate(crew["berths"].items()):
+        y = inner.y + 9 + 18 * line
+        canvas.text((inner.x, y), role, 12, MUTED)
+        canvas.text((inner.x + 104, y), member["name"] if member else "-", 12, TEXT if member else MUTED)
         if member:
-            canvas.text((x + 100, y + 18 * line), member["name"], 12)
-            canvas.pips((x + width - 64, y + 18 * line - 4), 42, member["skill"], 3, _GREEN)
+            canvas.pips((inner.right - 40, y - 4), 42, member["skill"], MAX_LEVEL, GOOD)
 
 
-def draw_relic(canvas: Canvas, relic: dict[str, Any], corner: Point, remark: str) -> None:
+def relic_words(relic: dict[str, Any]) -> str:
+    return f"{relic['buff']} +{relic['strength']}" + (f", cursed: {relic['curse']}" if relic["curse"] else "")
+
+
+def _draw_relic(canvas: Canvas, relic: dict[str, Any], corner: Point, remark: str = "") -> None:
     """Its ASCII image as squares, beside two lines. It is 30 high."""
     x, y = corner
     shades = dict(zip(sorted(set("".join(relic["image"])) - {" "}), (GOLD, _ORANGE), strict=False))
+    canvas.box((x - 2, y - 2), 6 * IMAGE_SIDE + 3, 6 * IMAGE_SIDE + 3, NIGHT, 3)
     for row, line in enumerate(relic["image"]):
         for column, sign in enumerate(line):
-            canvas.box((x + 6 * column, y + 6 * row), 5, 5, shades.get(sign, NIGHT))
-    curse = f", cursed: {relic['curse']}" if relic["curse"] else ""
+            if sign in shades:
+                canvas.box((x + 6 * column, y + 6 * row), 5, 5, shades[sign])
     canvas.text((x + 6 * IMAGE_SIDE + 10, y + 7), f"{relic['name']}{remark}", 12)
-    canvas.text((x + 6 * IMAGE_SIDE + 10, y + 23), f"{relic['buff']} +{relic['strength']}{curse}", 11, MUTED)
+    canvas.text((x + 6 * IMAGE_SIDE + 10, y + 23), relic_words(relic), 11, MUTED)
 
 
-def draw_vault(canvas: Canvas, vault: list[Any], corner: Point, width: float) -> None:
-    canvas.box(corner, width, _SCENE_HEIGHT, PANEL, 8)
-    canvas.text((corner[0] + 12, corner[1] + 16), "Archeotech" if any(vault) else "No archeotech", 13)
+def _draw_vault(canvas: Canvas, vault: list[Any], room: Rect) -> None:
+    inner = panel(canvas, room, "Archeotech", f"{sum(map(bool, vault))} of {len(vault)}")
     for place, relic in enumerate(filter(None, vault)):
-        draw_relic(canvas, relic, (corner[0] + 12, corner[1] + 29 + 35 * place), "")
+        _draw_relic(canvas, relic, (inner.x + 2, inner.y + 6 + 41 * place))
+    if not any(vault):
+        paragraphs(canvas, inner, ["None aboard."], MUTED)
 
 
-def _scene_rows(view: View) -> tuple[str, list[tuple[str, ...]]]:
-    """The scene in hand as a title and a small table."""
-    station, event, combat = view["station"], view["event"], view["combat"]
-    if view["ending"] != "playing":
-        return spaced(view["ending"]).capitalize(), [("Score", f"{view['score']:.2f}")]
-    if combat:
-        rows = [("Its hull", str(combat["hull"])), ("Its shield", f"{combat['shield']:.0f}%")]
-        return f"Combat with a {combat['enemy']}", [*rows, ("Odds of fleeing", f"{combat['escape']:.0%}")]
-    if event:
-        return event["words"], [(choice["label"], choice_words(choice)) for choice in event["choices"]]
-    if view["phase"] == "market":
+def _draw_combat(canvas: Canvas, combat: dict[str, Any], room: Rect) -> None:
+    inner = panel(canvas, room, f"Combat with a {combat['enemy']}")
+    pitch = min((room.height - 30) / SIDE, 44)
+    left, top = inner.right - SIDE * pitch, room.y + (room.height - SIDE * pitch) / 2 + 8
+    width = min(left - inner.x - 44, 340)
+    gauge(canvas, (inner.x, inner.y + 12), width, "Its hull", combat["hull"], combat["full_hull"], DANGER)
+    gauge(canvas, (inner.x, inner.y + 32), width, "Its shield", combat["shield"], FULL, GOOD)
+    odds = f"Its hit takes {combat['threat']:.1f} hull. Fleeing works {combat['escape']:.0%} of the time."
+    paragraphs(canvas, Rect(inner.x, inner.y + 48, width, 40), [odds])
+    canvas.text((inner.x, inner.bottom - 10), "A question mark is a cell where it may be.", 12, MUTED)
+    for index in range(SIDE):
+        canvas.text((left + (index + 0.5) * pitch - 1, top - 9), chr(ord("A") + index), 11, MUTED, "mm")
+        canvas.text((left - 10, top + (index + 0.5) * pitch - 1), str(index + 1), 11, MUTED, "mm")
+    for cell, (maybe, mark) in enumerate(zip(combat["possible"], combat["marks"], strict=True)):
+        x, y = left + cell % SIDE * pitch, top + cell // SIDE * pitch
+        canvas.box((x, y), pitch - 3, pitch - 3, _ORANGE if maybe else LINE, 4)
+        sign = "?" if maybe else "" if mark == "untried" else mark
+        canvas.text((x + pitch / 2 - 1.5, y + pitch / 2 - 1.5), sign, 11, NIGHT if maybe else TEXT, "mm")
+
+
+def _draw_event(canvas: Canvas, event: dict[str, Any], room: Rect) -> None:
+    inner = panel(canvas, room, spaced(event["name"]).capitalize(), f"a {event['kind']}")
+    choices = [f"{choice['label']}: {choice_words(choice)}" for choice in event["choices"]]
+    told, rest = inner.split_down(16 * len(wrapped(event["words"], 12, inner.width, 2)) + 2)
+    paragraphs(canvas, told, [event["words"]], MUTED)
+    paragraphs(canvas, rest, choices)
+
+
+def _deal(units: int, credits: int) -> str:
+    return f"{units} for {credits:,}" if units else "-"
+
+
+def _draw_counter(canvas: Canvas, view: View, room: Rect) -> None:
+    station, phase = view["station"], view["phase"]
+    title = {"market": "Market", "archeotech": "Archeotech dealer", "crew": "Recruits"}[phase]
+    inner = panel(canvas, room, title, f"{station['world']} world, actions left: {station['actions_left']}")
+    if phase == "market":
         rows = [
-            (name, f"{good['price']:.1f}, list price {good['list_price']:g}")
+            (
+                name,
+                f"{good['price']:.1f}",
+                f"{good['list_price']:g}",
+                _deal(*good["buy"]),
+                _deal(*good["sell"]),
+            )
             for name, good in station["goods"].items()
         ]
-        return f"Market of a {station['world']} world", rows
-    if view["phase"] == "archeotech":
-        return f"The dealer desires {station['desires']} pieces and scorns {station['scorns']} ones", []
-    if view["phase"] == "crew":
-        offered = [(role, member) for role, member in station["candidates"].items() if member]
-        return "Recruits", [
-            (role, "{name}, skill {skill}, for {price:,}".format(**one)) for role, one in offered
-        ]
-    return "Routes", [
+        table(
+            canvas,
+            inner,
+            (0, 0.22, 0.38, 0.56, 0.78),
+            [("good", "price", "list price", "buy", "sell"), *rows],
+        )
+    elif phase == "crew":
+        offered = [(role, one) for role, one in station["candidates"].items() if one]
+        rows = [(role, one["name"], str(one["skill"]), f"{one['price']:,}") for role, one in offered]
+        table(canvas, inner, (0, 0.28, 0.56, 0.72), [("role", "name", "skill", "price"), *rows])
+    else:
+        tastes = f"The dealer desires {station['desires']} pieces and scorns {station['scorns']} ones."
+        paragraphs(canvas, inner, [tastes], MUTED)
+        for place, offer in enumerate(filter(None, station["offers"])):
+            _draw_relic(canvas, offer, (inner.x + 2, inner.y + 32 + 44 * place), f", for {offer['price']:,}")
+
+
+def _draw_routes(canvas: Canvas, routes: list[dict[str, Any]], room: Rect) -> None:
+    rows = [
         (
-            f"{number}  {route['name']}" + (f", {route['world']} station" if route["station"] else ""),
-            "{fuel} fuel, field {field:.0%}, hazard {hazard_odds:.0%}, boon {boon_odds:.0%}".format(**route)
-            + (f", spice {route['spice']:.0f}" if route["station"] else ""),
+            f"{number}  {route['name']}",
+            *"{fuel} {field:.0%} {hazard_odds:.0%} {boon_odds:.0%}".format(**route).split(),
+            *((route["world"], f"{route['spice']:.0f}") if route["station"] else ("-", "-")),
         )
-        for number, route in enumerate(view["routes"], 1)
+        for number, route in enumerate(routes, 1)
     ]
+    heads = ("jump", "fuel", "field", "hazard", "boon", "station", "spice")
+    table(canvas, panel(canvas, room, "Routes"), (0, 0.26, 0.37, 0.5, 0.63, 0.76, 0.92), [heads, *rows])
 
 
-def draw_grid(canvas: Canvas, combat: dict[str, Any], corner: Point, cell_size: float) -> None:
-    for cell, (maybe, mark) in enumerate(zip(combat["possible"], combat["marks"], strict=True)):
-        x, y = corner[0] + cell % SIDE * cell_size, corner[1] + cell // SIDE * cell_size
-        canvas.box((x, y), cell_size - 3, cell_size - 3, _ORANGE if maybe else LINE, 3)
-        sign = "?" if maybe else "" if mark == "untried" else mark
-        canvas.text(
-            (x + cell_size / 2 - 1.5, y + cell_size / 2 - 1.5), sign, 11, NIGHT if maybe else TEXT, "mm"
-        )
+def draw_scene(canvas: Canvas, view: View, room: Rect) -> None:
+    if view["ending"] != "playing":
+        inner = panel(canvas, room, spaced(view["ending"]).capitalize())
+        canvas.text((inner.x, inner.y + 26), f"Score {view['score']:.2f}", 28)
+        worth = f"Net worth {view['worth']:,}, of a target of {view['target']:,}."
+        canvas.text((inner.x, inner.y + 60), worth, 13, MUTED)
+    elif view["combat"]:
+        _draw_combat(canvas, view["combat"], room)
+    elif view["event"]:
+        _draw_event(canvas, view["event"], room)
+    elif view["station"]:
+        _draw_counter(canvas, view, room)
+    else:
+        _draw_routes(canvas, view["routes"], room)
 
 
-def draw_scene(canvas: Canvas, view: View, corner: Point, width: float) -> None:
-    canvas.box(corner, width, _SCENE_HEIGHT, PANEL, 8)
-    (title, rows), x, y = _scene_rows(view), corner[0] + 12, corner[1] + 16
-    canvas.text((x, y), title, 13, GOLD)
-    for line, (label, words) in enumerate(rows, 1):
-        canvas.text((x, y + 18 * line), label, 12, MUTED)
-        canvas.text((x + 180, y + 18 * line), textwrap.shorten(words, 70, placeholder=" ..."), 12)
-    if view["ending"] == "playing" and view["combat"]:
-        draw_grid(canvas, view["combat"], (x + width - 144, corner[1] + 6), 32)
-    elif view["ending"] == "playing" and view["phase"] == "archeotech":
-        for place, offer in enumerate(filter(None, view["station"]["offers"])):
-            draw_relic(canvas, offer, (x, y + 20 + 42 * place), f", for {offer['price']:,}")
+def heading(view: View) -> tuple[str, str]:
+    last = view["last_actions"][0]
+    remark = f"Seed {view['seed']}, step {view['step']}" + (f", after {spaced(last)}" if last else "")
+    return f"{view['place']}, day {view['day']} of {view['days']}", remark
 
 
-def picture(view: View) -> np.ndarray:
-    canvas = Canvas(WIDTH, HEIGHT)
-    draw_chart(canvas, view, (_GAP, _GAP), _CHART_WIDTH, _CHART_HEIGHT)
-    draw_ship(canvas, view, (_PANEL_X, _GAP), _PANEL_WIDTH)
-    draw_crew(canvas, view["crew"], (_PANEL_X, 250 + 2 * _GAP), _PANEL_WIDTH)
-    draw_scene(canvas, view, (_GAP, _SCENE_Y), _CHART_WIDTH)
-    draw_vault(canvas, view["vault"], (_PANEL_X, _SCENE_Y), _PANEL_WIDTH)
-    footer = _SCENE_Y + _SCENE_HEIGHT + 16
-    canvas.text((_GAP, footer), f"Day {view['day']} of {view['days']}     {view['credits']:,} credits", 14)
-    last = spaced(view["last_actions"][0] or "none")
-    canvas.text((WIDTH - _GAP, footer), f"Last action: {last}", 12, TEXT, "rm")
-    canvas.text((_GAP, footer + 19), "  ".join(view["log"][-2:]), 12, MUTED)
-    return canvas.frame()
+@Drawn
+def picture(view: View) -> Canvas:
+    canvas, board, side = sheet(view, *heading(view))
+    chart, scene = board.split_down(_CHART_HEIGHT)
+    draw_chart(canvas, view, chart, [stop_of(view, sector) for sector in view["sectors"]], CHART_KEY)
+    draw_scene(canvas, view, scene)
+    ship, side = side.split_down(SHIP_HEIGHT)
+    crew, vault = side.split_down(CREW_HEIGHT)
+    draw_ship(canvas, view, ship)
+    draw_crew(canvas, view["crew"], crew)
+    _draw_vault(canvas, view["vault"], vault)
+    return canvas

@@ -1,120 +1,133 @@
-"""The `rgb_array` frame: the board, the chart and the ship above, and the scene and the clues below."""
+"""The `rgb_array` frame: the sea, the chart and the ship above, and the scene, clues and standing below."""
 
-import textwrap
-
-import numpy as np
-
+from ..backstory.state import BEST
 from ..core import View
-from ..core.canvas import DANGER, GOLD, MUTED, NIGHT, PANEL, SEAT_COLOURS, TEXT, Canvas, Point
-from ..sailing.picture import Sea, draw_ship_board, draw_wind
+from ..core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, SEA, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
+from ..core.sheet import GAP, Icon, Rect, board_panel, panel, paragraphs, sheet
+from ..sailing.picture import SEA_KEY, draw_ship_board, draw_wind
+from ..sailing.sea_picture import SeaPicture
+from ..sectors.chart_picture import CHART_KEY, UNSEEN, draw_chart, draw_closed, draw_clue, draw_stop, stop_of
 from ..sectors.names import spaced
-from ..sectors.picture import draw_chart, draw_scene, draw_ship
+from ..sectors.picture import (
+    CREW_HEIGHT,
+    SHIP_HEIGHT,
+    draw_crew,
+    draw_scene,
+    draw_ship,
+    heading,
+    relic_words,
+)
 from .text import SIGNS, clue_words, foe_lines, is_refused, port_words, refusal_lines
 
-WIDTH, HEIGHT = 1280, 668
-_GAP, _TOP, _UPPER, _LOWER = 12, 44, 400, 180
-_SEA_WIDTH, _CHART_WIDTH, _SHIP_WIDTH = 556, 420, 256
-_CHART_X = _SEA_WIDTH + 2 * _GAP
-_SHIP_X = _CHART_X + _CHART_WIDTH + _GAP
-_LOWER_Y = _TOP + _UPPER + _GAP
-_ORANGE, _BLUE, _PINK, _GREEN = SEAT_COLOURS[:4]
-_COLOURS = {
+SIZE = 1344, 812
+_UPPER, _SEA_WIDTH = 476, 568
+_SHIP_COLOURS = SEAT_COLOURS[0], SEAT_COLOURS[2]
+_PLACE_COLOURS = {
     "jump_point": TEXT,
-    "station": _BLUE,
-    "boon": _GREEN,
+    "station": GOOD,
+    "boon": SEAT_COLOURS[3],
     "wreck": GOLD,
     "treasure": GOLD,
     "hazard": DANGER,
 }
+_SEA_KEY: tuple[tuple[str, Icon], ...] = (
+    ("C: captain, R: raider", SEA_KEY[0][1]),
+    *SEA_KEY[1:],
+    ("course", lambda canvas, at: canvas.dashes((at[0] - 8, at[1]), (at[0] + 8, at[1]), GOLD, 1.5)),
+)
+_CHART_KEY: tuple[tuple[str, Icon], ...] = (
+    *CHART_KEY[:2],
+    ("dock", lambda canvas, at: draw_stop(canvas, at, "station", UNSEEN)),
+    ("city", lambda canvas, at: draw_stop(canvas, at, "city", UNSEEN)),
+    ("closed", draw_closed),
+    ("clue", draw_clue),
+)
 
 
-def _draw_sea(canvas: Canvas, view: View) -> None:
-    sea = Sea(canvas, view["sea"]["board"], (_GAP, _TOP), _SEA_WIDTH, _UPPER)
-    for place, position in view["sea"]["places"].items():
-        sea.mark(position, SIGNS[place], 1, _COLOURS[place])
-    for place, position in view["sea"]["places"].items():
-        x, y = sea.centre(position)
-        canvas.circle((x, y), max(sea.size * 0.45, 7), _COLOURS[place])
-        canvas.text((x, y), SIGNS[place], 12, NIGHT, "mm")
-        canvas.text((x, y + 21), spaced(place), 11, TEXT, "mm")
-    for ship, label, colour in zip(view["ships"], "CR", (_ORANGE, _PINK), strict=False):
+def _draw_sea(canvas: Canvas, view: View, room: Rect) -> None:
+    waters, captain = view["sea"], view["ships"][0]
+    sea = SeaPicture(
+        canvas, board_panel(canvas, room, _SEA_KEY), waters["board"], waters["wind"]["direction"]
+    )
+    for place, position in waters["places"].items():
+        sea.zone(position, 1, _PLACE_COLOURS[place])
+    goals = waters["places"] | ({"foe": view["ships"][1]["position"]} if waters["raider"] else {})
+    if view["phase"] == "sea" and captain["course"] in goals:
+        sea.leg(captain["position"], goals[captain["course"]], blend(SEA, GOLD, 0.8))
+    for place, position in waters["places"].items():
+        sea.mark(position, SIGNS[place], _PLACE_COLOURS[place], spaced(place))
+    for ship, label, colour in zip(view["ships"], "CR", _SHIP_COLOURS, strict=False):
         sea.ship(ship, label, colour)
-    canvas.box((_CHART_X - _GAP, 0), WIDTH, HEIGHT, NIGHT)  # Over any wake that runs off the board.
-    canvas.box((0, _TOP + _UPPER), WIDTH, HEIGHT, NIGHT)
 
 
-def _draw_chart(canvas: Canvas, view: View) -> None:
-    at = draw_chart(canvas, view, (_CHART_X, _TOP), _CHART_WIDTH, _UPPER)
-    clued = {clue["sector"] for clue in view["clues"]}
+def _draw_chart(canvas: Canvas, view: View, room: Rect) -> None:
+    clued, stops = {clue["sector"] for clue in view["clues"]}, []
     for sector in view["sectors"]:
-        (x, y), port = at[sector["number"]], sector["port"]
-        if sector["number"] in clued:
-            canvas.text((x + 17, y - 9), "X", 15, GOLD, "mm")
-        if port["kind"] != "none":
-            sign = "closed" if not port["friendly"] else "city" if port["kind"] == "city" else ""
-            canvas.text(
-                (x, y - (21 if sector["number"] == view["here"] else 15)),
-                sign,
-                10,
-                _GREEN if port["friendly"] else DANGER,
-                "mm",
-            )
+        stop, port = stop_of(view, sector), sector["port"]
+        shape = "city" if port["kind"] == "city" else stop.shape
+        closed = port["kind"] != "none" and not port["friendly"]
+        stops.append(stop._replace(shape=shape, closed=closed, clued=sector["number"] in clued))
+    draw_chart(canvas, view, room, stops, _CHART_KEY)
 
 
-def _draw_lines(canvas: Canvas, corner: Point, title: str, lines: list[str], letters: int) -> None:
-    canvas.text((corner[0] + 12, corner[1] + 16), title, 13, GOLD)
-    wrapped = [part for line in lines for part in textwrap.wrap(line, letters, subsequent_indent="    ")]
-    for number, line in enumerate(wrapped[:9]):
-        canvas.text((corner[0] + 12, corner[1] + 37 + 16 * number), line, 12)
+def _draw_helm(canvas: Canvas, view: View, room: Rect) -> None:
+    seat, sea = min(view["on_turn"], len(view["ships"]) - 1), view["sea"]
+    title = (
+        f"{'The raider' if seat else 'At the helm'}, bound for the {spaced(view['ships'][seat]['course'])}"
+    )
+    inner = panel(canvas, room, title, f"round {sea['round']} of {sea['rounds_per_day']} today")
+    draw_ship_board(canvas, view["ships"][seat], inner.corner, 250, _SHIP_COLOURS[seat])
+    draw_wind(canvas, sea["wind"], (inner.right - 266, inner.y + 16))
+    foe = ". ".join(foe_lines(view))
+    paragraphs(canvas, inner.split_down(144)[1], [f"{foe}." if foe else ""], DANGER)
 
 
-def _draw_helm(canvas: Canvas, view: View) -> None:
-    ship, sea = view["ships"][min(view["on_turn"], len(view["ships"]) - 1)], view["sea"]
-    draw_ship_board(canvas, ship, (2 * _GAP, _LOWER_Y + 30), 260, _PINK if view["on_turn"] else _ORANGE)
-    title = f"Round {sea['round']} of {sea['rounds_per_day']} today"
-    _draw_lines(canvas, (300, _LOWER_Y), title, [f"Course: {spaced(ship['course'])}", *foe_lines(view)], 42)
-
-
-def _draw_scene(canvas: Canvas, view: View) -> None:
-    corner = _GAP, _LOWER_Y
-    canvas.box(corner, _SEA_WIDTH, _LOWER, PANEL, 8)
+def _draw_scene(canvas: Canvas, view: View, room: Rect) -> None:
     if view["ending"] == "playing" and view["phase"] == "sea":
-        _draw_helm(canvas, view)
+        _draw_helm(canvas, view, room)
     elif view["ending"] == "playing" and is_refused(view):
-        _draw_lines(canvas, corner, port_words(view), refusal_lines(view), 90)
+        paragraphs(canvas, panel(canvas, room, port_words(view)), refusal_lines(view))
     else:
-        draw_scene(canvas, view, corner, _SEA_WIDTH)
+        draw_scene(canvas, view, room)
 
 
-def picture(view: View) -> np.ndarray:
-    canvas, world = Canvas(WIDTH, HEIGHT), view["world"]
-    _draw_sea(canvas, view)
-    _draw_chart(canvas, view)
-    _draw_scene(canvas, view)
-    draw_ship(canvas, view, (_SHIP_X, _TOP), _SHIP_WIDTH)
-    draw_wind(canvas, view["sea"]["wind"], (_SHIP_X, _TOP + 250 + _GAP), _SHIP_WIDTH)
-    canvas.text((_SHIP_X + 12, _TOP + _UPPER - 9), f"{view['credits']:,} credits", 14)
-    canvas.box((_CHART_X, _LOWER_Y), _CHART_WIDTH, _LOWER, PANEL, 8)
+def _draw_logbook(canvas: Canvas, view: View, room: Rect) -> None:
     held = [clue_words(clue) for clue in view["clues"]] + [f"Aboard: {item}" for item in view["items"]]
-    _draw_lines(
-        canvas,
-        (_CHART_X, _LOWER_Y),
-        "Clues (X on the chart) and items",
-        held or ["None yet. Ask around in a friendly city."],
-        68,
-    )
-    canvas.box((_SHIP_X, _LOWER_Y), _SHIP_WIDTH, _LOWER, PANEL, 8)
-    standings = [
-        f"{name}: {value:+g}" + ("" if value >= view["friendly_at"] else ", closed")
-        for name, value in world["standing"].items()
-    ]
-    _draw_lines(canvas, (_SHIP_X, _LOWER_Y), "Standing", standings, 40)
-    canvas.text((_GAP, 22), f"{view['place']}, day {view['day']} of {view['days']}", 18)
-    canvas.text((_CHART_X - _GAP, 24), port_words(view), 13, MUTED, "rm")
-    canvas.text((_CHART_X, 24), f"A captain of {world['faction']}, in {world['name']}", 13, MUTED)
-    last = spaced(view["last_actions"][0] or "none")
-    canvas.text((WIDTH - _GAP, 24), f"Step {view['step']}. Last action: {last}", 12, TEXT, "rm")
-    canvas.text(
-        (_GAP, HEIGHT - 16), textwrap.shorten("  ".join(view["log"][-2:]), 210, placeholder=" ..."), 12, MUTED
-    )
-    return canvas.frame()
+    held += [f"Aboard: {relic['name']}, {relic_words(relic)}" for relic in view["vault"] if relic]
+    inner = panel(canvas, room, "Clues and finds")
+    paragraphs(canvas, inner, held or ["None yet. Ask around in a friendly city."], TEXT if held else MUTED)
+
+
+def _draw_standing(canvas: Canvas, view: View, room: Rect) -> None:
+    standing, opens = view["world"]["standing"], view["friendly_at"]
+    inner = panel(canvas, room, "Standing", f"ports open from {opens:g}")
+    pitch, half = min(inner.height / len(standing), 26), (inner.width - 124) / 2
+    middle = inner.right - half
+    for line, (name, value) in enumerate(standing.items()):
+        y, reach = inner.y + (line + 0.5) * pitch, half * max(min(value / BEST, 1), -1)
+        canvas.text((inner.x, y), name, 12, MUTED)
+        canvas.text((inner.x + 114, y), f"{value:+.1f}", 12, TEXT, "rm")
+        canvas.box((middle - half, y - 4), 2 * half, 9, LINE, 3)
+        canvas.box((middle + min(reach, 0), y - 4), abs(reach), 9, GOOD if value >= opens else DANGER, 2)
+        canvas.box((middle + half * opens / BEST - 0.5, y - 7), 1, 15, TEXT)
+
+
+@Drawn
+def picture(view: View) -> Canvas:
+    canvas, board, side = sheet(view, *heading(view), SIZE)
+    upper, lower = board.split_down(_UPPER)
+    (sea, chart), (scene, logbook) = upper.split_across(_SEA_WIDTH), lower.split_across(_SEA_WIDTH)
+    _draw_sea(canvas, view, sea)
+    _draw_chart(canvas, view, chart)
+    _draw_scene(canvas, view, scene)
+    _draw_logbook(canvas, view, logbook)
+    place, side = side.split_down(_UPPER - SHIP_HEIGHT - CREW_HEIGHT - 2 * GAP)
+    inner = panel(canvas, place, port_words(view))
+    captain = f"A captain of {view['world']['faction']}, in {view['world']['name']}"
+    paragraphs(canvas, inner, [captain], MUTED)
+    ship, side = side.split_down(SHIP_HEIGHT)
+    crew, standing = side.split_down(CREW_HEIGHT)
+    draw_ship(canvas, view, ship)
+    draw_crew(canvas, view["crew"], crew)
+    _draw_standing(canvas, view, standing)
+    return canvas
