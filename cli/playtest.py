@@ -66,7 +66,7 @@ def command(
         save_report(report, out)
     finally:
         deliver(report.as_dict(), as_json, None, lambda: _show(report, files))
-    tell(f"Saved {files.page}, {files.data} and the replays in {files.replays}")
+    tell(f"Saved {files.page}, {files.data} and each finding's replay and page in {files.replays}")
     if limits:
         broken = limits.broken_by(report)
         tell("\n".join(f"Limit broken: {reason}" for reason in broken) or "Every limit holds.")
@@ -83,7 +83,7 @@ def _show(report: "Playtest", files: "ReportFiles") -> None:
             f"{'FLAW' if finding.is_flaw else 'note'}  {finding.text} Holds for {', '.join(finding.agents)}."
         )
         say(textwrap.fill(text, 80, subsequent_indent=" " * 6))
-        say(f"      {files.watch_command(finding)}\n")
+        say(f"      {files.watch_command(report, finding)}\n")
     rows = [
         (
             rung.name,

@@ -24,21 +24,26 @@ def command(
     start: Annotated[int, Option("--from", min=0, help="The step to begin at.")] = 0,
     fps: Annotated[float, Option(min=0.1, max=100, help="Steps a second.")] = 8,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Save a replay (.json) or a film (.gif).")
+        Path | None, Option(metavar="FILE", help="Save a page (.html), a film (.gif) or a replay (.json).")
+    ] = None,
+    own_game: Annotated[
+        str | None, Option("--game", metavar="MODULE:ATTR", help="For a replay of your own game.")
     ] = None,
 ) -> None:
     """Watch one episode in the terminal, or save it."""
-    from ..envs.core import UserError, load_game
+    from ..envs.core import UserError
     from ..playtest import Replay, record_replay
-    from ..playtest.films import save_gif, screens
+    from ..playtest.films import game_of, save_gif, save_page, screens
     from ..playtest.lineups import around
 
-    check_out(out, (".json", ".gif"), "changes")
+    check_out(out, (".html", ".gif", ".json"), "changes")
     if source.lower().endswith(".json") or Path(source).is_file():
         if agent or opponents or seat or config or sets or seed:
             raise UserError("A saved replay has its own agents, rules and seed.")
         replay = Replay.load(source)
-        game = load_game(replay.game)
+        game = game_of(replay, own_game)
+    elif own_game:
+        raise UserError("--game is for a saved replay. To play your own game now, name it in place of GAME.")
     else:
         game, rules = configured(source, config, sets)
         rules = game.configure(rules, seat=seat)
@@ -53,6 +58,8 @@ def command(
             say(screen)
     elif out.suffix.lower() == ".gif":
         save_gif(game, replay, out, fps, start)
+    elif out.suffix.lower() == ".html":
+        save_page(game, replay, out, fps, start)
     else:
         replay.save(out)
     scores = ", ".join(

@@ -38,6 +38,11 @@ class _Witness:
     moments: list[int] = field(default_factory=list)
     batched = True
 
+    @property
+    def probabilities(self) -> Any:
+        """The agent's own, even where the evidence makes it play something else."""
+        return getattr(self.agent, "probabilities", None)
+
     def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
         evidence, moment, mask = self.evidence, self.evidence.moment, mask.copy()
         now = (

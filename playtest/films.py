@@ -1,15 +1,19 @@
-"""Shows a replay, from its stored views: as text screens or as a GIF."""
+"""Shows a replay, from its stored views: as text screens, as a GIF or as a page."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from PIL import Image
 
-from ..envs.core import Game, UserError, View
+from ..envs.core import Game, UserError, View, game_names, load_game
+from ..envs.core.canvas import SEAT_COLOURS, Drawn
 from ..envs.core.files import replacing
-from .replays import Replay
+from ..envs.core.pages import Reel, write_page
+from .replays import Replay, Step
 
 T = TypeVar("T")
 
@@ -17,11 +21,23 @@ MAX_FRAMES = 300  # A longer episode skips steps evenly.
 _LAST_FRAME_MS = 2000
 
 
+def game_of(replay: Replay, own: str | None = None) -> Game:
+    """The game that draws a replay. A file never names code to import, so a user's `own` must be given."""
+    if own is None and replay.game not in game_names():
+        raise UserError(
+            f"This is a replay of {replay.game}. Say where that game is, with --game MODULE:ATTR."
+        )
+    game = load_game(own or replay.game)
+    if game.name != replay.game:
+        raise UserError(f"This is a replay of {replay.game}, not of {game.name}.")
+    return game
+
+
 def _drawn(draw: Callable[[View], T], views: Iterable[View]) -> Iterator[T]:
     for view in views:
         try:
             yield draw(view)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
             raise UserError(f"The replay is damaged: a step cannot be drawn ({error!r}).") from error
 
 
@@ -39,3 +55,40 @@ def save_gif(game: Game, replay: Replay, path: Path, fps: float, start: int = 0)
     durations = [1000 / fps] * (len(frames) - 1) + [_LAST_FRAME_MS]
     with replacing(path) as draft:
         frames[0].save(draft, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+
+
+def _news(before: list[str], after: list[str]) -> list[str]:
+    """A view's log has the last few lines. These are the ones that the log before did not have."""
+    kept = (count for count in range(len(before), 0, -1) if before[-count:] == after[:count])
+    return after[next(kept, 0) :]
+
+
+def save_page(
+    game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0, note: str = ""
+) -> None:
+    """One HTML file with every step. It opens at `start`, under a `note` if there is one."""
+    reel, draw = Reel(), game.picture.draw if isinstance(game.picture, Drawn) else game.picture
+    replay.views(start)  # Refuses a step that there is not.
+    pictures = list(_drawn(lambda view: reel.add(draw(view)), replay.views()))
+    logs = list(_drawn(lambda view: list(map(str, view["log"])), replay.views()))
+    # A step is shown with the decisions that are made in it, which the replay keeps in the next one.
+    following = [*replay.steps[1:], Step(actions=[], changes={})]
+    steps = [
+        {
+            "picture": picture,
+            "told": _news(*log),
+            "actions": step.actions,
+            "probabilities": step.probabilities,
+        }
+        for picture, log, step in zip(pictures, pairwise([*logs, []]), following, strict=True)
+    ]
+    data = {
+        "parts": reel.parts,
+        "steps": steps,
+        "agents": replay.agents,
+        "meanings": {name: meaning.replace("`", "") for name, meaning in game.actions.items()},
+        "colours": SEAT_COLOURS,
+        "start": start,
+    }
+    template = Path(__file__).with_name("replay.html")
+    write_page(Path(path).expanduser(), template, data, replay=replay, fps=fps, start=start, note=note)

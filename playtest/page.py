@@ -1,24 +1,17 @@
-"""Saves a playtest: one self-contained HTML page, its JSON, and the replays that its findings point to."""
+"""Saves a playtest: one self-contained HTML page, its JSON, and a replay and its page for each finding."""
 
-import base64
 import json
 import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
+from ..envs.core import game_names
 from ..envs.core.files import write_text
+from ..envs.core.pages import as_base64, write_page
 from . import plots
+from .films import save_page
 from .report import Finding, Playtest
-
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-)
 
 
 @dataclass(frozen=True)
@@ -37,15 +30,17 @@ class ReportFiles:
         )
         return cls(page, data, path.with_name(f"{path.stem}-replays"))
 
-    def watch_command(self, finding: Finding) -> str:
+    def watch_command(self, report: Playtest, finding: Finding) -> str:
+        own = [] if report.game in game_names() else ["--game", "MODULE:ATTR"]
         start = ["--from", str(finding.step)] if finding.step else []
-        return shlex.join(["freebooter", "watch", str(self.replays / finding.replay), *start])
+        return shlex.join(["freebooter", "watch", str(self.replays / finding.replay), *start, *own])
 
 
 def save_report(report: Playtest, out: str | os.PathLike[str]) -> ReportFiles:
     files = ReportFiles.at(out)
-    for stale in files.replays.glob("[0-9][0-9]-*.json"):  # Those of the report that this one replaces.
-        stale.unlink()
+    for suffix in (".json", ".html"):
+        for stale in files.replays.glob(f"[0-9][0-9]-*{suffix}"):  # Of the report that this one replaces.
+            stale.unlink()
     for name, replay in report.replays.items():
         replay.save(files.replays / name)
     write_text(files.data, json.dumps(report.as_dict(), indent=2) + "\n")
@@ -55,8 +50,11 @@ def save_report(report: Playtest, out: str | os.PathLike[str]) -> ReportFiles:
         "length": plots.length_chart,
         "trials": plots.trials_chart,
     }
-    charts = {name: base64.b64encode(plots.as_svg(draw(report))).decode() for name, draw in drawn.items()}
-    write_text(
-        files.page, _TEMPLATES.get_template("playtest.html").render(report=report, charts=charts, files=files)
+    charts = {name: as_base64(plots.as_svg(draw(report))) for name, draw in drawn.items()}
+    write_page(
+        files.page, Path(__file__).with_name("playtest.html"), report=report, charts=charts, files=files
     )
+    for finding in report.findings:
+        replay, path = report.replays[finding.replay], files.replays / finding.page
+        save_page(report.tested, replay, path, start=finding.step, note=finding.text)
     return files

@@ -112,6 +112,7 @@ def playtest(
         items=[_item_report(index, item, ladder, trials) for index, item in enumerate(items_of(game))],
         config=rules.model_dump(mode="json"),
         replays=replays,
+        tested=game,
     )
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, islice
 from operator import or_
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, Field
 
 from ..agents import load_agent
-from ..envs.core import ConfigLike, Game, GameConfig, UserError, View, load_game
+from ..envs.core import Agent, ConfigLike, Game, GameConfig, UserError, View, load_game
 from ..envs.core.agent import ask_agents
 from ..envs.core.batch import Batch, stream_seeds
 from ..envs.core.chance import check_seed
@@ -22,11 +22,16 @@ from ..envs.core.table import table_view
 from .lineups import AgentLike, label, seated
 
 FORMAT_VERSION = 1
+_DIGITS = 5  # Of a probability.
 _ONLY_ROW = np.zeros(1, np.int64)
+
+Probabilities = dict[str, Annotated[float, Field(ge=0, le=1)]]
+"""Of each legal action, by name."""
 
 
 class Step(BaseModel):
     actions: list[str | None]  # By seat. None for a seat that had no decision.
+    probabilities: list[Probabilities | None] = []  # By seat, if any agent that decided gives them.
     changes: dict[str, Any]  # The keys of the view that differ from the view before.
 
 
@@ -57,7 +62,7 @@ class Replay(BaseModel):
         game, script = load_game(game or self.game), iter(self.steps[1:])
         config = game.configure(self.config)
 
-        def follow(batch: Batch, _: Any) -> None:
+        def follow(batch: Batch, _: Any) -> list[Probabilities | None]:
             step = next(script, None)
             deciding = batch.slots["deciding"][0].tolist()
             if step is None or deciding != [name is not None for name in step.actions]:
@@ -66,6 +71,7 @@ class Replay(BaseModel):
                 if name is not None and name not in game.actions:
                     raise unknown("action", name, game.actions)
                 batch.actions[0, seat] = game.action_names.index(name) if name else 0
+            return step.probabilities
 
         most = None if self.player is None else len(self.steps)
         played = _played(game, config, self.seed, self.streams, self.agents, follow, most)
@@ -92,14 +98,29 @@ def record_replay(
         for seat, agent in enumerate(lineup)
     ]
     names = list(labels or map(label, lineup))
-    return _played(
-        game,
-        rules,
-        seed,
-        streams or {},
-        names,
-        lambda batch, shown: ask_agents(batch, agents, _ONLY_ROW, *shown),
-    )
+
+    def choose(batch: Batch, shown: Any) -> list[Probabilities | None]:
+        ask_agents(batch, agents, _ONLY_ROW, *shown)
+        observations, masks = (flat.reshape(len(agents), 1, -1) for flat in shown)
+        found = [
+            _probabilities(game, agent, observations[seat], masks[seat]) if deciding else None
+            for seat, (agent, deciding) in enumerate(zip(agents, batch.slots["deciding"][0], strict=True))
+        ]
+        return found if any(found) else []
+
+    return _played(game, rules, seed, streams or {}, names, choose)
+
+
+def _probabilities(
+    game: Game, agent: Agent, observations: np.ndarray, masks: np.ndarray
+) -> Probabilities | None:
+    weigh = getattr(agent, "probabilities", None)
+    if not callable(weigh):
+        return None
+    shares = np.asarray(weigh(observations, masks), float).round(_DIGITS)
+    if shares.shape != masks.shape or not ((shares >= 0) & (shares <= 1)).all():
+        raise UserError(f"An agent's probabilities must be from 0 to 1, in the masks' shape {masks.shape}.")
+    return {game.action_names[action]: float(shares[0, action]) for action in np.flatnonzero(masks)}
 
 
 def _played(
@@ -108,22 +129,23 @@ def _played(
     seed: int,
     streams: dict[str, int],
     names: list[str],
-    choose: Callable[[Batch, Any], None],
+    choose: Callable[[Batch, Any], list[Probabilities | None] | None],
     most_steps: int | None = None,
 ) -> Replay:
     batch = Batch(game, config, 1, range(config.seats), recording=True)
     batch.order_reset(0, check_seed(seed), stream_seeds({"streams": streams}))
     slots, heard, steps, before = batch.slots[0], [], [], {}
     actions: list[str | None] = [None] * config.seats
+    probabilities = None
     while True:
         shown = batch.advance()
         heard.append(batch.events())
         view = table_view(game, batch.states[0], config, heard)
         changes = {key: value for key, value in view.items() if key not in before or before[key] != value}
-        steps.append(Step(actions=actions, changes=changes))
+        steps.append(Step(actions=actions, changes=changes, probabilities=probabilities or []))
         if slots["ending"].all() or len(steps) == most_steps:
             break
-        choose(batch, shown)
+        probabilities = choose(batch, shown)
         actions = [game.action_names[slot["action"]] if slot["deciding"] else None for slot in slots]
         batch.tasks[0], before = STEP, view
     return Replay(

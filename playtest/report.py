@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from ..envs.core import Game
 from .intervals import Estimate
 from .replays import Replay
 from .trials import Trial
@@ -27,6 +28,11 @@ class Finding:
     agents: list[str]  # For whom it holds.
     replay: str  # A key of the playtest's `replays`, and the name of its file.
     step: int  # Where to look in the replay.
+
+    @property
+    def page(self) -> str:
+        """The name of the page that shows the replay."""
+        return f"{self.replay.removesuffix('.json')}.html"
 
 
 @dataclass(frozen=True)
@@ -78,11 +84,12 @@ class Playtest:
     items: list[ItemReport]
     config: dict[str, Any]
     replays: dict[str, Replay] = field(repr=False)
+    tested: Game = field(repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         """All but the replays, which are files of their own."""
-        plain = asdict(replace(self, replays={}))
-        return {key: value for key, value in plain.items() if key != "replays"}
+        plain = asdict(replace(self, replays={}, tested=None))
+        return {key: value for key, value in plain.items() if key not in ("replays", "tested")}
 
     def metrics(self) -> dict[str, Estimate]:
         """Every number that a limit can be set on."""

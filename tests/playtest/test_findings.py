@@ -100,7 +100,9 @@ def test_the_command_writes_a_page_json_and_replays_and_checks_limits(cli):
     assert (status, json.loads(out)) == (0, json.loads(Path("out/a b.json").read_text()))
     for finding in json.loads(out)["findings"]:
         assert Replay.load(Path("out/a b-replays", finding["replay"])).steps[finding["step"]]
-        assert f'href="./a%20b-replays/{finding["replay"]}"' in Path("out/a b.html").read_text()
+        page = Path(finding["replay"]).with_suffix(".html")
+        assert f'href="./a%20b-replays/{page}"' in Path("out/a b.html").read_text()
+        assert Path("out/a b-replays", page).is_file()
     status, _, error = cli(*arguments, "--set", "resale=2", "--set", "days=2")
     assert (status, error.count("Limit broken")) == (1, 2)
 

@@ -1,0 +1,61 @@
+const { parts, steps, agents, meanings, colours, start } = await unpack();
+const MOST_ODDS = 8;
+
+const seatBadge = (seat) => agents.length > 1 && badge(seat, colours[seat]);
+const eachDecision = (step, show) => step.actions.map((action, seat) => action && show(action, seat));
+const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`);
+
+function oddsRow(name, share, taken) {
+  const filled = make("span");
+  filled.style.width = `${100 * share}%`;
+  const cells = [make("span", {}, name), make("span", { className: "bar" }, filled), make("span", {}, percent(share))];
+  return make("div", { className: taken ? "odds taken" : "odds" }, cells);
+}
+
+// The likeliest actions, always with the one that was taken, and the rest in one row.
+function oddsRows(odds, taken) {
+  const ranked = Object.entries(odds).sort((a, b) => b[1] - a[1]);
+  const shown = ranked.filter(([name], rank) => rank < MOST_ODDS || name === taken || ranked.length === MOST_ODDS + 1);
+  const rest = ranked.filter((entry) => !shown.includes(entry));
+  return [
+    shown.map(([name, share]) => oddsRow(name, share, name === taken)),
+    rest.length && oddsRow(`${rest.length} others`, rest.reduce((sum, [, share]) => sum + share, 0)),
+  ];
+}
+
+function decisions(step) {
+  if (!step.actions.length) return make("p", { className: "muted" }, "Nothing: the episode is over.");
+  const alone = step.actions.filter(Boolean).length === 1;
+  return eachDecision(step, (action, seat) => {
+    const played = make("span", { className: alone ? "action" : "" }, action);
+    const who = [seatBadge(seat), make("span", { className: "muted" }, agents[seat], " plays "), played];
+    const odds = step.probabilities[seat];
+    const meaning = (alone || odds) && make("small", {}, meanings[action]);
+    return [make("p", {}, who, meaning), odds && make("p", {}, oddsRows(odds, action))];
+  });
+}
+
+const rows = steps.map((step, number) => {
+  const played = eachDecision(step, (action, seat) => make("div", {}, seatBadge(seat), action));
+  const told = step.told.map((line) => make("small", {}, line));
+  const cells = [make("span", { className: "muted" }, `${number}`), make("div", {}, played.length ? played : "The end", told)];
+  return make("a", { href: `#step=${number}`, onclick: () => goTo(number) }, cells);
+});
+byId("moves").append(make("div", {}, rows));
+
+// The panel keeps one height, so that the list under it stays still.
+const together = Math.max(...new Set(steps.map((step) => step.actions.filter(Boolean).length)));
+const withOdds = steps.some((step) => step.probabilities.some(Boolean));
+document.body.style.setProperty("--decision", `${Math.max(128, 50 + 30 * together) + (withOdds ? 190 : 0)}px`);
+
+const goTo = makePlayer((number) => {
+  showPicture(byId("picture"), parts, steps[number].picture);
+  byId("decision").replaceChildren(make("div", {}, decisions(steps[number])));
+  byId("moves").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  rows[number].setAttribute("aria-current", "step");
+  reveal(byId("moves"), rows[number]);
+});
+const followAddress = () => goTo(numberInAddress("step") ?? start);
+addEventListener("hashchange", followAddress);
+document.querySelector(".note a")?.addEventListener("click", () => goTo(start));
+followAddress();
