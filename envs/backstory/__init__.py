@@ -3,16 +3,18 @@
 from ..core import Content, Game
 from . import turn
 from .config import BackstoryConfig
+from .finding import find_histories
 from .happenings import Happening
 from .history import chronicle_of
 from .house import house
 from .items import Effect
 from .observation import Observation, observe
 from .picture import picture
+from .prose import explain, story
 from .sentences import tell
 from .simulation import simulate, simulate_many
 from .state import RIVALS, Ending, Order, Plea, State, Summary
-from .telling import causes_of, chapters, explain, story
+from .telling import causes_of, chapters
 from .text import text
 from .view import view
 from .world import World
@@ -79,6 +81,7 @@ __all__ = [
     "causes_of",
     "chapters",
     "explain",
+    "find_histories",
     "simulate",
     "simulate_many",
     "story",

@@ -16,6 +16,11 @@ from .timeline import Retracing
 
 _ABOUT_REQUESTS = (Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED, Happening.REQUEST_LAPSED)
 _ABOUT_TILES = (Happening.WATERS_CLAIMED, Happening.TERRITORY_TAKEN)
+_ABOUT_SHIPS = {
+    Happening.SHIP_LAUNCHED, Happening.ITEM_FOUND, Happening.EXPLORED_NEAR_BORDER, Happening.TREASURE_BURIED,
+    Happening.TRADE_ROUTE_STARTED, Happening.TRADE_TRIP_COMPLETED, Happening.TRADE_ROUTE_ENDED,
+    Happening.SHIP_ATTACKED, Happening.BATTLE_AID_GIVEN, Happening.BATTLE_BEGAN, Happening.SHIP_SUNK,
+}  # fmt: skip
 _ORDINALS = ("Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth")
 
 Fields = dict[str, Any]
@@ -38,11 +43,12 @@ def write_chronicle(state: State, config: BackstoryConfig, events: Sequence[Even
     """The `wars`, `events` and `timeline` of a `World`."""
     names, past = names_of(state), Retracing(config)
     phrases, entries, timeline = _Phrasebook(names.key), [], []
+    owners = {event.subject: event.who for event in events if event.kind == Happening.SHIP_LAUNCHED}
     for event in events:
         while len(timeline) < event.when:
             timeline.append(past.close_turn(len(timeline) + 1))
         past.follow(event)
-        entry = _entry(event, state, names)
+        entry: Fields = _entry(event, state, names) | {"ships": _ships(event, events, owners) or None}
         cause = None if event.cause == NOBODY else Happening.name_of(events[event.cause].kind)
         reason = phrases.pick(
             words("reasons")[entry["what"]], (cause, entry["request"], entry["circumstance"])
@@ -69,6 +75,17 @@ def _entry(event: Event, state: State, names: Names) -> Fields:
         "request": Plea.name_of(event.subject) if event.kind in _ABOUT_REQUESTS else None,
         "tiles": event.subject.bit_count() if event.kind in _ABOUT_TILES else None,
     }
+
+
+def _ships(event: Event, events: Sequence[Event], owners: dict[int, int]) -> list[int]:
+    """Those that took part. A monster is none, and a victor is known from the battle that it won."""
+    serials = [event.subject] if event.kind in _ABOUT_SHIPS else []
+    if event.kind == Happening.BATTLE_BEGAN:
+        serials.append(int(event.amount))
+    elif event.kind in (Happening.SHIP_SUNK, Happening.MONSTER_SLAIN) and event.cause != NOBODY:
+        fought = events[event.cause].subject, int(events[event.cause].amount)
+        serials += [ship for ship in fought if ship != event.subject and owners.get(ship) == event.who]
+    return [ship for ship in serials if ship in owners]
 
 
 def _causes(event: Event, past: Retracing) -> list[int]:

@@ -24,8 +24,12 @@ from .world import Band, Clue, Faction, Island, Port, Relic, Treasure, Vessel, W
 _PlainEvent: Any = namedtuple("_PlainEvent", tuple(Event.__annotations__))  # pyright: ignore
 
 
+def events_at(events: np.ndarray, which: np.ndarray) -> list[Event]:
+    return list(map(_PlainEvent._make, events[which].tolist()))
+
+
 def _of_kind(events: np.ndarray, *kinds: int) -> list[Event]:
-    return list(map(_PlainEvent._make, events[np.isin(events["kind"], kinds)].tolist()))
+    return events_at(events, np.isin(events["kind"], kinds))
 
 
 def _where(tile: int) -> Position:

@@ -1,6 +1,5 @@
 """A world's chronicle as a history to read, and the causes behind one event."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -12,8 +11,6 @@ from .names import capital, counted, power_id
 from .state import MONSTERS
 from .world import Entry, WarRecord, World
 
-_WIDTH = 100
-_MARGIN = 11
 # These get a line of their own. The rest of a chapter is summarised.
 _ALWAYS_TOLD = {
     "faction_founded", "war_started", "war_joined", "war_left", "war_ended", "grew_too_strong",
@@ -52,6 +49,28 @@ class Chapter(NamedTuple):
     entries: Sequence[Entry]
 
 
+class Line(NamedTuple):
+    entry: Entry
+    text: str
+    secret: str  # A last sentence that tells where an item lies.
+
+
+class Passage(NamedTuple):
+    """A chapter as it is told. A war's summary comes before its lines, and a peace's after them."""
+
+    chapter: Chapter
+    heading: str
+    turns: str
+    summary: str
+    lines: list[Line]
+
+
+class Telling(NamedTuple):
+    title: str
+    passages: list[Passage]
+    standings: list[str]
+
+
 def _listed(parts: Iterable[str]) -> str:
     *rest, last = list(parts) or [""]
     return f"{', '.join(rest)} and {last}" if rest else last
@@ -62,10 +81,6 @@ def _roman(number: int) -> str:
     for sign, value in _NUMERALS:
         numeral, number = numeral + sign * (number // value), number % value
     return numeral
-
-
-def _paragraph(text: str, label: str = "", margin: int = 0) -> str:
-    return textwrap.fill(text, _WIDTH, initial_indent=label.ljust(margin), subsequent_indent=" " * margin)
 
 
 def _need_chronicle(world: World) -> None:
@@ -91,7 +106,7 @@ def chapters(world: World) -> list[Chapter]:
     return found
 
 
-def _names(world: World) -> dict[str, str]:
+def power_names(world: World) -> dict[str, str]:
     return {power.id: power.name for power in world.powers.values()} | {power_id(MONSTERS): "sea monsters"}
 
 
@@ -101,7 +116,7 @@ def _peace_title(world: World, entries: Sequence[Entry], is_last: bool) -> str:
         [entry for entry in entries if entry.what == "pirates_rose"],
     )
     if risen:
-        return f"The Days of {_names(world)[risen[0].who[0]]}"
+        return f"The Days of {power_names(world)[risen[0].who[0]]}"
     if is_last:
         return "The Last Peace"
     return (
@@ -116,42 +131,34 @@ def _peace_title(world: World, entries: Sequence[Entry], is_last: bool) -> str:
 class _Teller:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.names = _names(world)
+        self.names = power_names(world)
         self.laden = {wreck.event: world.item(wreck.item).name for wreck in world.wrecks if wreck.item}
         self.ports = {port.where: port for port in world.ports}
 
     def named(self, powers: Iterable[str]) -> str:
         return _listed(self.names[power] for power in powers)
 
-    def chapter(self, number: int, chapter: Chapter) -> Iterator[str]:
-        first, last = chapter.entries[0].when, chapter.entries[-1].when
-        last = (chapter.war and chapter.war.ended) or last
+    def passage(self, number: int, chapter: Chapter) -> Passage:
+        title, war, entries = chapter
+        first, last = entries[0].when, (war and war.ended) or entries[-1].when
         turns = f"turns {first} to {last}" if last > first else f"turn {first}"
-        heading = f"{_roman(number)}. {chapter.title} ({turns})"
-        yield f"{heading}\n{'-' * len(heading)}"
-        if chapter.war:
-            yield _paragraph(" ".join(self.war_summary(chapter.war, chapter.entries)))
-        if lines := list(self.lines(chapter.entries)):
-            yield "\n".join(lines)
-        if not chapter.war:
-            yield _paragraph(" ".join(self.peace_summary(chapter.entries)) or "Little else is remembered.")
+        summary = " ".join(self.war_summary(war, entries) if war else self.peace_summary(entries))
+        summary = summary or "Little else is remembered."
+        return Passage(chapter, f"{_roman(number)}. {title}", turns, summary, list(self.lines(entries)))
 
-    def lines(self, entries: Sequence[Entry]) -> Iterator[str]:
+    def lines(self, entries: Sequence[Entry]) -> Iterator[Line]:
         """A faction's frights of one turn share a line, and a city's first fall stands for later ones."""
         falls = {entry.where: entry.id for entry in reversed(entries) if entry.what == "building_taken"}
-        told, turn = [entry for entry in entries if self.is_told(entry, falls)], 0
+        told = [entry for entry in entries if self.is_told(entry, falls)]
         for _, group in groupby(told, lambda e: (e.when, e.who[0]) if e.what == "grew_too_strong" else e.id):
             entry, *more = group
             text = f"{entry.text} {entry.why.reason}"
             if more:
                 text = f"{self.names[entry.who[0]]} grew strong enough to frighten all its rivals."
                 text += f" {entry.why.reason}"
-            elif entry.id in self.laden:
-                text += f" With her went {self.laden[entry.id]}."
-            yield _paragraph(
-                f"{text} [{entry.id}]", "" if entry.when == turn else f"Turn {entry.when}", _MARGIN
+            yield Line(
+                entry, text, f" With her went {self.laden[entry.id]}." if entry.id in self.laden else ""
             )
-            turn = entry.when
 
     def is_told(self, entry: Entry, falls: dict[tuple[int, int], int]) -> bool:
         if entry.what == "building_taken" and entry.circumstance in ("war", "piracy"):
@@ -220,7 +227,7 @@ class _Teller:
         if war.ended is None:
             yield "It was still raging when the chronicle broke off."
 
-    def epilogue(self) -> Iterator[str]:
+    def epilogue(self) -> list[str]:
         world = self.world
         total, lines = sum(faction.strength for faction in world.factions) or 1, []
         for faction in sorted(world.factions, key=lambda faction: -faction.strength):
@@ -242,12 +249,7 @@ class _Teller:
             lines.append(f"{capital(faction.title)} {fate}.")
         if bands := [band.id for band in world.pirates if band.at_large]:
             lines.append(f"{capital(self.named(bands))} are still at large.")
-        yield "How Things Stand\n----------------"
-        yield "\n".join(map(_paragraph, lines))
-        rumours = [clue for clue in world.clues if clue.bearing is None]
-        if rumours:
-            yield "What Is Said in the Taverns\n---------------------------"
-            yield "\n".join(_paragraph(f"{clue.text} [{clue.event}]", "-", 2) for clue in rumours)
+        return lines
 
 
 def _tally(entries: Iterable[Entry], what: str, party: int = 0) -> Counter[str]:
@@ -262,14 +264,11 @@ def _counts(counts: Counter[str], nouns: dict[str, tuple[str, str]]) -> str:
     return _listed(counted(counts[what], *noun) for what, noun in nouns.items() if counts[what])
 
 
-def story(world: World) -> str:
-    """The history in chapters. The numbers in brackets are event ids, for `explain`."""
+def telling(world: World) -> Telling:
     _need_chronicle(world)
-    teller, title = _Teller(world), f"A History of {world.name}"
-    parts = [f"{title}\n{'=' * len(title)}", f"Seed {world.seed}. A number in brackets is an event's id."]
-    for number, chapter in enumerate(chapters(world), 1):
-        parts += teller.chapter(number, chapter)
-    return "\n\n".join([*parts, *teller.epilogue()])
+    teller = _Teller(world)
+    passages = [teller.passage(number, chapter) for number, chapter in enumerate(chapters(world), 1)]
+    return Telling(f"A History of {world.name}", passages, teller.epilogue())
 
 
 def causes_of(world: World, event: int, *, past_wars: bool = True) -> list[tuple[int, Entry]]:
@@ -286,18 +285,3 @@ def causes_of(world: World, event: int, *, past_wars: bool = True) -> list[tuple
             if past_wars or depth == 0 or world.events[number].what != "war_started":
                 waiting += [(depth + 1, cause) for cause in reversed(world.events[number].why.causes)]
     return list(found.values())
-
-
-def explain(world: World, event: int) -> str:
-    """Why an event happened: each cause is indented under what it caused."""
-    lines = []
-    for depth, entry in causes_of(world, event, past_wars=False):
-        change = f" ({entry.change:+g})" if entry.change else ""
-        text = f"[{entry.id}] Turn {entry.when}: {entry.text}{change} {entry.why.reason}"
-        if depth and entry.what == "war_started":
-            text += f" (That is a story of its own: ask why {entry.id}.)"
-        indent = 2 * min(depth, _WIDTH // 4)
-        lines.append(_paragraph(text, "<-".rjust(indent) if depth else "", indent + bool(depth)))
-    if len(lines) == 1:
-        lines.append("No earlier event led to it: it was a faction's own choice, or chance.")
-    return "\n".join(lines)

@@ -192,6 +192,7 @@ class Entry(Part):
     how: How | None = None
     request: Annotated[str, _one_of(Plea.names())] | None = None
     tiles: Count | None = None
+    ships: tuple[Count, ...] | None = None  # The ids of those that took part.
 
     @model_serializer(mode="wrap")
     def _without_blanks(self, dump: Any) -> dict[str, Any]:
@@ -352,9 +353,11 @@ def _check_remains(world: World) -> None:
 
 def _check_chronicle(world: World) -> None:
     known, seats = {*world.powers, power_id(MONSTERS)}, len(world.factions)
+    ships = {ship.id for ship in world.ships}
     for number, entry in enumerate(world.events):
         _require(entry.id == number and entry.when <= world.turns, f"event {number} is out of its place")
         _require(known.issuperset(entry.who), f"event {number} names an unknown power")
+        _require(ships.issuperset(entry.ships or ()), f"event {number} names an unknown ship")
         _require(all(cause < number for cause in entry.why.causes), f"event {number} comes before its cause")
     cited = [(war.event, "war_started") for war in world.wars]
     if world.events:
