@@ -11,6 +11,7 @@ from .items import Effect
 from .observation import Observation, observe
 from .picture import picture
 from .prose import explain, story
+from .screen import INTERFACE
 from .sentences import tell
 from .simulation import simulate, simulate_many
 from .state import RIVALS, Ending, Order, Plea, State, Summary
@@ -69,6 +70,7 @@ GAME = Game(
     tell=tell,
     text=text,
     picture=picture,
+    interface=INTERFACE,
     chronicle=chronicle_of,
 )
 

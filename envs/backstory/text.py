@@ -7,7 +7,7 @@ _LEGEND = (
     "Owner (0-7 faction, a-p pirates), then: # land  C city  D dock  ^ ship  x wreck  $ treasure  && monster"
 )
 SIDE_NAMES = ("", "attacker", "defender")
-_PLEAS = {"aid": "aid", "trade": "trade", "battle_aid": "help in battle", "truce": "a truce"}
+PLEAS = {"aid": "aid", "trade": "trade", "battle_aid": "help in battle", "truce": "a truce"}
 
 
 def headline(view: View) -> str:
@@ -59,7 +59,7 @@ def _faction_lines(view: View) -> list[str]:
     for faction in view["factions"]:
         if request := faction["request"]:
             asker = view["factions"][request["by"]]["name"]
-            lines.append(f"{faction['name']} must answer {asker}, which asks for {_PLEAS[request['for']]}.")
+            lines.append(f"{faction['name']} must answer {asker}, which asks for {PLEAS[request['for']]}.")
     return lines
 
 

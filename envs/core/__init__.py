@@ -7,6 +7,7 @@ from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
 from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
+from .interface import Interface, Menu, Option, Room, too_dear, unless
 from .observation import Seen
 from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, prefetch, scratch
 from .registry import env_id, game_names, load_game, register_game
@@ -31,11 +32,15 @@ __all__ = [
     "GameConfig",
     "GameState",
     "Grid",
+    "Interface",
     "Kind",
     "Log",
     "Mask",
+    "Menu",
     "Opening",
+    "Option",
     "Record",
+    "Room",
     "Scene",
     "Seen",
     "Settings",
@@ -65,6 +70,8 @@ __all__ = [
     "setting",
     "start",
     "tick",
+    "too_dear",
     "uniform",
+    "unless",
     "unsigned",
 ]  # fmt: skip

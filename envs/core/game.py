@@ -14,6 +14,7 @@ from .chance import Stream
 from .compiling import rule
 from .errors import UserError, unknown
 from .events import Event, Log
+from .interface import Interface
 from .observation import ObservationLayout
 from .records import Array, Kind, RecordType
 from .scenes import Scene
@@ -93,6 +94,7 @@ class Game:
     text: Callable[[View], str]
     picture: Callable[[View], np.ndarray]
     chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None  # state, config, all events; JSON
+    interface: Interface = field(default_factory=Interface)  # For `freebooter play`.
 
     @cached_property
     def layout(self) -> ObservationLayout:

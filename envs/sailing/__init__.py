@@ -6,6 +6,7 @@ from .config import SailingConfig
 from .helm import house
 from .observation import Observation, observe, warm
 from .picture import picture
+from .screen import INTERFACE
 from .state import Action, Ending, Happening, State, Summary
 from .text import text
 from .view import tell, view
@@ -48,6 +49,7 @@ GAME = Game(
     tell=tell,
     text=text,
     picture=picture,
+    interface=INTERFACE,
 )
 
 __all__ = ["GAME", "Action", "SailingConfig"]

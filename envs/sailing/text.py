@@ -43,12 +43,17 @@ def ship_status(view: View, seat: int) -> str:
     return "over the line" if ending == "playing" else ending.replace("_", " ")
 
 
-def text(view: View) -> str:
+def board_signs(view: View) -> dict[tuple[int, int], str]:
     signs = {(column, row): str(number) for number, (column, row) in enumerate(view["marks"], 1)}
-    lines = []
     for seat, ship in enumerate(view["ships"]):
         if ship["racing"]:
             signs[tuple(ship["position"])] = ship_letter(seat) + ARROWS[ship["heading"]]
+    return signs
+
+
+def text(view: View) -> str:
+    lines = []
+    for seat, ship in enumerate(view["ships"]):
         turn = "*" if seat == view["on_turn"] and ship["racing"] else " "
         last = f", last action {view['last_actions'][seat]}" if view["last_actions"][seat] else ""
         heading = direction_name(ship["heading"])
@@ -59,4 +64,4 @@ def text(view: View) -> str:
         ]
     blowing = ARROWS[(view["wind"]["direction"] + 3) % len(ARROWS)]
     title = f"Round {view['round']} of {view['round_limit']}.  {wind_sentence(view['wind'])} {blowing}"
-    return "\n".join([title, *sea_lines(view["board"], signs), *lines, *view["log"]]) + "\n"
+    return "\n".join([title, *sea_lines(view["board"], board_signs(view)), *lines, *view["log"]]) + "\n"

@@ -10,7 +10,7 @@ from .config import SailingConfig
 from .race import racing
 from .state import Board, Happening, Ship, State, Tile
 
-_OBSTACLES = {Tile.EDGE: "the edge of the board", Tile.LAND: "land", Tile.SHIP: "another ship"}
+OBSTACLES = {Tile.EDGE: "the edge of the board", Tile.LAND: "land", Tile.SHIP: "another ship"}
 
 
 def direction_name(direction: int) -> str:
@@ -63,7 +63,7 @@ def tell(event: Event, state: State, config: SailingConfig) -> str:
                 f"{ship} starts round {event.when + 1} with wind {event.detail} and speed {event.amount:.0f}."
             )
         case Happening.COLLIDED:
-            return f"{ship} hits {_OBSTACLES[Tile(event.subject)]} and loses {event.amount:.0f} hull."
+            return f"{ship} hits {OBSTACLES[Tile(event.subject)]} and loses {event.amount:.0f} hull."
         case Happening.SANK:
             return f"{ship} sinks."
         case Happening.MARK_PASSED:

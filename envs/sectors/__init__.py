@@ -9,6 +9,7 @@ from .kinds import Boon, Ending, Happening, Hazard, Role, Upgrade, Weapon
 from .observation import Observation
 from .picture import picture
 from .scenes import SCENES
+from .screen import INTERFACE
 from .state import State, Summary
 from .telling import tell
 from .text import text
@@ -52,6 +53,7 @@ GAME = Game(
     tell=tell,
     text=text,
     picture=picture,
+    interface=INTERFACE,
 )
 
 __all__ = ["GAME", "Action", "SectorsConfig"]

@@ -1,20 +1,20 @@
 """The `ansi` screens: one for each phase, within 80 columns and 24 lines."""
 
 import textwrap
-from collections.abc import Callable, Iterable
-from itertools import zip_longest
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..core import View
+from ..core.screens import WIDTH, bar, beside, heading
 from .kinds import MAX_HULL, MAX_LEVEL, SIDE
 from .names import IMAGE_SIDE, spaced
 
-WIDTH, BODY_LINES, LOG_LINES = 79, 14, 4
+BODY_LINES, LOG_LINES = 14, 4
 _MAP_WIDTH, _MAP_HEIGHT = 25, 11
-_CARD_WIDTH = 26
+CARD_WIDTH = 26
 _COUNTERS = ("market", "archeotech", "crew")
 _MARKS = {"miss": "x", "near": "~", "hit": "*", "untried": "."}
-_BUFFS = {
+BUFFS = {
     "gunner": "+{:.0%} damage",
     "engineer": "+{:.2g} power a day",
     "navigator": "+{:.2g} drive range",
@@ -22,7 +22,7 @@ _BUFFS = {
     "chaplain": "+{:.2g} sanity a day",
     "scout": "+{:.0%} to gambles",
 }
-_UPGRADES = {
+UPGRADES = {
     "plasma": "more damage",
     "beam": "more damage",
     "explosive": "more damage",
@@ -34,20 +34,6 @@ _UPGRADES = {
     "salvage_rig": "richer finds",
     "ward": "softer hazards",
 }
-
-
-def beside(*columns: tuple[Iterable[str], int]) -> list[str]:
-    """Blocks of lines side by side, each padded to its width."""
-    rows = zip_longest(*(lines for lines, _ in columns), fillvalue="")
-    return ["".join(cell.ljust(width) for cell, (_, width) in zip(row, columns, strict=True)) for row in rows]
-
-
-def bar(value: int, top: int) -> str:
-    return f"[{'#' * value}{'-' * (top - value)}] {value}"
-
-
-def heading(title: str) -> str:
-    return f"-- {title} ".ljust(WIDTH, "-")
 
 
 def crew_moods(crew: dict[str, Any]) -> list[str]:
@@ -70,11 +56,10 @@ def status_lines(view: View) -> list[str]:
     ]
 
 
-def map_lines(view: View) -> list[str]:
-    """The charted sectors, stretched to fill a box."""
-    signs = {route["sector"]: str(number) for number, route in enumerate(view["routes"], 1)} | {
-        view["here"]: "@"
-    }
+def map_lines(view: View, marked: Mapping[int, str]) -> list[str]:
+    """The charted sectors, stretched to fill a box. `marked` gives some of them a sign."""
+    routes = {route["sector"]: str(number) for number, route in enumerate(view["routes"], 1)}
+    signs = {**marked, **routes, view["here"]: "@"}
     xs, ys = zip(*(sector["position"] for sector in view["sectors"]), strict=True)
     grid = [[" "] * _MAP_WIDTH for _ in range(_MAP_HEIGHT)]
     across = (_MAP_WIDTH - 1) / max(max(xs) - min(xs), _MAP_WIDTH)
@@ -86,7 +71,7 @@ def map_lines(view: View) -> list[str]:
     return ["".join(row) for row in grid]
 
 
-def _outlook(route: dict[str, Any], what: str) -> str:
+def outlook(route: dict[str, Any], what: str) -> str:
     odds = route[f"{what}_odds"]
     return spaced(route[what]) if route[what] else f"{odds:.0%} {what}" if odds else f"no {what}"
 
@@ -100,7 +85,7 @@ def chart_screen(view: View) -> list[str]:
         cost = f"{route['fuel']:>3}{short} {int(100 * route['field']):>4}%"
         table += [
             f"jump_{number} {route['name']:<10.10}{cost}  {port}",
-            f"       {_outlook(route, 'hazard')}, {_outlook(route, 'boon')}{wants}",
+            f"       {outlook(route, 'hazard')}, {outlook(route, 'boon')}{wants}",
         ]
     key = ["", "@ you  o station  . none"]
     doubt = " (readings may be false)" if view["crew"]["deluded"] else ""
@@ -111,11 +96,11 @@ def chart_screen(view: View) -> list[str]:
     )
     return [
         heading(f"CHART{doubt}{dry}"),
-        *beside(([*map_lines(view), *key], _MAP_WIDTH + 3), (table, 0)),
+        *beside(([*map_lines(view, {}), *key], _MAP_WIDTH + 3), (table, 0)),
     ]
 
 
-def _counter_heading(view: View) -> str:
+def counter_heading(view: View) -> str:
     station = view["station"]
     tabs = " > ".join(name.upper() if name == view["phase"] else name for name in _COUNTERS)
     return heading(f"{tabs} -- {station['world']} world, {station['actions_left']} actions left")
@@ -125,10 +110,17 @@ def _deal(units: int, credits: int) -> str:
     return f"{units} for {credits:,}" if units else "-"
 
 
+def spice_nearby(view: View) -> str:
+    nearby = ", ".join(
+        f"{route['name']} {route['spice']:.0f}" for route in view["routes"] if route["station"]
+    )
+    return textwrap.shorten(f"Spice nearby: {nearby or 'no station'}", WIDTH, placeholder=" ...")
+
+
 def market_screen(view: View) -> list[str]:
     station, levels = view["station"], view["ship"]["levels"]
     lines = [
-        _counter_heading(view),
+        counter_heading(view),
         f"{'':<11}{'aboard':>6}{'price':>8}{'list':>9}{'buy':>15}{'sell':>15}",
     ]
     for name, good in station["goods"].items():
@@ -136,18 +128,15 @@ def market_screen(view: View) -> list[str]:
         lines += [
             f"{name:<11}{view['hold'][name]:>6}{prices}{_deal(*good['buy']):>15}{_deal(*good['sell']):>15}"
         ]
-    nearby = ", ".join(
-        f"{route['name']} {route['spice']:.0f}" for route in view["routes"] if route["station"]
-    )
     parts = [
-        f"{name:<12}{levels[name]}{'-' if price is None else price:>7}  {_UPGRADES[name]}"
+        f"{name:<12}{levels[name]}{'-' if price is None else price:>7}  {UPGRADES[name]}"
         for name, price in station["upgrades"].items()
     ]
     half, title = len(parts) // 2, f"{'upgrade':<8}level   next"
     mended, cost = station["repair"]
     return [
         *lines,
-        textwrap.shorten(f"Spice nearby: {nearby or 'no station'}", WIDTH, placeholder=" ..."),
+        spice_nearby(view),
         f"repair: {mended} hull for {cost:,}" if mended else "The hull needs no repair.",
         *beside(([title, *parts[:half]], 39), ([title, *parts[half:]], 0)),
     ]
@@ -166,6 +155,20 @@ def relic_card(relic: dict[str, Any] | None, action: str, price: int) -> list[st
     return [f"{action} for {price:,}", *beside((relic["image"], IMAGE_SIDE + 2), (facts, 0))]
 
 
+def taste_lines(view: View) -> list[str]:
+    station = view["station"]
+    wanted = (
+        ", ".join(sorted({route["desires"] for route in view["routes"] if route["station"]})) or "nothing"
+    )
+    tastes = [
+        f"Desired here: {station['desires']}",
+        f"Scorned here: {station['scorns']}",
+        "",
+        "Desired nearby:",
+    ]
+    return tastes + textwrap.wrap(wanted, CARD_WIDTH)
+
+
 def archeotech_screen(view: View) -> list[str]:
     station = view["station"]
     offers = [
@@ -176,35 +179,26 @@ def archeotech_screen(view: View) -> list[str]:
         relic_card(relic, f"sell_relic_{number}", bid)
         for number, (relic, bid) in enumerate(zip(view["vault"], station["bids"], strict=True), 1)
     ]
-    wanted = (
-        ", ".join(sorted({route["desires"] for route in view["routes"] if route["station"]})) or "nothing"
-    )
-    tastes = [
-        f"Desired here: {station['desires']}",
-        f"Scorned here: {station['scorns']}",
-        "",
-        "Desired nearby:",
-    ]
     return [
-        _counter_heading(view),
-        *beside(*((card, _CARD_WIDTH) for card in [*offers, tastes + textwrap.wrap(wanted, _CARD_WIDTH)])),
+        counter_heading(view),
+        *beside(*((card, CARD_WIDTH) for card in [*offers, taste_lines(view)])),
         heading("your vault: buffs and curses work while a piece is held"),
-        *beside(*((card, _CARD_WIDTH) for card in vault)),
+        *beside(*((card, CARD_WIDTH) for card in vault)),
     ]
 
 
-def _member(member: dict[str, Any] | None) -> str:
+def member_words(member: dict[str, Any] | None) -> str:
     return f"{member['name']:<12}{'*' * member['skill']}" if member else "-"
 
 
 def crew_screen(view: View) -> list[str]:
     station, crew = view["station"], view["crew"]
-    lines = [_counter_heading(view), f"{'role':<14}{'each * gives':<19}{'aboard':<16}{'train':>5}  hire"]
+    lines = [counter_heading(view), f"{'role':<14}{'each * gives':<19}{'aboard':<16}{'train':>5}  hire"]
     for role, member in crew["berths"].items():
-        candidate, effect = station["candidates"][role], _BUFFS[role].format(crew["per_point"][role])
+        candidate, effect = station["candidates"][role], BUFFS[role].format(crew["per_point"][role])
         training = f"{station['training_price']:,}" if member and member["skill"] < MAX_LEVEL else "-"
-        hiring = f"{_member(candidate):<16}{candidate['price']:>6,}" if candidate else "-"
-        lines += [f"{role:<14}{effect:<19}{_member(member):<16}{training:>5}  {hiring}"]
+        hiring = f"{member_words(candidate):<16}{candidate['price']:>6,}" if candidate else "-"
+        lines += [f"{role:<14}{effect:<19}{member_words(member):<16}{training:>5}  {hiring}"]
     morale, sanity = station["leave_gives"]
     leave = "The crew has had its shore leave."
     if station["shore_leave"] is not None:

@@ -13,6 +13,7 @@ from .observation import Observation, observe, warm
 from .picture import picture
 from .pool import realm_of
 from .scenes import SCENES
+from .screen import INTERFACE
 from .state import State, Summary
 from .text import text
 from .view import tell, view
@@ -56,6 +57,7 @@ GAME = Game(
     tell=tell,
     text=text,
     picture=picture,
+    interface=INTERFACE,
 )
 
 __all__ = ["GAME", "Order", "VoyageConfig"]

@@ -3,10 +3,11 @@
 import textwrap
 
 from ..core import View
+from ..core.screens import WIDTH, beside, heading
 from ..sailing.text import ARROWS, sea_lines, wind_sentence
 from ..sailing.view import direction_name
 from ..sectors.names import spaced
-from ..sectors.text import SCREENS, WIDTH, beside, ending_screen, heading, log_lines, status_lines
+from ..sectors.text import SCREENS, ending_screen, log_lines, status_lines
 from .kinds import CLUES_SEEN
 
 SIGNS = {"jump_point": "J", "station": "S", "boon": "B", "wreck": "W", "treasure": "T", "hazard": "!"}
@@ -19,15 +20,17 @@ def port_words(view: View) -> str:
     return f"{'Friendly' if port['friendly'] else 'Unfriendly'} {port['kind']} of {port['owner']}"
 
 
-def refusal_lines(view: View) -> list[str]:
+def refusal_words(view: View) -> str:
     port = view["port"]
     refuses = "trade and questions" if port["kind"] == "city" else "trade"
     if port["standing"] is None:
-        return [f"It refuses {refuses}, and pirates take no amends."]
-    return [
-        f"It refuses {refuses}. Standing is {port['standing']:g}, and it opens at {view['friendly_at']:g}.",
-        f"make_amends costs {view['prices']['amends']:,}.",
-    ]
+        return f"It refuses {refuses}, and pirates take no amends."
+    return f"It refuses {refuses}. Standing is {port['standing']:g}, and it opens at {view['friendly_at']:g}."
+
+
+def refusal_lines(view: View) -> list[str]:
+    price = [] if view["port"]["standing"] is None else [f"make_amends costs {view['prices']['amends']:,}."]
+    return [refusal_words(view), *price]
 
 
 def is_refused(view: View) -> bool:

@@ -128,11 +128,13 @@ def tell(event: Event, state: State, config: VoyageConfig) -> str:
     if event.kind == Happening.DOCKED:
         building = Building.name_of(state.realm.provinces[event.subject].building)
         return f"You tie up at the {building} of {atlas.sectors[event.subject]}."
-    return tell_run(event, config, atlas.sectors) or _tell_of_sea(event) or _tell_of_realm(event, atlas)
+    return (
+        tell_run(event, config, atlas.sectors) or tell_of_sea(event, CAPTAIN) or _tell_of_realm(event, atlas)
+    )
 
 
-def _tell_of_sea(event: Event) -> str:
-    yours = event.who == CAPTAIN
+def tell_of_sea(event: Event, seat: int) -> str:
+    yours = event.who == seat
     match event.kind:
         case Deed.RAN_AGROUND:
             obstacle = _OBSTACLES[Tile(event.subject)]

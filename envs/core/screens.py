@@ -1,0 +1,31 @@
+"""Laying out lines of text."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+WIDTH = 79
+
+
+def beside(*columns: tuple[Iterable[str], int]) -> list[str]:
+    """Blocks of lines side by side, each padded to its width."""
+    rows = zip_longest(*(lines for lines, _ in columns), fillvalue="")
+    return ["".join(cell.ljust(width) for cell, (_, width) in zip(row, columns, strict=True)) for row in rows]
+
+
+def bar(value: int, top: int) -> str:
+    return f"[{'#' * value}{'-' * (top - value)}] {value}"
+
+
+def heading(title: str) -> str:
+    return f"-- {title} ".ljust(WIDTH, "-")
+
+
+def flowed(items: Iterable[str], width: int = WIDTH) -> list[str]:
+    """As many to a line as fit, and none broken."""
+    lines: list[str] = []
+    for item in items:
+        if lines and len(lines[-1]) + 2 + len(item) <= width:
+            lines[-1] += f"  {item}"
+        else:
+            lines.append(item)
+    return lines
