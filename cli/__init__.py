@@ -13,6 +13,7 @@ from . import (
     evaluate,
     export,
     listing,
+    play,
     playtest,
     tournament,
     train,
@@ -34,6 +35,7 @@ app.command("calibrate")(calibrate.command)
 app.command("export")(export.command)
 app.command("playtest")(playtest.command)
 app.command("compare")(compare.command)
+app.command("play")(play.command)
 app.command("watch")(watch.command)
 app.command("chronicle")(chronicle.command)
 app.command("config")(config.command)

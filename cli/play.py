@@ -1,0 +1,80 @@
+"""`freebooter play`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from .keyboard import converse
+from .options import Config, Opponents, Sets, check_out, configured, names
+from .terminal import say
+
+if TYPE_CHECKING:
+    from ..playtest.console import Console
+
+_INTERRUPTED = 130
+
+
+def command(
+    source: Annotated[
+        str, Argument(metavar="GAME|FILE", help="A game's name, module:attr for your own, or a saved game.")
+    ],
+    opponents: Opponents = None,
+    seat: Annotated[int | None, Option(help="The seat that you play. [default: 0]")] = None,
+    config: Config = None,
+    sets: Sets = None,
+    seed: Annotated[int | None, Option(help="The episode's seed. [default: a new one]")] = None,
+    hints: Annotated[str | None, Option(metavar="AGENT", help="Who gives hints. [default: expert]")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Where the game is saved. [default: saves/GAME-SEED.json]")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with --out, or with GAME's latest save.")] = False,
+) -> None:
+    """Play a game yourself, in the terminal. It is saved after every move."""
+    from ..envs.core import UserError, load_game
+    from ..playtest.console import new_game, resumed_game
+    from ..playtest.console.saves import newest_save
+
+    check_out(out, own_key="changes")
+    is_file = source.lower().endswith(".json") or Path(source).is_file()
+    if (is_file or resume) and (config or sets or seat is not None or seed is not None):
+        raise UserError("A saved game has its own seat, rules and seed.")
+    if is_file:
+        console = resumed_game(Path(source), opponents=names(opponents), hints=hints, out=out)
+    elif resume:
+        game = load_game(source)
+        console = resumed_game(out or newest_save(game.name), game, opponents=names(opponents), hints=hints)
+    else:
+        game, rules = configured(source, config, sets)
+        console = new_game(
+            game, opponents=names(opponents), seat=seat or 0, config=rules, seed=seed, hints=hints, out=out
+        )
+    try:
+        converse(console)
+    except KeyboardInterrupt:
+        say()
+        raise Exit(_INTERRUPTED) from None
+    finally:
+        console.close()
+        _farewell(console, source)
+
+
+def _farewell(console: "Console", source: str) -> None:
+    from ..agents.loader import is_reference
+    from ..envs import game_names
+
+    sitting, path = console.sitting, str(console.saves.path)
+    if not console.saves.begun:
+        say(f"No move was made, so nothing was saved. The seed was {sitting.seed}.")
+        return
+    say(f"Saved in {path}")
+    if sitting.over:
+        say(console.result())
+        return
+    path = f"./{path}" if path.startswith("-") else path
+    words = [path] if sitting.game.name in game_names() else [source, "--resume", "--out", path]
+    others = [name for seat, name in enumerate(sitting.names) if seat != sitting.seat]
+    if console.rivals or any(map(is_reference, others)):  # A file brings back neither.
+        words += [f"--opponents={name}" for name in (*others, *console.rivals)]
+    say(f"Go on with: {shlex.join(['freebooter', 'play', *words])}")

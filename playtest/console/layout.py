@@ -1,0 +1,87 @@
+"""Fits the game's screen, the news and the commands into a terminal."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ...envs.core import Menu, Room
+from ...envs.core.screens import WIDTH, flowed, heading
+from .sitting import Sitting
+
+LEAST_ROOM = Room(WIDTH, 23)  # Of a terminal of 80 by 24, less the prompt's line.
+_FOOTER_LINES = 5
+
+
+def wrapped(lines: Iterable[str], width: int) -> list[str]:
+    return [part for line in lines for part in (textwrap.wrap(line, width) if len(line) > width else [line])]
+
+
+def observed(sitting: Sitting, width: int = WIDTH) -> list[str]:
+    """The seat's observation by name, which is all that is sure to be no secret."""
+    layout = sitting.game.layout
+    values = (sitting.observation * layout.scales).tolist()
+    return flowed((f"{name} {value:g} " for name, value in zip(layout.names, values, strict=True)), width)
+
+
+def _plain_screen(sitting: Sitting, menu: Menu, room: Room) -> list[str]:
+    """For a game that draws none of its own."""
+    options, most = menu.shown(), room.height // 2
+    keys = [option.line() for option in options]
+    if len(keys) > most:
+        keys = _cut(
+            flowed((option.line() for option in options if not option.refusal), room.width), most, "list"
+        )
+    title = f"{sitting.game.name.upper()} -- score {sitting.scores[sitting.seat]:g}"
+    return [
+        heading(title),
+        "",
+        *_cut(observed(sitting, room.width), room.height - len(keys) - 3, "look"),
+        "",
+        *keys,
+    ]
+
+
+def _cut(lines: list[str], most: int, page: str) -> list[str]:
+    return lines if len(lines) <= most else [*lines[: most - 1], f"... Type {page} for the rest."]
+
+
+def _latest(news: Sequence[str], room: Room) -> list[str]:
+    """The last sentences that fit, run together."""
+    if room.height <= 0 or not news:
+        return []
+    fitting = ["(More in the log.)"]
+    for first in reversed(range(len(news))):
+        earlier = f"({first} more in the log.) " if first else ""
+        lines = textwrap.wrap(earlier + " ".join(news[first:]), room.width)
+        if len(lines) <= room.height:
+            fitting = lines
+        elif len(lines) > room.height + 1:
+            break
+    return fitting
+
+
+def frame(sitting: Sitting, menu: Menu, news: Sequence[str], message: str, terminal: Room) -> list[str]:
+    interface = sitting.game.interface
+    room = Room(terminal.width, terminal.height - _FOOTER_LINES)
+    if interface.screen:
+        body = interface.screen(sitting.state, sitting.seat, sitting.config, menu, room)
+    else:
+        body = _plain_screen(sitting, menu, room)
+    if sitting.over:
+        numbers = (
+            f"{name.replace('_', ' ')} {np.round(value, 2)} " for name, value in sitting.summary.items()
+        )
+        summary = ["", *flowed(numbers, room.width)]
+        body += summary if len(body) + len(summary) <= room.height else []
+    body += [""] * (LEAST_ROOM.height - _FOOTER_LINES - len(body))
+    warnings = " ".join(f"! {option.warning}" for option in menu.options if option.warning)
+    left = max(terminal.height - len(body), _FOOTER_LINES) - 1
+    notes = textwrap.wrap(f"{message} {warnings}".strip(), room.width, max_lines=left)
+    commands = heading(
+        "  ".join(["? help", "h hint", "u undo", "list", "log", *interface.pages, "save", "q quit"])
+    )
+    return [
+        line.rstrip()
+        for line in (*body, commands, *_latest(news, Room(room.width, left - len(notes))), *notes)
+    ]

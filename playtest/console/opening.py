@@ -1,0 +1,91 @@
+"""Starts a game for a person, or takes up a saved one."""
+
+import math
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...agents import agent_names, load_agent
+from ...agents.loader import is_reference
+from ...envs.core import ConfigLike, Game, UserError, game_names, load_game
+from ..evaluation import evaluate
+from ..lineups import AgentLike, around, labelled
+from ..replays import Replay
+from .console import Console
+from .saves import FOLDER, Saves, taken
+from .sitting import Sitting
+
+_SEEDS = 100_000  # Short enough to read out to a friend.
+
+
+def new_game(
+    game: str | Game,
+    *,
+    opponents: AgentLike | Sequence[AgentLike] = None,
+    seat: int = 0,
+    config: ConfigLike = None,
+    seed: int | None = None,
+    hints: str | None = None,
+    out: Path | None = None,
+) -> Console:
+    """Without a seed, a new one is drawn. The game is kept in `out`, or else in `saves/`.
+
+    Where the rules seat one, opponents get seats of their own. If the game has none, they play the same seed.
+    """
+    game = load_game(game)
+    rules, seed = game.configure(config, seat=seat), secrets.randbelow(_SEEDS) if seed is None else seed
+    if out and out.exists():
+        raise UserError(f"{out} exists already. Add --resume to go on with it, or choose another --out.")
+    if opponents and rules.seats == 1 < game.most_seats:
+        rules = game.configure(rules, [f"seats={1 + len(labelled(opponents))}"])
+    sitting = Sitting(game, rules, _lineup(opponents, seat, rules.seats), seat, seed)
+    return _console(sitting, Saves(out or FOLDER / f"{game.name}-{seed}.json"), hints, opponents)
+
+
+def resumed_game(
+    path: Path,
+    game: str | Game | None = None,
+    *,
+    opponents: AgentLike | Sequence[AgentLike] = None,
+    hints: str | None = None,
+    out: Path | None = None,
+) -> Console:
+    """Play on in the same file, or in `out`. Other `opponents` may take over."""
+    saved = Replay.load(path)
+    if saved.player is None:
+        raise UserError(f"{path} is a replay in which no person played. `freebooter watch` shows it.")
+    if game is None and saved.game not in game_names():
+        raise UserError(f"{path} is a game of {saved.game}. Play its module:attr, with --resume and --out.")
+    game = load_game(game or saved.game)
+    if game.name != saved.game:
+        raise UserError(f"{path} is a game of {saved.game}, not of {game.name}.")
+    rules = game.configure(saved.config)
+    lengths = {len(saved.agents), len(saved.scores), *(len(step.actions) for step in saved.steps)}
+    if lengths != {rules.seats} or any(saved.steps[0].actions):
+        raise UserError(f"{path} is damaged: its steps do not fit its seats.")
+    if not opponents:
+        opponents = [name for seat, name in enumerate(saved.agents) if seat != saved.player]
+        for name in filter(is_reference, opponents):
+            raise UserError(f"{path} was played against {name}. A file imports nothing, so give --opponents.")
+    if out and out.exists() and not out.samefile(path):
+        raise taken(out)
+    lineup = _lineup(opponents, saved.player, rules.seats)
+    sitting = Sitting(game, rules, lineup, saved.player, saved.seed, saved.steps)
+    if not all(map(math.isclose, sitting.scores, saved.scores)):
+        raise UserError("Under today's rules this game has another score, so it can only be watched.")
+    saves = Saves(out or path)
+    saves.adopt(path)
+    return _console(sitting, saves, hints, opponents)
+
+
+def _lineup(opponents: AgentLike, seat: int, seats: int) -> list[AgentLike]:
+    return around(None, opponents if seats > 1 else None, seat, seats)
+
+
+def _console(sitting: Sitting, saves: Saves, hints: str | None, opponents: AgentLike) -> Console:
+    game, config, rivals = sitting.game, sitting.config, {}
+    if opponents and config.seats == 1:
+        played = evaluate(game, opponents, episodes=1, seed=sitting.seed, config=config)
+        rivals = {agent.name: agent.score.mean for agent in played.agents}
+    name = hints or ("expert" if "expert" in agent_names(game) else "house")
+    return Console(sitting, saves, name, load_agent(game, name, config=config, seat=sitting.seat), rivals)

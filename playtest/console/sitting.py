@@ -1,0 +1,186 @@
+"""One episode with a person in one seat. Every step is kept, so it can be taken back or saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...agents import load_agent
+from ...envs.core import NOBODY, Agent, Context, Event, Game, GameConfig, UserError, View, as_plain
+from ...envs.core.agent import ask_agents
+from ...envs.core.batch import Batch, check_actions
+from ...envs.core.chance import check_seed
+from ...envs.core.driver import LOOK, STEP
+from ...envs.core.table import table_view
+from ..lineups import AgentLike, label, seated
+from ..replays import Replay, Step
+
+PLAYER = "you"
+_ONLY_ROW = np.zeros(1, np.int64)
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """The table after one step of the replay."""
+
+    step: Step
+    view: View
+    state: bytes
+    events: np.ndarray
+
+
+class Sitting:
+    """`lineup` has an agent for each seat but `seat`. Between calls, it is the person's turn."""
+
+    def __init__(
+        self,
+        game: Game,
+        config: GameConfig,
+        lineup: Sequence[AgentLike],
+        seat: int,
+        seed: int,
+        saved: Sequence[Step] = (),
+    ) -> None:
+        self.game, self.config, self.seat, self.seed = game, config, seat, check_seed(seed)
+        self.names = [PLAYER if other == seat else label(agent) for other, agent in enumerate(lineup)]
+        # The house plays from outside the driver, so that each of its steps is in the replay.
+        self._agents = [
+            None
+            if other == seat
+            else seated(game, config, agent, other) or load_agent(game, "house", config=config)
+            for other, agent in enumerate(lineup)
+        ]
+        self._batch = Batch(game, config, 1, range(config.seats), recording=True)
+        self._batch.slots["watched"] = True
+        self._slots, self._moments = self._batch.slots[0], list[_Moment]()
+        self._batch.order_reset(0, seed)
+        self._advance(saved[0] if saved else None)
+        for step in saved[1:]:
+            self._follow(step)
+        self._let_others_play()
+
+    @property
+    def state(self) -> Any:
+        return self._batch.states[0]
+
+    @property
+    def over(self) -> bool:
+        return bool(self._slots["ending"][self.seat])
+
+    @property
+    def scores(self) -> list[float]:
+        return self._slots["score"].tolist()
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The game's own numbers for the person's seat, once it is over."""
+        return as_plain(self._slots["summary"][self.seat])
+
+    @property
+    def observation(self) -> np.ndarray:
+        return self._shown[0].reshape(self.config.seats, -1)[self.seat]
+
+    @property
+    def mask(self) -> np.ndarray:
+        return self._slots["mask"][self.seat].copy()
+
+    @property
+    def context(self) -> Context:
+        return Context(self._batch, _ONLY_ROW, self.seat)
+
+    @property
+    def steps(self) -> int:
+        return len(self._moments)
+
+    def play(self, action: str) -> None:
+        """Take a legal action, and let the others play up to the person's next decision."""
+        number = self.game.action_names.index(action)
+        if self.over or not self.mask[number]:
+            raise UserError(f"{action} is not allowed now.")
+        start = self.steps
+        try:
+            self._batch.actions[0, self.seat] = number
+            self._step()
+            self._let_others_play()
+        except BaseException:  # Ctrl-C, or an opponent's fault: half a move is never kept.
+            self._go_back(start)
+            raise
+
+    def undo(self) -> str | None:
+        """Take back the person's last action, and name it. Chance is in the state, so it goes back too."""
+        for index in reversed(range(self.steps)):
+            if action := self._moments[index].step.actions[self.seat]:
+                self._go_back(index)
+                return action
+        return None
+
+    def advice(self, agent: Agent) -> str:
+        action = agent.act(self.observation[None], self.mask[None], self.context)
+        return self.game.action_names[check_actions(self.game, action, (1,))[0]]
+
+    def news(self, since: int = 0) -> list[str]:
+        """What the seat was told from that step on."""
+        told = (self._tell(event) for moment in self._moments[since:] for event in moment.events)
+        return [sentence for sentence in told if sentence]
+
+    def replay(self) -> Replay:
+        return Replay(
+            game=self.game.name,
+            seed=self.seed,
+            agents=self.names,
+            player=self.seat,
+            scores=self.scores,
+            config=self.config.model_dump(mode="json"),
+            steps=[moment.step for moment in self._moments],
+        )
+
+    def _tell(self, event: Event) -> str:
+        if self.game.interface.tell:
+            return self.game.interface.tell(event, self.state, self.seat, self.config)
+        # Another seat's events may be its secrets.
+        return self.game.tell(event, self.state, self.config) if event.who in (self.seat, NOBODY) else ""
+
+    def _let_others_play(self) -> None:
+        """Once the person is out they play to the end, which settles the scores."""
+        while not self._slots["deciding"][self.seat] and not self._slots["ending"].all():
+            self._step()
+
+    def _step(self) -> None:
+        ask_agents(self._batch, self._agents, _ONLY_ROW, *self._shown)
+        self._batch.tasks[0] = STEP
+        self._advance(None)
+
+    def _follow(self, step: Step) -> None:
+        names = self.game.action_names
+        on_course = self._slots["deciding"].tolist() == [name is not None for name in step.actions]
+        if on_course and any(step.actions) and set(step.actions) <= {None, *names}:
+            self._batch.actions[0] = [names.index(name) if name else 0 for name in step.actions]
+            self._batch.tasks[0] = STEP
+            self._advance(step)
+            if not self._slots["illegal"].any():
+                return
+        raise UserError("Under today's rules this game takes another course, so it can only be watched.")
+
+    def _advance(self, saved: Step | None) -> None:
+        deciding = self._slots["deciding"].tolist()
+        self._shown = self._batch.advance()
+        events, before = self._batch.events(), self._moments[-1].view if self._moments else {}
+        step = saved or self._recorded(deciding, events, before)
+        self._moments.append(_Moment(step, before | step.changes, self._batch.states.tobytes(), events))
+
+    def _recorded(self, deciding: list[bool], events: np.ndarray, before: View) -> Step:
+        heard = [*(moment.events for moment in self._moments), events]
+        view = table_view(self.game, self.state, self.config, heard)
+        return Step(
+            actions=[
+                name if acted else None for name, acted in zip(view["last_actions"], deciding, strict=True)
+            ],
+            changes={key: value for key, value in view.items() if key not in before or before[key] != value},
+        )
+
+    def _go_back(self, steps: int) -> None:
+        del self._moments[steps:]
+        self._batch.states.view(np.uint8)[:] = np.frombuffer(self._moments[-1].state, np.uint8)
+        self._batch.tasks[0] = LOOK
+        self._shown = self._batch.advance()
