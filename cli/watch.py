@@ -1,5 +1,6 @@
 """`freebooter watch`."""
 
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .options import Config, Opponents, Seat, Seed, Sets, check_out, configured, names
-from .terminal import say, tell
+from .terminal import plain, say, tell
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
@@ -37,6 +38,8 @@ def command(
     from ..playtest.lineups import around
 
     check_out(out, (".html", ".gif", ".json"), "changes")
+    if start and out and out.suffix.lower() == ".json":
+        raise UserError("A replay has every step. Give --from when you watch it.")
     if source.lower().endswith(".json") or Path(source).is_file():
         if agent or opponents or seat or config or sets or seed:
             raise UserError("A saved replay has its own agents, rules and seed.")
@@ -52,10 +55,7 @@ def command(
         )
     if out is None:
         for screen in screens(game, replay, start):
-            if sys.stdout.isatty():
-                time.sleep(1 / fps)
-                print(_CLEAR_SCREEN, end="")
-            say(screen)
+            _show_live(screen, fps) if sys.stdout.isatty() else say(screen)
     elif out.suffix.lower() == ".gif":
         save_gif(game, replay, out, fps, start)
     elif out.suffix.lower() == ".html":
@@ -66,3 +66,13 @@ def command(
         f"{name} {score:.3f}" for name, score in zip(replay.agents, replay.scores, strict=False)
     )
     tell(f"{f'Saved {out}. ' if out else ''}Scores: {scores}")
+
+
+def _show_live(screen: str, fps: float) -> None:
+    """A line that is too wide is cut, since a board that wraps cannot be read."""
+    lines, room = plain(screen).splitlines(), shutil.get_terminal_size()
+    width, height = max(map(len, lines)), len(lines) + 1
+    if width > room.columns or height > room.lines:
+        lines.append(f"To see it all, enlarge the terminal to {width}x{height}, or use --out page.html.")
+    print(_CLEAR_SCREEN + "\n".join(line[: room.columns] for line in lines), flush=True)
+    time.sleep(1 / fps)

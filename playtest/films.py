@@ -1,16 +1,18 @@
 """Shows a replay, from its stored views: as text screens, as a GIF or as a page."""
 
 import os
+import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from PIL import Image
 
 from ..envs.core import Game, UserError, View, game_names, load_game
-from ..envs.core.canvas import SEAT_COLOURS, Drawn
+from ..envs.core.canvas import SEAT_COLOURS, SEAT_SIGNS, Drawn
 from ..envs.core.files import replacing
 from ..envs.core.pages import Reel, write_page
 from .replays import Replay, Step
@@ -19,6 +21,7 @@ T = TypeVar("T")
 
 MAX_FRAMES = 300  # A longer episode skips steps evenly.
 _LAST_FRAME_MS = 2000
+_CAPTION_WIDTH = 79
 
 
 def game_of(replay: Replay, own: str | None = None) -> Game:
@@ -41,11 +44,29 @@ def _drawn(draw: Callable[[View], T], views: Iterable[View]) -> Iterator[T]:
             raise UserError(f"The replay is damaged: a step cannot be drawn ({error!r}).") from error
 
 
+def _following(replay: Replay) -> list[Step]:
+    """A step is shown with the decisions that are made in it, which the replay keeps in the next one."""
+    return [*replay.steps[1:], Step(actions=[], changes={})]
+
+
+def _plays(replay: Replay, step: Step) -> Iterator[str]:
+    for agent, action, odds in zip_longest(replay.agents, step.actions, step.probabilities):
+        if action:
+            yield f"{agent} plays {action}" + (f" ({odds.get(action, 0):.0%})" if odds else "")
+
+
 def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
-    return _drawn(game.text, replay.views(start))
+    """Each step as text, over a line with what is played from it."""
+    texts, following = _drawn(game.text, replay.views(start)), _following(replay)
+    for number, text in enumerate(texts, start):
+        plays = ", ".join(_plays(replay, following[number])) or "the end"
+        caption = textwrap.fill(f"Step {number} of {len(following) - 1}: {plays}", _CAPTION_WIDTH)
+        yield f"{text.rstrip()}\n{caption}\n"
 
 
-def save_gif(game: Game, replay: Replay, path: Path, fps: float, start: int = 0) -> None:
+def save_gif(
+    game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0
+) -> None:
     views = list(replay.views(start))
     kept = np.unique(np.linspace(0, len(views) - 1, MAX_FRAMES).round().astype(int))
     frames = [
@@ -53,7 +74,7 @@ def save_gif(game: Game, replay: Replay, path: Path, fps: float, start: int = 0)
         for pixels in _drawn(game.picture, (views[index] for index in kept))
     ]
     durations = [1000 / fps] * (len(frames) - 1) + [_LAST_FRAME_MS]
-    with replacing(path) as draft:
+    with replacing(Path(path).expanduser()) as draft:
         frames[0].save(draft, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
 
 
@@ -63,16 +84,31 @@ def _news(before: list[str], after: list[str]) -> list[str]:
     return after[next(kept, 0) :]
 
 
+def _with_values(meaning: str, config: dict[str, Any]) -> str:
+    """An action's meaning names settings in backticks. Each gets the value that it had in this episode."""
+
+    def valued(name: re.Match[str]) -> str:
+        value: Any = config
+        for key in name[1].split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return f"{name[1]} ({value})" if isinstance(value, int | float) else name[1]
+
+    return re.sub("`(.*?)`", valued, meaning)
+
+
 def save_page(
     game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0, note: str = ""
 ) -> None:
     """One HTML file with every step. It opens at `start`, under a `note` if there is one."""
-    reel, draw = Reel(), game.picture.draw if isinstance(game.picture, Drawn) else game.picture
+    reel, drawn = Reel(), game.picture if isinstance(game.picture, Drawn) else None
+    draw = drawn.draw if drawn else game.picture
+    marks = (drawn.signs, drawn.colours) if drawn else (SEAT_SIGNS, SEAT_COLOURS)
+    badges = list(zip(*marks, strict=False))
+    if len(replay.agents) > len(badges):
+        raise UserError(f"The replay is damaged: {game.name} has no room for {len(replay.agents)} agents.")
     replay.views(start)  # Refuses a step that there is not.
     pictures = list(_drawn(lambda view: reel.add(draw(view)), replay.views()))
     logs = list(_drawn(lambda view: list(map(str, view["log"])), replay.views()))
-    # A step is shown with the decisions that are made in it, which the replay keeps in the next one.
-    following = [*replay.steps[1:], Step(actions=[], changes={})]
     steps = [
         {
             "picture": picture,
@@ -80,15 +116,16 @@ def save_page(
             "actions": step.actions,
             "probabilities": step.probabilities,
         }
-        for picture, log, step in zip(pictures, pairwise([*logs, []]), following, strict=True)
+        for picture, log, step in zip(pictures, pairwise([*logs, []]), _following(replay), strict=True)
     ]
     data = {
         "parts": reel.parts,
         "steps": steps,
         "agents": replay.agents,
-        "meanings": {name: meaning.replace("`", "") for name, meaning in game.actions.items()},
-        "colours": SEAT_COLOURS,
+        "meanings": {name: _with_values(meaning, replay.config) for name, meaning in game.actions.items()},
+        "badges": badges,
         "start": start,
     }
     template = Path(__file__).with_name("replay.html")
-    write_page(Path(path).expanduser(), template, data, replay=replay, fps=fps, start=start, note=note)
+    fields = {"replay": replay, "badges": badges, "fps": fps, "start": start, "note": note}
+    write_page(Path(path).expanduser(), template, data, **fields)

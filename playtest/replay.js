@@ -1,7 +1,7 @@
-const { parts, steps, agents, meanings, colours, start } = await unpack();
+const { parts, steps, agents, meanings, badges, start } = await unpack();
 const MOST_ODDS = 8;
 
-const seatBadge = (seat) => agents.length > 1 && badge(seat, colours[seat]);
+const seatBadge = (seat) => agents.length > 1 && badge(...badges[seat]);
 const eachDecision = (step, show) => step.actions.map((action, seat) => action && show(action, seat));
 const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`);
 
@@ -24,19 +24,21 @@ function oddsRows(odds, taken) {
 }
 
 function decisions(step) {
-  if (!step.actions.length) return make("p", { className: "muted" }, "Nothing: the episode is over.");
+  if (!step.actions.length) return make("p", { className: "muted" }, "Nothing: the replay ends here.");
   const alone = step.actions.filter(Boolean).length === 1;
   return eachDecision(step, (action, seat) => {
     const played = make("span", { className: alone ? "action" : "" }, action);
     const who = [seatBadge(seat), make("span", { className: "muted" }, agents[seat], " plays "), played];
     const odds = step.probabilities[seat];
     const meaning = (alone || odds) && make("small", {}, meanings[action]);
-    return [make("p", {}, who, meaning), odds && make("p", {}, oddsRows(odds, action))];
+    const head = make("small", {}, "Its probabilities");
+    return [make("p", {}, who, meaning), odds && make("p", {}, head, oddsRows(odds, action))];
   });
 }
 
 const rows = steps.map((step, number) => {
-  const played = eachDecision(step, (action, seat) => make("div", {}, seatBadge(seat), action));
+  const seatsOf = (action) => eachDecision(step, (other, seat) => other === action && seatBadge(seat));
+  const played = [...new Set(step.actions.filter(Boolean))].map((action) => make("div", {}, seatsOf(action), action));
   const told = step.told.map((line) => make("small", {}, line));
   const cells = [make("span", { className: "muted" }, `${number}`), make("div", {}, played.length ? played : "The end", told)];
   return make("a", { href: `#step=${number}`, onclick: () => goTo(number) }, cells);
@@ -44,9 +46,10 @@ const rows = steps.map((step, number) => {
 byId("moves").append(make("div", {}, rows));
 
 // The panel keeps one height, so that the list under it stays still.
-const together = Math.max(...new Set(steps.map((step) => step.actions.filter(Boolean).length)));
-const withOdds = steps.some((step) => step.probabilities.some(Boolean));
-document.body.style.setProperty("--decision", `${Math.max(128, 50 + 30 * together) + (withOdds ? 190 : 0)}px`);
+const most = (count) => Math.max(0, ...new Set(steps.flatMap(count)));
+const together = most((step) => step.actions.filter(Boolean).length);
+const choices = Math.min(most((step) => step.probabilities.map((odds) => Object.keys(odds ?? {}).length)), MOST_ODDS + 1);
+document.body.style.setProperty("--decision", `${Math.max(128, 50 + 30 * together) + (choices && 30 + 19 * choices)}px`);
 
 const goTo = makePlayer((number) => {
   showPicture(byId("picture"), parts, steps[number].picture);

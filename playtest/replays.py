@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, islice
 from operator import or_
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from ..agents import load_agent
 from ..envs.core import Agent, ConfigLike, Game, GameConfig, UserError, View, load_game
@@ -45,6 +45,14 @@ class Replay(BaseModel):
     scores: list[float]
     config: dict[str, Any]
     steps: list[Step] = Field(min_length=1)  # The first is the reset.
+
+    @model_validator(mode="after")
+    def _has_one_of_each_for_a_seat(self) -> Self:
+        by_seat = [self.scores, *(step.actions for step in self.steps)]
+        by_seat += filter(None, (step.probabilities for step in self.steps))
+        if not self.agents or {len(values) for values in by_seat} != {len(self.agents)}:
+            raise ValueError("its agents, scores and actions are for different numbers of seats")
+        return self
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":

@@ -1,8 +1,9 @@
 """The pictures of each turn of a history, drawn from a world's timeline."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from ..core.canvas import DANGER, GOLD, LINE, MUTED, PANEL, SEAT_COLOURS, TEXT, Canvas, blend
+from ..core.canvas import DANGER, GOLD, LINE, MUTED, PANEL, SEAT_COLOURS, TEXT, Canvas, blend, text_width
 from ..core.shapes import Point
 from ..core.sheet import GAP, KEY_HEIGHT, Rect, badge, board_panel, panel, wrapped
 from .map_picture import Thing, draw_map, key_of, place_name, place_things
@@ -11,6 +12,7 @@ from .picture import draw_relations
 from .world import Frame, World
 
 TILE = 16
+_ISLAND_TYPE = 10
 _POWERS_SIZE = 784, 210
 _STRENGTHS_WIDTH, _NAMES_WIDTH = 504, 128
 
@@ -66,33 +68,40 @@ class _Strengths:
             canvas.text((self.inner.right, y), f"{strength:.0f}", 12, MUTED, "rm")
 
 
+def _island_names(world: World) -> Canvas:
+    """Each goes in the row nearest its island's centre where it hides the fewest ports."""
+    layer = Canvas(world.map.width * TILE, world.map.height * TILE, None)
+    for island in world.islands:
+        (column, row), name = island.centre, capital(island.name)
+        reach = text_width(name, _ISLAND_TYPE) / 2 / TILE + 0.5
+        hidden = Counter(port.where[1] for port in world.ports if abs(port.where[0] - column) < reach)
+        rows = [row + down for down in (0, 1, -1, 2, -2) if 0 <= row + down < world.map.height]
+        at = (column + 0.5) * TILE, (min(rows, key=hidden.__getitem__) + 0.5) * TILE
+        place_name(layer, at, name, _ISLAND_TYPE, TEXT)
+    return layer
+
+
 def history_pictures(world: World) -> Iterator[dict[str, Canvas]]:
     """For each turn: the `map`, the `treasures` to lay over it, and the `powers`."""
     width, height = world.map.width, world.map.height
     owners = [["."] * width for _ in range(height)]
     names = {faction.sign: faction.name for faction in world.factions}
     left, right = Rect(0, 0, *_POWERS_SIZE).split_across(_STRENGTHS_WIDTH - GAP)
-    strengths, islands = _Strengths(world, left), Canvas(width * TILE, height * TILE, None)
-    for island in world.islands:
-        column, row = island.centre
-        place_name(islands, ((column + 0.5) * TILE, (row + 0.5) * TILE), capital(island.name), 10, TEXT)
+    strengths, islands = _Strengths(world, left), _island_names(world)
     fell = {entry.who[0]: entry.when for entry in world.events if entry.what == "faction_fell"}
     for frame in world.timeline:
         for sign, tiles in frame.tiles.items():
             for column, row in tiles:
                 owners[row][column] = sign
-        chart = draw_map(world.map.land, ["".join(row) for row in owners], names, TILE)
-        treasures, powers = Canvas(chart.width, chart.height, None), Canvas(*_POWERS_SIZE, None)
-        for layer, kind, remains in (
-            (chart, "wreck", world.wrecks),
-            (treasures, "treasure", world.treasures),
-        ):
-            lying = (one for one in remains if world.events[one.event].when <= frame.turn)
-            place_things(layer, (Thing(kind, one.where) for one in lying), TILE)
-        built = (port for port in world.ports if port.built <= frame.turn)
-        place_things(
-            chart, (Thing(one.kind, one.where, owners[one.where[1]][one.where[0]]) for one in built), TILE
+        wrecks, buried = (
+            [Thing(kind, one.where) for one in remains if world.events[one.event].when <= frame.turn]
+            for kind, remains in (("wreck", world.wrecks), ("treasure", world.treasures))
         )
+        built = (port for port in world.ports if port.built <= frame.turn)
+        ports = (Thing(one.kind, one.where, owners[one.where[1]][one.where[0]]) for one in built)
+        chart = draw_map(world.map.land, ["".join(row) for row in owners], names, TILE, wrecks, ports)
+        treasures, powers = Canvas(chart.width, chart.height, None), Canvas(*_POWERS_SIZE, None)
+        place_things(treasures, buried, TILE)
         chart.place(islands)
         strengths.draw(powers, frame)
         sides = [

@@ -11,11 +11,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..core.canvas import DANGER, GOLD, MUTED, NIGHT, SEA, SEAT_COLOURS, TEXT, Canvas, blend, text_width
 from ..core.coasts import Loop, draw_islands, inset, loops, rings, straightened
 from ..core.shapes import Point
-from ..core.sheet import Icon
+from ..core.sheet import Icon, Key
 
 BLACK_FLAG = "#07080c"
 _OVERHANG = 3  # The map wraps, so coasts are traced this many tiles past its edges.
 _SIDES = (((0, -1), 0, 1), ((1, 0), 1, 1 + 1j), ((0, 1), 1 + 1j, 1j), ((-1, 0), 1j, 0))
+_WAVE = (0.2, 0.56), (0.35, 0.42), (0.5, 0.56), (0.65, 0.42), (0.8, 0.56)
 _NAME_ROOM = 3, 7  # Rows and columns.
 
 
@@ -88,19 +89,31 @@ _ICONS: dict[str, Callable[[Canvas, Point, float, str], None]] = {
 }
 
 
-def key_of(*kinds: str) -> tuple[tuple[str, Icon], ...]:
+def key_of(*kinds: str) -> Key:
     def icon(kind: str) -> Icon:
         return lambda canvas, at: _ICONS[kind](canvas, at, 14, TEXT)
 
-    def waters(colour: str, edge: str) -> Icon:
-        corners = [(-7, -7), (7, -7), (7, 7), (-7, 7)]
-        return lambda canvas, at: canvas.polygon([(at[0] + x, at[1] + y) for x, y in corners], colour, edge)
+    def pirates(canvas: Canvas, at: Point) -> None:
+        corners = [(at[0] + x, at[1] + y) for x, y in ((-7, -7), (7, -7), (7, 7), (-7, 7))]
+        canvas.polygon(corners, BLACK_FLAG, MUTED)
 
-    return (
-        *((kind, icon(kind)) for kind in kinds),
-        ("pirates", waters(BLACK_FLAG, MUTED)),
-        ("open sea", waters(SEA, SEA)),
+    def open_sea(canvas: Canvas, at: Point) -> None:
+        canvas.place(_open_sea(1, 1, 14), (at[0] - 7, at[1] - 7))
+
+    return *((kind, icon(kind)) for kind in kinds), ("pirates", pirates), ("open sea", open_sea)
+
+
+@lru_cache(maxsize=4)
+def _open_sea(columns: int, rows: int, tile: float) -> Canvas:
+    """Its waves tell it from a faction's waters, which some eyes cannot do by colour."""
+    layer = Canvas(columns * tile, rows * tile, SEA)
+    waves = (
+        [((column + across) * tile, (row + down) * tile) for across, down in _WAVE]
+        for row in range(rows)
+        for column in range(row % 2, columns, 2)
     )
+    layer.lines(waves, blend(SEA, TEXT, 0.22))
+    return layer
 
 
 def _tiles(rows: Sequence[str]) -> np.ndarray:
@@ -171,9 +184,16 @@ def place_name(canvas: Canvas, at: Point, name: str, size: int, colour: str) -> 
     canvas.text(inside, name, size, colour, "mm", NIGHT)
 
 
-def draw_map(land: Sequence[str], owners: Sequence[str], names: Mapping[str, str], tile: float) -> Canvas:
-    """The sea, the islands and the territories. `names` has the factions' names by their signs."""
-    canvas, signs = Canvas(len(land[0]) * tile, len(land) * tile, SEA), _tiles(owners)
+def draw_map(
+    land: Sequence[str],
+    owners: Sequence[str],
+    names: Mapping[str, str],
+    tile: float,
+    *things: Iterable[Thing],
+) -> Canvas:
+    """The sea, the islands, the territories and layers of things. `names` has the factions', by sign."""
+    canvas, signs = Canvas(len(land[0]) * tile, len(land) * tile, None), _tiles(owners)
+    canvas.place(_open_sea(len(land[0]), len(land), tile))
     held = {
         sign: _territory((signs == sign.encode()).tobytes(), tuple(land), sign, tile)
         for sign in sorted(set("".join(owners)) - {"."})
@@ -183,6 +203,8 @@ def draw_map(land: Sequence[str], owners: Sequence[str], names: Mapping[str, str
     canvas.place(_islands(tuple(land), tile))
     for territory in held.values():
         canvas.place(territory.border)
+    for layer in things:
+        place_things(canvas, layer, tile)
     for sign in filter(names.__contains__, held):
         place_name(canvas, held[sign].heart, f"{sign}  {names[sign]}", 14, blend(colour_of(sign), TEXT, 0.55))
     return canvas

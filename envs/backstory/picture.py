@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..core import View
 from ..core.canvas import DANGER, GOOD, LINE, MUTED, NIGHT, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
 from ..core.sheet import Rect, badge, board_panel, panel, sheet
-from .map_picture import Thing, draw_map, key_of, place_things
+from .map_picture import Thing, draw_map, key_of
 from .names import capital
 from .state import BEST
 from .text import faction_status, headline
@@ -18,7 +18,6 @@ _FACTIONS_HEIGHT = 344
 def _draw_map(canvas: Canvas, view: View, room: Rect) -> None:
     room, land, owners = board_panel(canvas, room, _KEY), view["land"], view["owners"]
     tile = min(room.width / len(land[0]), room.height / len(land))
-    chart = draw_map(land, owners, {faction["sign"]: faction["name"] for faction in view["factions"]}, tile)
     remains = [Thing(kind, at) for kind in ("wreck", "treasure") for at in view[f"{kind}s"]]
     ports = [
         Thing(port["kind"], (column, row), owners[row][column])
@@ -31,8 +30,8 @@ def _draw_map(canvas: Canvas, view: View, room: Rect) -> None:
         else Thing("ship", ship["position"], ship["owner"])
         for ship in view["ships"]
     ]
-    for things in (remains, ports, ships):
-        place_things(chart, things, tile)
+    names = {faction["sign"]: faction["name"] for faction in view["factions"]}
+    chart = draw_map(land, owners, names, tile, remains, ports, ships)
     canvas.place(chart, (room.x + (room.width - chart.width) / 2, room.y + (room.height - chart.height) / 2))
 
 

@@ -79,7 +79,7 @@ function showStory() {
 function eventList(ids, className) {
   const row = (event) =>
     mayShow(event)
-      ? eventLink(event, className, `Turn ${event.when}: ${event.text}${change(event)}`)
+      ? eventLink(event, `line ${className}`, make("small", {}, `Turn ${event.when}`), event.text + change(event))
       : make("span", { className: "muted" }, "A spoiler.");
   return make("ul", {}, ids.map((id) => make("li", {}, row(events[id]))));
 }

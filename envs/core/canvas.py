@@ -17,6 +17,7 @@ SEA, LAND, SHORE = "#123c60", "#9db27a", "#e8daab"
 GOLD, DANGER, GOOD = "#f7dc5c", "#ff7a45", "#61ceff"
 # Colour-blind people can tell these apart. Seats also carry a number or a letter.
 SEAT_COLOURS = ("#eda200", "#61ceff", "#b574a3", "#00a873", "#ffee5d", "#cd6100", "#eafcff", "#977fff")
+SEAT_SIGNS = "01234567"
 
 
 @lru_cache(maxsize=1024)
@@ -138,6 +139,8 @@ class Drawn:
     """Makes a game's `picture` of a function that returns a canvas. Pages then show it at any size."""
 
     draw: Callable[[View], Canvas]
+    signs: str = SEAT_SIGNS  # How the picture marks each seat, so that a page can do the same.
+    colours: Sequence[str] = SEAT_COLOURS
 
     def __call__(self, view: View) -> np.ndarray:
         return self.draw(view).frame()

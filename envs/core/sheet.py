@@ -10,11 +10,12 @@ from .shapes import Point
 
 WIDTH, HEIGHT = 1120, 700
 GAP, PAD, MARGIN = 8, 14, 12
-KEY_HEIGHT = 32
+KEY_HEIGHT, _KEY_PITCH = 32, 22
 _BAND = 56  # Of the heading, and of the foot.
 _SIDE_WIDTH = 304
 
 Icon = Callable[[Canvas, Point], None]
+Key = tuple[tuple[str, Icon], ...]
 
 
 class Rect(NamedTuple):
@@ -92,15 +93,17 @@ def panel(
     return Rect(room.x + PAD, room.y + 32, room.width - 2 * PAD, room.height - 40)
 
 
-def board_panel(canvas: Canvas, room: Rect, key: tuple[tuple[str, Icon], ...]) -> Rect:
-    """A panel with a key to its signs along the bottom. Returns the room for the board."""
+def board_panel(canvas: Canvas, room: Rect, *key: Key) -> Rect:
+    """A panel with the rows of a key to its signs along the bottom. Returns the room for the board."""
     canvas.box(room.corner, room.width, room.height, PANEL, 8)
-    canvas.place(_key(key, room.width), (room.x, room.bottom - KEY_HEIGHT))
-    return Rect(room.x + GAP, room.y + GAP, room.width - 2 * GAP, room.height - GAP - KEY_HEIGHT)
+    height = KEY_HEIGHT + _KEY_PITCH * (len(key) - 1)
+    for line, row in enumerate(key):
+        canvas.place(_key(row, room.width), (room.x, room.bottom - height + _KEY_PITCH * line))
+    return Rect(room.x + GAP, room.y + GAP, room.width - 2 * GAP, room.height - GAP - height)
 
 
 @lru_cache(maxsize=16)
-def _key(key: tuple[tuple[str, Icon], ...], width: float) -> Canvas:
+def _key(key: Key, width: float) -> Canvas:
     layer, x = Canvas(width, KEY_HEIGHT, None), PAD + 8.0
     spare = (width - 2 * PAD - sum(text_width(label, 12) + 22 for label, _ in key)) / len(key)
     for label, icon in key:

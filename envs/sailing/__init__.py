@@ -13,9 +13,9 @@ from .view import tell, view
 
 ACTIONS = {
     "raise_sail": "One level up, for `crew.sail_price`. It tells on speed from the next round",
-    "lower_sail": "One level down, for the same price",
+    "lower_sail": "One level down, for `crew.sail_price`",
     "turn_left": "60 degrees anticlockwise, for `crew.turn_price` plus this round's earlier turns",
-    "turn_right": "60 degrees clockwise, for the same price",
+    "turn_right": "60 degrees clockwise, for `crew.turn_price` plus this round's earlier turns",
     "move": "One tile ahead, for 1 speed",
     "end_turn": "Ends the round and starts the next. Legal only at speed 0",
 }

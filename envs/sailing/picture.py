@@ -7,8 +7,9 @@ from ..core import View
 from ..core.canvas import GOLD, LINE, MUTED, NIGHT, SEA, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
 from ..core.hexes import DIRECTIONS, hex_distance, points_between, tile_at
 from ..core.shapes import Point
-from ..core.sheet import Icon, Rect, badge, board_panel, panel, sheet
+from ..core.sheet import Key, Rect, badge, board_panel, panel, sheet
 from .sea_picture import SeaPicture, draw_hull, toward
+from .state import MAX_SHIPS
 from .text import BARS, ship_status
 from .view import direction_name, ship_letter
 
@@ -22,12 +23,13 @@ def _moves(canvas: Canvas, at: Point) -> None:
         canvas.circle((at[0] + across, at[1]), 2, TEXT)
 
 
-SEA_KEY: tuple[tuple[str, Icon], ...] = (
+SEA_KEY: Key = (
     ("ship", lambda canvas, at: draw_hull(canvas, (at[0] - 2, at[1]), 0, 10, 3, MUTED)),
     ("tiles still to sail", _moves),
     ("wind", lambda canvas, at: canvas.arrow((at[0] - 8, at[1]), (at[0] + 8, at[1]), MUTED, 1.5)),
+    ("course", lambda canvas, at: canvas.dashes((at[0] - 8, at[1]), (at[0] + 8, at[1]), GOLD, 1.5)),
 )
-_KEY: tuple[tuple[str, Icon], ...] = (
+_KEY: Key = (
     *SEA_KEY,
     ("next mark", lambda canvas, at: canvas.circle(at, 7, GOLD)),
     ("later mark", lambda canvas, at: canvas.circle(at, 7, TEXT)),
@@ -98,9 +100,9 @@ def _draw_ship_panel(canvas: Canvas, view: View, seat: int, room: Rect) -> None:
         return
     brief = (
         ("sail", "Sail", 0),
-        ("crew_points", "CP", 62),
-        ("hull", "Hull", 128),
-        ("inertia", "Inertia", 200),
+        ("crew_points", "Crew points", 50),
+        ("hull", "Hull", 154),
+        ("inertia", "Inertia", 214),
     )
     for key, label, across in brief:
         canvas.text((inner.x + across, inner.y + 14), f"{label} {ship[key]}", 12, MUTED)
@@ -121,8 +123,7 @@ def _draw_course(canvas: Canvas, view: View, room: Rect) -> None:
         canvas.text((x + 26, y), text, 12, MUTED if text == "passed" else TEXT)
 
 
-@Drawn
-def picture(view: View) -> Canvas:
+def _draw(view: View) -> Canvas:
     title = f"Round {view['round']} of {view['round_limit']}"
     canvas, board, side = sheet(view, title, f"Seed {view['seed']}, step {view['step']}")
     _draw_sea(canvas, view, board)
@@ -134,3 +135,6 @@ def picture(view: View) -> Canvas:
     if side.height > 2 * _BRIEF_HEIGHT:
         _draw_course(canvas, view, side)
     return canvas
+
+
+picture = Drawn(_draw, "".join(map(ship_letter, range(MAX_SHIPS))))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..core import View
 from ..core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, NIGHT, TEXT, Canvas, blend, text_width
 from ..core.shapes import Point
-from ..core.sheet import Icon, Rect, board_panel
+from ..core.sheet import Key, Rect, board_panel
 
 SPACE, UNSEEN = "#0a1322", "#7189a1"
 _LEAST_SPAN = 30  # Parsecs, so that a chart of few sectors is not blown up.
@@ -65,11 +65,13 @@ def _ends(at: Point) -> tuple[Point, Point]:
     return (at[0] - 8, at[1]), (at[0] + 8, at[1])
 
 
-CHART_KEY: tuple[tuple[str, Icon], ...] = (
+STOPS_KEY: Key = (
     ("you", lambda canvas, at: canvas.circle(at, 7, GOLD)),
     ("visited", lambda canvas, at: canvas.circle(at, 7, TEXT)),
     ("not yet", lambda canvas, at: canvas.circle(at, 7, UNSEEN)),
     ("station", lambda canvas, at: draw_stop(canvas, at, "station", UNSEEN)),
+)
+ROUTES_KEY: Key = (
     ("full field", lambda canvas, at: canvas.line(_ends(at), GOOD, 2)),
     ("weak field", lambda canvas, at: canvas.dashes(*_ends(at), DANGER, 2)),
     ("too little fuel", lambda canvas, at: canvas.line(_ends(at), LINE, 2)),
@@ -145,11 +147,9 @@ def stop_of(view: View, sector: dict[str, Any]) -> Stop:
     return Stop(sector["name"], (x, y), "station" if sector["station"] else "none", colour, "".join(jumps))
 
 
-def draw_chart(
-    canvas: Canvas, view: View, room: Rect, stops: Sequence[Stop], key: tuple[tuple[str, Icon], ...]
-) -> None:
+def draw_chart(canvas: Canvas, view: View, room: Rect, stops: Sequence[Stop], *key: Key) -> None:
     """`stops` has one for each of the view's sectors."""
-    room = board_panel(canvas, room, key)
+    room = board_panel(canvas, room, *key)
     size = room.width, room.height
     chart, centres = Canvas(*size, None), tuple(_spread(tuple(stop.position for stop in stops), *size))
     at = {sector["number"]: centre for sector, centre in zip(view["sectors"], centres, strict=True)}

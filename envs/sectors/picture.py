@@ -6,7 +6,7 @@ from ..core import View
 from ..core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, NIGHT, SEAT_COLOURS, TEXT, Canvas, Drawn
 from ..core.shapes import Point
 from ..core.sheet import Rect, gauge, panel, paragraphs, sheet, table, wrapped
-from .chart_picture import CHART_KEY, draw_chart, stop_of
+from .chart_picture import ROUTES_KEY, STOPS_KEY, draw_chart, stop_of
 from .kinds import FULL, MAX_HULL, MAX_LEVEL, SIDE
 from .names import IMAGE_SIDE, spaced
 from .text import choice_words, crew_moods
@@ -178,7 +178,8 @@ def heading(view: View) -> tuple[str, str]:
 def picture(view: View) -> Canvas:
     canvas, board, side = sheet(view, *heading(view))
     chart, scene = board.split_down(_CHART_HEIGHT)
-    draw_chart(canvas, view, chart, [stop_of(view, sector) for sector in view["sectors"]], CHART_KEY)
+    stops = [stop_of(view, sector) for sector in view["sectors"]]
+    draw_chart(canvas, view, chart, stops, STOPS_KEY + ROUTES_KEY)
     draw_scene(canvas, view, scene)
     ship, side = side.split_down(SHIP_HEIGHT)
     crew, vault = side.split_down(CREW_HEIGHT)

@@ -3,10 +3,19 @@
 from ..backstory.state import BEST
 from ..core import View
 from ..core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, SEA, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
-from ..core.sheet import GAP, Icon, Rect, board_panel, panel, paragraphs, sheet
+from ..core.sheet import GAP, Key, Rect, board_panel, panel, paragraphs, sheet
 from ..sailing.picture import SEA_KEY, draw_ship_board, draw_wind
 from ..sailing.sea_picture import SeaPicture
-from ..sectors.chart_picture import CHART_KEY, UNSEEN, draw_chart, draw_closed, draw_clue, draw_stop, stop_of
+from ..sectors.chart_picture import (
+    ROUTES_KEY,
+    STOPS_KEY,
+    UNSEEN,
+    draw_chart,
+    draw_closed,
+    draw_clue,
+    draw_stop,
+    stop_of,
+)
 from ..sectors.names import spaced
 from ..sectors.picture import (
     CREW_HEIGHT,
@@ -21,7 +30,7 @@ from .text import SIGNS, clue_words, foe_lines, is_refused, port_words, refusal_
 
 SIZE = 1344, 812
 _UPPER, _SEA_WIDTH = 476, 568
-_SHIP_COLOURS = SEAT_COLOURS[0], SEAT_COLOURS[2]
+_SHIP_SIGNS, _SHIP_COLOURS = "CR", (SEAT_COLOURS[0], SEAT_COLOURS[2])
 _PLACE_COLOURS = {
     "jump_point": TEXT,
     "station": GOOD,
@@ -30,13 +39,9 @@ _PLACE_COLOURS = {
     "treasure": GOLD,
     "hazard": DANGER,
 }
-_SEA_KEY: tuple[tuple[str, Icon], ...] = (
-    ("C: captain, R: raider", SEA_KEY[0][1]),
-    *SEA_KEY[1:],
-    ("course", lambda canvas, at: canvas.dashes((at[0] - 8, at[1]), (at[0] + 8, at[1]), GOLD, 1.5)),
-)
-_CHART_KEY: tuple[tuple[str, Icon], ...] = (
-    *CHART_KEY[:2],
+_SEA_KEY: Key = (("C: captain, R: raider", SEA_KEY[0][1]), *SEA_KEY[1:])
+_CHART_KEY: Key = (
+    *STOPS_KEY[:2],
     ("dock", lambda canvas, at: draw_stop(canvas, at, "station", UNSEEN)),
     ("city", lambda canvas, at: draw_stop(canvas, at, "city", UNSEEN)),
     ("closed", draw_closed),
@@ -56,7 +61,7 @@ def _draw_sea(canvas: Canvas, view: View, room: Rect) -> None:
         sea.leg(captain["position"], goals[captain["course"]], blend(SEA, GOLD, 0.8))
     for place, position in waters["places"].items():
         sea.mark(position, SIGNS[place], _PLACE_COLOURS[place], spaced(place))
-    for ship, label, colour in zip(view["ships"], "CR", _SHIP_COLOURS, strict=False):
+    for ship, label, colour in zip(view["ships"], _SHIP_SIGNS, _SHIP_COLOURS, strict=False):
         sea.ship(ship, label, colour)
 
 
@@ -67,7 +72,7 @@ def _draw_chart(canvas: Canvas, view: View, room: Rect) -> None:
         shape = "city" if port["kind"] == "city" else stop.shape
         closed = port["kind"] != "none" and not port["friendly"]
         stops.append(stop._replace(shape=shape, closed=closed, clued=sector["number"] in clued))
-    draw_chart(canvas, view, room, stops, _CHART_KEY)
+    draw_chart(canvas, view, room, stops, _CHART_KEY, ROUTES_KEY)
 
 
 def _draw_helm(canvas: Canvas, view: View, room: Rect) -> None:
@@ -112,8 +117,7 @@ def _draw_standing(canvas: Canvas, view: View, room: Rect) -> None:
         canvas.box((middle + half * opens / BEST - 0.5, y - 7), 1, 15, TEXT)
 
 
-@Drawn
-def picture(view: View) -> Canvas:
+def _draw(view: View) -> Canvas:
     canvas, board, side = sheet(view, *heading(view), SIZE)
     upper, lower = board.split_down(_UPPER)
     (sea, chart), (scene, logbook) = upper.split_across(_SEA_WIDTH), lower.split_across(_SEA_WIDTH)
@@ -131,3 +135,6 @@ def picture(view: View) -> Canvas:
     draw_crew(canvas, view["crew"], crew)
     _draw_standing(canvas, view, standing)
     return canvas
+
+
+picture = Drawn(_draw, _SHIP_SIGNS, _SHIP_COLOURS)
