@@ -3,8 +3,12 @@ BIN := .venv/bin
 # A new folder each time, since a run never overwrites.
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 SEED ?= 0
+# The pages are tested in this browser. Where there is no apt-get, name your own: make test CHROMIUM=...
+export CHROMIUM ?= /usr/bin/chromium
+DEBIAN_CHROMIUM := $(filter /usr/bin/chromium,$(CHROMIUM))
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test bench docs
+.PHONY: demo test bench docs pictures
 
 demo: .venv/installed
 	$(BIN)/freebooter train sailing --seed $(SEED) --out $(DEMO)
@@ -12,7 +16,7 @@ demo: .venv/installed
 	$(BIN)/freebooter watch sailing $(DEMO) --seed 1000000 --out $(DEMO)/sailing.gif
 	@echo "Open $(DEMO)/curve.png and $(DEMO)/sailing.gif"
 
-test: .venv/installed
+test: .venv/installed $(DEBIAN_CHROMIUM)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
@@ -25,7 +29,14 @@ bench: .venv/installed
 docs: .venv/installed
 	$(BIN)/python docs/tables.py
 
+pictures: .venv/installed $(DEBIAN_CHROMIUM)
+	$(BIN)/python docs/pictures.py
+
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -c constraints.txt -e '.[train,bench,cluster,onnx,dev]'
 	touch $@
+
+/usr/bin/chromium:
+	$(AS_ROOT) apt-get update -qq
+	$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium

@@ -1,13 +1,20 @@
-"""Draws docs/pictures/GAME.png: `python docs/pictures.py`. Each is the fullest moment of one episode."""
+"""Draws the docs' pictures of the games and the pages: `python docs/pictures.py`.
 
+A game's picture is the fullest moment of a few episodes.
+"""
+
+import os
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
 from freebooter.envs import load_game
+from freebooter.envs.backstory import page, simulate
 from freebooter.envs.core import View
-from freebooter.playtest import record_replay
+from freebooter.playtest import films, record_replay
 
 FOLDER = Path(__file__).with_name("pictures")
 
@@ -19,7 +26,7 @@ def _racing(view: View) -> float:
 
 def _fighting(view: View) -> float:
     shots = view["combat"] and sum(mark != "untried" for mark in view["combat"]["marks"])
-    return bool(shots) * (view["day"] + 20 * sum(map(bool, view["vault"])))
+    return bool(shots) * (view["day"] + 40 * sum(map(bool, view["vault"])))
 
 
 def _warring(view: View) -> float:
@@ -31,17 +38,38 @@ def _raided(view: View) -> float:
     return (len(view["ships"]) > 1) * (10 * found + sum(ship["inertia"] for ship in view["ships"]))
 
 
-SCENES: dict[str, tuple[str, int, Callable[[View], float]]] = {
-    "sailing": ("regatta", 3, _racing),
-    "sectors": ("default", 3, _fighting),
-    "backstory": ("default", 7, _warring),
-    "voyage": ("default", 3, _raided),
+SCENES: dict[str, tuple[str, tuple[int, ...], Callable[[View], float]]] = {
+    "sailing": ("regatta", (3,), _racing),
+    "sectors": ("default", (0, 1, 2, 3), _fighting),
+    "backstory": ("default", (7,), _warring),
+    "voyage": ("default", (3,), _raided),
 }
 
-if __name__ == "__main__":
-    for name, (preset, seed, fullness) in SCENES.items():
+
+def draw_games() -> None:
+    for name, (preset, seeds, fullness) in SCENES.items():
         game = load_game(name)
-        replay = record_replay(game, ["house"] * game.configure(preset).seats, seed=seed, config=preset)
-        Image.fromarray(game.picture(max(replay.views(), key=fullness))).save(
-            FOLDER / f"{name}.png", optimize=True
-        )
+        lineup = ["house"] * game.configure(preset).seats
+        replays = (record_replay(game, lineup, seed=seed, config=preset) for seed in seeds)
+        fullest = max((view for replay in replays for view in replay.views()), key=fullness)
+        Image.fromarray(game.picture(fullest)).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def photograph_pages(scratch: Path) -> None:
+    world = simulate(7)
+    page.save_page(world, scratch / "world.html", world.wars[0].event)
+    race = record_replay("sailing", ["expert"], seed=3)
+    films.save_page(load_game("sailing"), race, scratch / "replay.html", start=30)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM", "/usr/bin/chromium"))
+        tab = browser.new_page(viewport={"width": 1366, "height": 768})
+        for path in scratch.iterdir():
+            tab.goto(path.as_uri())
+            tab.wait_for_selector("body[data-ready]")
+            tab.screenshot(path=FOLDER / f"{path.stem}-page.png")
+
+
+if __name__ == "__main__":
+    draw_games()
+    with TemporaryDirectory() as folder:
+        photograph_pages(Path(folder))

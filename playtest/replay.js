@@ -45,15 +45,12 @@ const rows = steps.map((step, number) => {
 });
 byId("moves").append(make("div", {}, rows));
 
-// The panel keeps one height, so that the list under it stays still.
-const most = (count) => Math.max(0, ...new Set(steps.flatMap(count)));
-const together = most((step) => step.actions.filter(Boolean).length);
-const choices = Math.min(most((step) => step.probabilities.map((odds) => Object.keys(odds ?? {}).length)), MOST_ODDS + 1);
-document.body.style.setProperty("--decision", `${Math.max(128, 50 + 30 * together) + (choices && 30 + 19 * choices)}px`);
-
+let tallest = 80; // The panel never shrinks, so that the list under it soon stays still.
 const goTo = makePlayer((number) => {
   showPicture(byId("picture"), parts, steps[number].picture);
-  byId("decision").replaceChildren(make("div", {}, decisions(steps[number])));
+  const played = make("div", { style: `min-height: ${tallest}px` }, decisions(steps[number]));
+  byId("decision").replaceChildren(played);
+  tallest = played.offsetHeight;
   byId("moves").querySelector("[aria-current]")?.removeAttribute("aria-current");
   rows[number].setAttribute("aria-current", "step");
   reveal(byId("moves"), rows[number]);

@@ -36,3 +36,35 @@ def cli(capsys, monkeypatch, tmp_path):
         return stopped.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="module")  # No wider: playwright holds this thread's event loop, which Dask wants too.
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM", "/usr/bin/chromium"))
+
+
+@pytest.fixture
+def browse(chromium):
+    """Opens a file in a tab. The test fails if the console says anything, or a page asks for anything."""
+    tab, problems = chromium.new_page(viewport={"width": 1366, "height": 768}, offline=True), []
+
+    def note(request):
+        is_opening = request.is_navigation_request() and request.url.startswith("file:")
+        problems.extend([] if is_opening or request.url.startswith("data:") else [request.url])
+
+    tab.on("request", note)
+    tab.on("console", lambda message: problems.append(message.text))
+    tab.on("pageerror", problems.append)
+
+    def open_page(path, fragment=""):
+        tab.goto(path.resolve().as_uri() + fragment)
+        if tab.locator("script").count():
+            tab.wait_for_selector("body[data-ready]")
+        return tab
+
+    yield open_page
+    tab.close()
+    assert problems == []

@@ -28,6 +28,12 @@ def fullest(game):
     return {"seats": load_game(game).most_seats}
 
 
+def brief(game):
+    """Rules under which an episode is soon over."""
+    shorter = {"sailing": "short", "sectors": {"run.days": 10}, "backstory": {"turns": 20}, "voyage": "short"}
+    return load_game(game).configure(shorter.get(game))
+
+
 def make(game, config=None, **options):
     return gym.make(env_id(game), config=config, **options).unwrapped
 

@@ -5,7 +5,7 @@ const spaced = (name) => name.replaceAll("_", " ");
 const spoilers = () => byId("spoilers").checked;
 const mayShow = (event) => spoilers() || !event.secret;
 const shipName = (id) => capital(ships.find((ship) => ship.id === id).name);
-const change = (event) => (event.change ? ` (${event.change > 0 ? "+" : ""}${+event.change.toFixed(2)})` : "");
+const change = (event) => (event.change ? ` (relationship\u00a0${event.change > 0 ? "+" : ""}${+event.change.toFixed(2)})` : "");
 
 const effects = events.map(() => []);
 for (const event of events) for (const cause of event.why.causes) effects[cause].push(event.id);
@@ -87,12 +87,11 @@ function eventList(ids, className) {
 function fiveWs(event) {
   const party = ({ name, sign, colour }) => make("span", { className: "party" }, sign && badge(sign, colour), name);
   const aboard = event.ships && make("span", { className: "muted" }, event.ships.map(shipName).join(", "));
-  const swayed = event.change && make("span", { className: "muted" }, ` Their relationship moved${change(event)}.`);
   const causes = event.why.causes.length
     ? eventList(event.why.causes, "cause")
     : make("p", { className: "muted" }, "No earlier event led to it: it was a free choice, or chance.");
   const rows = {
-    What: [event.text, swayed],
+    What: event.text + change(event),
     Who: [event.who.map((id) => party(powers[id])), aboard],
     When: `Turn ${event.when}`,
     Where: capital([event.place, `column ${event.where[0]}`, `row ${event.where[1]}`].filter(Boolean).join(", ")),

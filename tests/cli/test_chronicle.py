@@ -38,9 +38,33 @@ def test_a_name_in_a_saved_world_cannot_drive_the_terminal(cli, tmp_path):
         (("chronicle", "--set", "seats=9"), "from 2 to 8"),
         (("chronicle", "--world", "none.json"), "no file"),
         (("chronicle", "--world", "none.json", "--seed", 0), "its own seed"),
+        (("chronicle", "--find", "truce then tresure"), "Did you mean 'treasure'"),
+        (("chronicle", "--find", "war:spite"), "circumstance"),
+        (("chronicle", "--find", "war then"), "Events are"),
+        (("chronicle", "--find", "war", "--within", -1), "within must be"),
+        (("chronicle", "--tries", 5), "go with --find"),
     ],
 )
 def test_a_mistake_is_named(cli, arguments, says):
     status, printed, error = cli(*arguments)
     assert (status, printed) == (2, "")
     assert says in error
+
+
+def test_find_lists_seeds_whose_histories_have_the_events_and_saves_the_first(cli, tmp_path):
+    search = "chronicle", "--find", "Truce THEN treasure", "--matches", 2
+    result = json.loads(cli(*search, "--json", "--out", "a.json")[1])
+    world, (first, second) = json.loads((tmp_path / "a.json").read_text()), result["found"]
+    truce, treasure = (world["events"][event["id"]] for event in first["events"])
+    assert (world["seed"], result["tried"]) == (first["seed"], second["seed"] + 1)
+    assert (truce["how"], treasure["what"], truce["id"] < treasure["id"]) == (
+        "truce",
+        "treasure_buried",
+        True,
+    )
+    assert f"Turn {treasure['when']}: {treasure['text']} [{treasure['id']}]" in cli(*search)[1]
+
+
+def test_find_ends_with_status_1_and_saves_nothing_if_no_seed_fits(cli, tmp_path):
+    status, _, notes = cli("chronicle", "--find", "war", "--set", "turns=1", "--tries", 3, "--out", "a.html")
+    assert (status, notes, list(tmp_path.iterdir())) == (1, "Found none in seeds 0 to 2.\n", [])

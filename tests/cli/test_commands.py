@@ -78,6 +78,8 @@ def test_watch_saves_a_replay_and_films_it(cli):
         ("train sailing --tune ppo.gama=1", "Did you mean 'ppo.gamma'"),
         ("watch missing.json", "no file at missing.json"),
         ("watch sailing --out a.png", ".gif"),
+        ("watch sailing --config short --from 9999 --out a.html", "step to begin at"),
+        ("watch sailing --from 3 --out a.json", "has every step"),
     ],
 )
 def test_a_mistake_gives_one_message_and_status_2(cli, line, message):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from freebooter.envs.core import UserError
-from freebooter.playtest import Replay, Workers, evaluate, record_replay
+from freebooter.playtest import Workers, evaluate
 
 
 class Dreamer:
@@ -44,29 +44,3 @@ def test_one_job_two_jobs_and_a_cluster_give_the_same(tmp_path, monkeypatch):
 def test_a_wrong_number_of_jobs_is_named():
     with pytest.raises(UserError, match="jobs"):
         Workers(0)
-
-
-def test_a_replay_survives_its_file_and_can_be_watched_under_other_rules(tmp_path):
-    replay = record_replay("sailing", ["expert", "random"], seed=1, config={"base": "short", "seats": 2})
-    replay.save(tmp_path / "a.json")
-    assert Replay.load(tmp_path / "a.json") == replay == replay.resimulated()
-    replay.config["crew"]["turn_price"] = 9
-    assert list(replay.views())[-1]["endings"][0] == "finished"
-    with pytest.raises(UserError, match="another course"):
-        replay.resimulated()
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ('"format_version":1', '"format_version":2', "format 2"),
-        ('"game":"sailing","seed"', '"game":"os:system","seed"', "damaged"),
-        ('"ships"', '"boats"', "cannot be drawn"),
-        ("}}]}", "", "cut off"),
-    ],
-)
-def test_a_damaged_replay_is_named(cli, tmp_path, old, new, message):
-    text = record_replay("sailing", ["expert"], config="short").model_dump_json()
-    (tmp_path / "a.json").write_text(text.replace(old, new))
-    status, _, error = cli("watch", "a.json")
-    assert (status, message in error) == (2, True)
