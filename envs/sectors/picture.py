@@ -97,7 +97,10 @@ def _draw_combat(canvas: Canvas, combat: dict[str, Any], room: Rect) -> None:
 
 def _draw_event(canvas: Canvas, event: dict[str, Any], room: Rect) -> None:
     inner = panel(canvas, room, spaced(event["name"]).capitalize(), f"a {event['kind']}")
-    choices = [f"{choice['label']}: {choice_words(choice)}" for choice in event["choices"]]
+    choices = [
+        f"({place or 'decline'}) {choice['label']}: {choice_words(choice)}"
+        for place, choice in enumerate(event["choices"])
+    ]
     told, rest = inner.split_down(16 * len(wrapped(event["words"], 12, inner.width, 2)) + 2)
     paragraphs(canvas, told, [event["words"]], MUTED)
     paragraphs(canvas, rest, choices)
