@@ -16,11 +16,18 @@ from .wind import multiplier
 
 _PANEL = 27
 _SEA_ROOM = 4  # Lines or tiles that stay in sight on every side of the ship.
+
+
+def alone(sign: str) -> str:
+    """The pattern of a sign that is a tile of the board, and no part of a word."""
+    return rf"(?<![^ |>{ARROWS}]){sign}(?![^ |])"
+
+
 INKS = {
-    r"(?<![^ |])\.(?![^ |])": "blue",
-    r"(?<![^ |])#(?![^ |])": "yellow",
-    r"(?<![^ |])\d(?= [.#*])|[<>^v]\w[<>^v]": "bold green",
-    rf"[A-DR@][{ARROWS}]|(?<![^ |])\*(?![^ |])": "bold magenta",
+    alone(r"\."): "blue",
+    alone("#"): "yellow",
+    alone(r"\d(?= [.#*])") + r"|[<>^v]\w[<>^v]": "bold green",
+    alone(r"\*") + f"|[A-DR@][{ARROWS}]": "bold magenta",
 }
 
 

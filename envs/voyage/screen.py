@@ -190,5 +190,5 @@ INTERFACE = Interface(
     pages={"rules": rules, "clues": clues},
     inks=sailing.INKS
     | sectors.INKS
-    | {r"(?<![^ |>])[JSBWT](?![^ |])": "bold green", r"(?<![^ |>])!(?![^ |])": "bold red"},
+    | {sailing.alone("[JSBWT]"): "bold green", sailing.alone("!"): "bold red"},
 )
