@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -20,6 +21,21 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--game", metavar="MODULE:ATTR", help="Hold your own game to the conformance suite.")
+
+
+def pytest_configure(config):
+    if game := config.getoption("game"):
+        sys.path.append(os.getcwd())
+        os.environ["FREEBOOTER_TESTED_GAME"] = game  # For tables.py, here and in children.
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("game"):
+        items[:] = [item for item in items if "game" in item.fixturenames]
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
     """Runs the command in this process, from an empty folder, and gives (status, stdout, stderr)."""
@@ -29,7 +45,7 @@ def cli(capsys, monkeypatch, tmp_path):
 
     def run(*arguments):
         monkeypatch.setattr("sys.argv", ["freebooter", *map(str, arguments)])
-        monkeypatch.setattr("sys.path", list(os.sys.path))
+        monkeypatch.setattr("sys.path", list(sys.path))
         capsys.readouterr()
         with pytest.raises(SystemExit) as stopped:
             main()

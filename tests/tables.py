@@ -1,12 +1,20 @@
 """The tables that the conformance suite plays at, and ways to play there."""
 
+import os
+
 import gymnasium as gym
 import numpy as np
 
-from freebooter.agents import load_agent
-from freebooter.envs import env_id, game_names, load_game
+from freebooter.agents import agent_names, load_agent
+from freebooter.envs import env_id, game_names, load_game, register_game
 
 GAMES = game_names()
+OWN_GAME = os.environ.get("FREEBOOTER_TESTED_GAME")  # From pytest's --game.
+if OWN_GAME:
+    GAMES = [load_game(OWN_GAME).name]
+    register_game(GAMES[0], OWN_GAME)
+# A user's game has no expert, so its house stands in.
+EXPERT = "expert" if not OWN_GAME or "expert" in agent_names(OWN_GAME) else "house"
 
 
 def _tables():
@@ -43,7 +51,7 @@ def any_legal(rng, masks):
     return (rng.random(masks.shape) * masks + masks).argmax(axis=-1)
 
 
-def play(env, seed, agent="expert", slips=0.2, steps=None):
+def play(env, seed, agent=EXPERT, slips=0.2, steps=None):
     """Yields (obs, reward, terminated, info), from the reset on. A slip is any legal action."""
     bot, rng = load_agent(env.game, agent, config=env.config), np.random.default_rng(seed)
     obs, info = env.reset(seed=seed)

@@ -10,11 +10,11 @@ import sys
 import gymnasium as gym
 import numpy as np
 import pytest
-from tables import GAMES, TABLE_IDS, TABLES, any_legal, fullest, make, play
+from tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, fullest, make, play
 
 from freebooter.agents import Network, Policy, load_agent
 from freebooter.agents.loader import bots
-from freebooter.envs import env_id, load_game
+from freebooter.envs import env_id, game_names, load_game
 from freebooter.envs.core.driver import LOOK
 from freebooter.playtest import play_matches, record_replay
 from freebooter.playtest.lineups import seated
@@ -42,7 +42,7 @@ def test_no_start_is_decided(game, config):
 
 @each_table
 def test_each_seat_of_every_episode_gets_one_ending_and_the_goal_can_be_reached(game, config):
-    results = matches(game, config, ["expert", "house", "random"], range(60), tables=16)
+    results = matches(game, config, [EXPERT, "house", "random"], range(60), tables=16)
     assert (results.endings > 0).all()
     assert np.isfinite(results.scores).all()
     assert results.successes.any()
@@ -51,7 +51,7 @@ def test_each_seat_of_every_episode_gets_one_ending_and_the_goal_can_be_reached(
 
 @each_game
 def test_a_seeds_result_does_not_depend_on_its_batch_or_runner(game):
-    config, names = fullest(game), ["expert", "random", "house"]
+    config, names = fullest(game), [EXPERT, "random", "house"]
     together = matches(game, config, names, range(12))
     apart = matches(game, config, names, range(11, -1, -1), tables=5)
     np.testing.assert_array_equal(apart.scores[::-1], together.scores)
@@ -74,7 +74,7 @@ def test_a_win_rewards_the_learner_in_every_seat(game):
     config = fullest(game) | {"shaping": 0}
     for seat in {0, 1 % config["seats"], config["seats"] - 1}:
         envs = gym.make_vec(env_id(game), 96, config=config, seat=seat)
-        expert, rng = load_agent(game, "expert", config=config, seat=seat), np.random.default_rng(0)
+        expert, rng = load_agent(game, EXPERT, config=config, seat=seat), np.random.default_rng(0)
         obs, info = envs.reset(seed=0)
         returns, won, live = np.zeros(96), np.zeros(96, bool), np.ones(96, bool)
         while live.any():
@@ -91,7 +91,7 @@ def test_a_win_rewards_the_learner_in_every_seat(game):
 def test_redrawing_what_is_hidden_changes_no_observation_or_mask(game, config):
     """Bots see only these two, so it changes none of their actions either."""
     envs, twin = (gym.make_vec(env_id(game), 24, config=config) for _ in range(2))
-    expert, rng = load_agent(game, "expert", config=config), np.random.default_rng(0)
+    expert, rng = load_agent(game, EXPERT, config=config), np.random.default_rng(0)
     obs, info = envs.reset(seed=0)
     twin.reset(seed=0)
     for step in range(200):
@@ -112,7 +112,7 @@ def test_no_observed_field_is_constant(game):
     lows, highs = [], []
     for config in (config for name, config in TABLES if name == game):
         envs, rng = gym.make_vec(env_id(game), 96, config=config), np.random.default_rng(0)
-        expert = load_agent(game, "expert", config=config)
+        expert = load_agent(game, EXPERT, config=config)
         obs, info = envs.reset(seed=0)
         for _ in range(450):
             mask, slips = info["action_mask"], rng.random(96) < np.linspace(-0.5, 0.7, 96)
@@ -156,7 +156,7 @@ def test_a_policy_is_plain_arrays_and_names_a_wrong_game(game, tmp_path):
     np.testing.assert_equal(
         load_agent(game, path).act(obs, info["action_mask"]), policy.act(obs, info["action_mask"])
     )
-    for other in set(GAMES) - {game}:
+    for other in set(game_names()) - {game}:
         with pytest.raises(ValueError, match=f"policy for {game}, not for {other}"):
             load_agent(other, path)
 

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from playthrough import GOLDEN, playthrough
-from tables import GAMES, TABLE_IDS, TABLES, any_legal, make, mid_game, play, trace
+from tables import EXPERT, GAMES, OWN_GAME, TABLE_IDS, TABLES, any_legal, make, mid_game, play, trace
 
 from freebooter.envs import env_id, load_game
 
@@ -32,6 +32,7 @@ def test_gymnasium_and_sb3_find_nothing_to_warn_of(game):
 
 
 @each_game
+@pytest.mark.skipif(bool(OWN_GAME), reason="Only a built-in game has one.")
 def test_the_golden_playthrough_is_unchanged(game):
     """After a change of rules, run tests/playthrough.py and read the diff."""
     assert playthrough(game) == (GOLDEN / f"{game}.txt").read_text(encoding="utf-8")
@@ -67,7 +68,7 @@ def test_each_step_keeps_the_contract(game, config):
 def test_shaping_adds_the_same_to_every_way_of_playing(game):
     """So no loop earns reward, and the best play for reward is the best play for score."""
     env, extras = make(game), []
-    for agent, slips in (("expert", 0), ("expert", 0.3), ("random", 0)):
+    for agent, slips in ((EXPERT, 0), (EXPERT, 0.3), ("random", 0)):
         steps = list(play(env, 5, agent, slips))
         extras.append(sum(step[1] for step in steps) - steps[-1][3]["score"])
     assert extras == pytest.approx([extras[0]] * 3, abs=1e-6)

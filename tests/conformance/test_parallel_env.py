@@ -13,7 +13,7 @@ import pettingzoo
 import pytest
 from pettingzoo import test as zoo
 from pettingzoo.test.state_test import state_test
-from tables import GAMES, TABLE_IDS, TABLES, any_legal, fullest
+from tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, fullest
 
 from freebooter.agents import load_agent
 from freebooter.envs import backstory_v0, env_id, load_game, sailing_v0
@@ -90,7 +90,7 @@ def test_a_seed_replays_a_whole_episode_and_recording_changes_nothing(game, conf
 @each_game
 def test_agents_with_a_context_score_what_they_do_in_a_match(game):
     config = load_game(game).configure(fullest(game))
-    env, expert, scores = make(game, config), load_agent(game, "expert", config=config), {}
+    env, expert, scores = make(game, config), load_agent(game, EXPERT, config=config), {}
     obs, infos = env.reset(seed=3)
     while env.agents:
         actions = {a: expert.act(obs[a], infos[a]["action_mask"], env.context(a)) for a in env.agents}
