@@ -1,10 +1,14 @@
-"""The docs' tables, code and links, and the examples."""
+"""The docs' tables, commands, code and links, and the examples."""
 
+import io
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from manual import commands, short_film, shortened
 
 from freebooter.envs import game_names
 
@@ -21,13 +25,48 @@ def test_every_game_has_a_page_and_its_tables_are_up_to_date():
 
 
 @each_page
-def test_links_lead_somewhere_and_python_blocks_run(page, tmp_path, monkeypatch):
+def test_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     assert [link for link in re.findall(r"\]\(([^)#]+)", text) if not (page.parent / link).exists()] == []
-    monkeypatch.chdir(tmp_path)
+
+
+@each_page
+def test_commands_and_code_run(page, cli, monkeypatch):
+    """A page's blocks run in order, in one empty folder."""
+    monkeypatch.syspath_prepend(ROOT)  # For examples.NAME, as in a checkout.
+    monkeypatch.setattr("freebooter.playtest.films.save_gif", short_film)
     names = {}
-    for block in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(block, names)
+    for language, block in re.findall(r"```(python|sh)\n(.*?)```", page.read_text(encoding="utf-8"), re.S):
+        if language == "python":
+            exec(block, names)
+            continue
+        for program, *arguments in commands(block):
+            if program == "freebooter":
+                monkeypatch.setattr("sys.stdin", io.StringIO("auto\n"))  # For play.
+                status, out, error = cli(*shortened(arguments))
+                assert status == 0 or (status == 1 and "--check" in arguments), (arguments, error)
+                assert out or "--out" in arguments, arguments
+            elif program == "make":
+                assert f"\n{arguments[0]}:" in (ROOT / "Makefile").read_text()
+            else:  # Installers and benchmarks are not run.
+                paths = [word for word in arguments if word.endswith((".py", ".txt"))]
+                assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_toy_game_uses_only_what_its_page_teaches():
+    source, page = ((ROOT / path).read_text() for path in ("examples/pearls.py", "docs/extending.md"))
+    imported = ", ".join(re.findall(r"from freebooter\S* import (.*)", source)).split(", ")
+    used = {*imported, *re.findall(r"\b(?:core|canvas|chance|episode)\.(\w+)", source)}
+    assert len(used) > 30
+    assert used - set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", page)))) == set()
+
+
+def test_the_toy_game_passes_the_conformance_suite():
+    page = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
+    words = re.findall(r"^pytest .*", page, re.MULTILINE)[0].split()
+    run = subprocess.run([sys.executable, "-m", *words, "-v"], cwd=ROOT, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
+    assert len(re.findall(r"\[pearls.* PASSED", run.stdout)) > 50
 
 
 @pytest.mark.parametrize(
