@@ -7,6 +7,9 @@ SEED ?= 0
 export CHROMIUM ?= /usr/bin/chromium
 DEBIAN_CHROMIUM := $(filter /usr/bin/chromium,$(CHROMIUM))
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+# These also run as plain Python, where NumPy checks every index.
+RULE_TESTS := tests/envs/sailing tests/envs/sectors tests/envs/voyage/test_at_sea.py tests/trust/test_soak.py \
+	$(patsubst %,tests/envs/backstory/test_%.py,economy pirates relations war)
 
 .PHONY: demo test bench docs pictures
 
@@ -22,6 +25,7 @@ test: .venv/installed $(DEBIAN_CHROMIUM)
 	$(BIN)/pyright
 	$(BIN)/python tests/warm_cache.py
 	$(BIN)/pytest -n 2 --dist worksteal -q
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -n 2 --dist worksteal -q -m "not bulk" $(RULE_TESTS)
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py

@@ -1,18 +1,18 @@
 """Trained policies: safetensors files that store by name and run without torch."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from ..envs.core import Context, Game, UserError, game_names, load_game
-from ..envs.core.files import MEGABYTE, check_file, check_format, replacing
+from ..envs.core.files import MEGABYTE, check_file, replacing
+from ..envs.core.stored import parse_stored, sealed
 from .base import BatchAgent
 from .network import Layer, Network, by_scene
 
@@ -107,8 +107,9 @@ class Policy(BatchAgent):
         for place, network in enumerate(self.networks):
             for depth, (weights, biases) in enumerate(network.layers):
                 tensors |= {f"{place}.{depth}.weights": weights, f"{place}.{depth}.biases": biases}
-        with replacing(path) as draft:
-            draft.write_bytes(save(tensors, {"freebooter": self.card.model_dump_json()}))
+        card = sealed(self.card, (tensors[name] for name in sorted(tensors)))
+        with replacing(path, MAX_BYTES) as draft:
+            draft.write_bytes(save(tensors, {"freebooter": card}))
 
     @classmethod
     def load(cls, path: Path, game: Game | None = None) -> "Policy":
@@ -127,19 +128,20 @@ def _read(path: Path) -> tuple[PolicyCard, list[list[Layer]]]:
     check_file(path, MAX_BYTES)
     try:
         with safe_open(path, "numpy") as file:
-            stored = json.loads((file.metadata() or {})["freebooter"])
-            check_format(str(path), stored["format_version"], FORMAT_VERSION)
-            card = PolicyCard.model_validate(stored)
-            layers = [
-                [
-                    (file.get_tensor(f"{place}.{depth}.weights"), file.get_tensor(f"{place}.{depth}.biases"))
-                    for depth in range(network.depth)
-                ]
-                for place, network in enumerate(card.networks)
+            text = (file.metadata() or {})["freebooter"]
+            tensors = {name: file.get_tensor(name) for name in sorted(file.keys())}
+        card = parse_stored(text, path, PolicyCard, "policy", tensors.values())
+        layers = [
+            [
+                (tensors[f"{place}.{depth}.weights"], tensors[f"{place}.{depth}.biases"])
+                for depth in range(network.depth)
             ]
-    except (SafetensorError, KeyError, TypeError, json.JSONDecodeError, ValidationError) as error:
+            for place, network in enumerate(card.networks)
+        ]
+    except (SafetensorError, KeyError, TypeError, AttributeError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
         hint = " For an SB3 model, use from_sb3." if path.suffix == ".zip" else ""
-        raise UserError(f"{path} is damaged, or is no Freebooter policy ({error}).{hint}") from None
+        raise UserError(f"{path} is damaged, or is no Freebooter policy ({cause}).{hint}") from None
     if not all(_sound(card, *pair) for pair in zip(card.networks, layers, strict=True)):
         raise UserError(
             f"{path} is damaged: its layers do not fit its names, or hold numbers that are not finite."
@@ -150,6 +152,8 @@ def _read(path: Path) -> tuple[PolicyCard, list[list[Layer]]]:
 def _sound(card: PolicyCard, network: NetworkCard, layers: list[Layer]) -> bool:
     width, fields = len(network.fields), len(card.observation_names)
     sound = len(card.observation_scales) == fields > max(*network.fields, network.when or 0)
+    for listed in (card.observation_names, card.action_names, network.fields, network.actions):
+        sound &= len(set(listed)) == len(listed)
     for weights, biases in layers:
         sound &= biases.ndim == 1 and weights.shape == (width, biases.size)
         sound &= bool(np.isfinite(weights).all() and np.isfinite(biases).all())

@@ -54,3 +54,6 @@ def main() -> None:
             raise
         say_error(str(error))
         sys.exit(2)
+    except MemoryError as error:
+        say_error(f"There is not enough memory for this. {error}")
+        sys.exit(2)

@@ -17,7 +17,7 @@ from ..envs.core.batch import Batch, stream_seeds
 from ..envs.core.chance import check_seed
 from ..envs.core.driver import STEP
 from ..envs.core.errors import unknown, whole_number
-from ..envs.core.stored import read_stored, write_stored
+from ..envs.core.stored import read_stored, write_sealed
 from ..envs.core.table import table_view
 from .lineups import AgentLike, label, seated
 
@@ -35,7 +35,7 @@ class Step(BaseModel):
     changes: dict[str, Any]  # The keys of the view that differ from the view before.
 
 
-class Replay(BaseModel):
+class Replay(BaseModel, allow_inf_nan=False):
     format_version: int = FORMAT_VERSION
     game: str = Field(pattern=r"^\w+$")  # Never module:attr, so that opening a file imports nothing.
     seed: int
@@ -59,7 +59,7 @@ class Replay(BaseModel):
         return read_stored(Path(path), cls, "replay")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_stored(Path(path), self)
+        write_sealed(Path(path), self)
 
     def views(self, start: int = 0) -> Iterator[View]:
         whole_number("The step to begin at", start, 0, len(self.steps) - 1)

@@ -15,7 +15,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=40,
+    max_examples=3 if os.environ.get("NUMBA_DISABLE_JIT") == "1" else 40,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")

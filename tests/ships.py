@@ -1,11 +1,14 @@
 """Set positions for the ship rules."""
 
+from pathlib import Path
+
 import gymnasium as gym
 
 from freebooter.envs.core.hexes import tile_at
 from freebooter.envs.sailing import ACTIONS
 from freebooter.envs.sailing.state import Tile
 
+WORLD = str(Path(__file__).parent / "samples/world-map.json")  # Uncompiled, a new history takes a minute.
 OPEN_SEA = "\n".join(["." * 48] * 4 + ["." * 5 + "S" + "." * 41 + "1"] + ["." * 48] * 4)
 
 
@@ -76,6 +79,7 @@ class VoyageHelm(Helm):
 def on_a_voyage(seed=0, options=None, **changes):
     """Like `at_sea`, just out of the home port. Keys under `wind` are those of `sailing.wind`."""
     config = {
+        "world": WORLD,
         "board": {"width": 48, "height": 10, "islands": 0},
         "sailing.wind.multipliers": [1, 1, 1, 1],
         "sailing.wind.shift_chance": 0,

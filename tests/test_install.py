@@ -1,4 +1,4 @@
-"""The package as users install it, beside their own `envs/`, `agents/` and `train.py`."""
+"""The package as users install it: read-only, in any path, beside their own `envs/` and `train.py`."""
 
 import json
 import os
@@ -22,11 +22,15 @@ def run(*command, cwd=None):
     return ran.stdout
 
 
+def contents(folder):
+    return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
+
+
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_the_commands_work_when_installed(tmp_path, monkeypatch, way):
     monkeypatch.setenv("FREEBOOTER_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("NUMBA_DISABLE_JIT", str(int(way == "git")))  # One compile shows enough.
-    source, home, project = tmp_path / "source", tmp_path / "venv", tmp_path / "my project"
+    source, home, project = tmp_path / "source", tmp_path / "mon café", tmp_path / "my projét"
     for name in SOURCES:
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
@@ -43,6 +47,9 @@ def test_the_commands_work_when_installed(tmp_path, monkeypatch, way):
     # Borrow the libraries, but not the editable install, which only a .pth file would bring in.
     next(home.glob("lib/*/site-packages")).joinpath("libraries.pth").write_text(site.getsitepackages()[0])
 
+    run("chmod", "-R", "a-w", home)
+    installed = contents(home)  # Permissions do not bind root, so the test also looks for writes.
+
     for name in ("envs/__init__.py", "agents/__init__.py", "train.py"):
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).write_text("def last(obs, mask): return int(mask.nonzero()[0][-1])")
@@ -55,3 +62,4 @@ def test_the_commands_work_when_installed(tmp_path, monkeypatch, way):
         command, "eval", "sailing", "runs/sailing", "agents:last", "--episodes", 5, "--json", cwd=project
     )
     assert json.loads(report)["agents"][1]["endings"]["out_of_time"] == 5
+    assert contents(home) == installed

@@ -1,18 +1,33 @@
 """SB3's own zip, plus the tables in play and the run's progress, written whole or not at all."""
 
 import json
+import zlib
 from collections.abc import Callable
 from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from ..envs.core import UserError, mix
 from ..envs.core.compiling import fingerprint
-from ..envs.core.files import replacing
+from ..envs.core.files import check_format, replacing
 from .halls import Halls
 from .ppo import Learning
 from .runs import Progress
 
+FORMAT_VERSION = 1
 _NOTES, _TABLES = "freebooter.json", "tables-{}.bin"
+# What zipfile, torch and our own reading raise for bytes that are not as they were written.
+_DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    UnpicklingError,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+)
 
 
 def _rules_digest(halls: Halls) -> str:
@@ -22,8 +37,10 @@ def _rules_digest(halls: Halls) -> str:
     return fingerprint(game.state, game.reset, game.step, seating)
 
 
-def save_checkpoint(path: Path, model: Learning, halls: Halls, progress: Progress) -> None:
+def save_checkpoint(path: Path, model: Learning, halls: Halls, seed: int, progress: Progress) -> None:
     notes = {
+        "format_version": FORMAT_VERSION,
+        "seed": seed,
         "progress": progress.model_dump(),
         "rules": _rules_digest(halls),
         "halls": [hall.notes() for hall in halls.all],
@@ -44,26 +61,35 @@ def load_checkpoint(
     `readmit` brings back a league's past self, given the steps at which it was frozen.
     """
     try:
-        with ZipFile(path) as archive:
-            if archive.testzip():
-                raise BadZipFile("a checksum is wrong")
-            notes = json.loads(archive.read(_NOTES))
-            tables = [archive.read(_TABLES.format(place)) for place in range(len(halls.all))]
+        notes, tables = _read(path, seed, len(halls.all))
         progress = Progress.model_validate(notes["progress"])
         # This reads only tensors, and none of the zip's pickled objects.
         model.set_parameters(str(path), device="cpu")
-    except (BadZipFile, KeyError, ValueError, RuntimeError) as error:
+        for steps in progress.frozen:
+            readmit(steps)
+        if same_rules := notes["rules"] == _rules_digest(halls):
+            for hall, states, own in zip(halls.all, tables, notes["halls"], strict=True):
+                hall.resume(states, own)
+    except UserError:
+        raise
+    except (*_DAMAGE, OSError) as error:
         raise UserError(
             f"{path} is damaged, or does not fit this run's game and network ({error})."
         ) from None
     model.num_timesteps = progress.steps
-    for steps in progress.frozen:
-        readmit(steps)
-    if notes["rules"] == _rules_digest(halls):
-        for hall, states, own in zip(halls.all, tables, notes["halls"], strict=True):
-            hall.resume(states, own)
-    else:
+    if not same_rules:
         halls.seed(mix(seed, progress.steps))
         for hall in halls.all:
             hall.reset()
     return progress
+
+
+def _read(path: Path, seed: int, halls: int) -> tuple[dict[str, Any], list[bytes]]:
+    with ZipFile(path) as archive:
+        if archive.testzip():
+            raise BadZipFile("a checksum is wrong")
+        notes = {"format_version": 1, "seed": seed} | json.loads(archive.read(_NOTES))
+        check_format(str(path), notes["format_version"], FORMAT_VERSION)
+        if notes["seed"] != seed:
+            raise UserError(f"{path} is from a run with seed {notes['seed']}, and this run's is {seed}.")
+        return notes, [archive.read(_TABLES.format(place)) for place in range(halls)]

@@ -68,7 +68,7 @@ class Progress(BaseModel):
         return max(self.curve, key=lambda point: point.score, default=None)
 
 
-class RunCard(BaseModel):
+class RunCard(BaseModel, extra="forbid"):
     format_version: int = FORMAT_VERSION
     game: str
     seed: int

@@ -158,7 +158,7 @@ class Trainer:
     def _save(self) -> None:
         self._policy().save(self.run.last_policy)
         self.progress.rivals = standings(self.halls.all)
-        save_checkpoint(self.run.checkpoint, self.model, self.halls, self.progress)
+        save_checkpoint(self.run.checkpoint, self.model, self.halls, self.seed, self.progress)
         self.run.save()
 
 

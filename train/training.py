@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from ..envs.core import ConfigLike, Game, UserError, load_game
 from ..envs.core.agent import by_seat
 from ..envs.core.chance import check_seed
-from ..envs.core.files import write_text
+from ..envs.core.files import remove_drafts, write_text
 from ..envs.core.settings_files import build_settings
 from ..envs.core.settings_text import commented_toml
 from ..playtest.lineups import label
@@ -91,6 +91,7 @@ def train(
             if not stored:
                 check_unused(folder)  # Again, now that no other process can be starting here.
                 run.save()
+            remove_drafts(folder)
             write_text(run.rules, commented_toml(rules))
             run.card.gain = None  # It would be that of an earlier policy.
             trainer.train(progress)

@@ -1,5 +1,6 @@
 """A batch of tables that play one game, and the arrays through which the driver is told what to do."""
 
+import reprlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from .driver import FROM_SEED, RESET, Order, driver, layouts, resampler
 from .errors import UserError, unknown, whole_number
 from .events import LOG_CAPACITY
 from .game import Game, Opening
-from .records import dtype_of
+from .records import dtype_of, layout_mark
 from .settings import GameConfig, pack
 
 MAX_ENVS = 65_536
@@ -45,10 +46,12 @@ class Batch:
 
     def __getstate__(self) -> tuple[Any, ...]:
         arrays = (self.states.tobytes(), self.orders.tobytes(), self.slots.tobytes())
-        return self.game, self.config, self.slots.shape, self.recording, arrays
+        return self.game, self.config, self.slots.shape, self.recording, arrays, _mark(self.game)
 
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
-        self.game, self.config, shape, self.recording, (states, orders, slots) = saved
+        self.game, self.config, shape, self.recording, (states, orders, slots), mark = saved
+        if mark != _mark(self.game):
+            raise UserError(f"This env was pickled under another version of {self.game.name}'s rules.")
         self.states = np.frombuffer(bytearray(states), layouts(self.game).state)
         self.orders = np.frombuffer(bytearray(orders), dtype_of(Order))
         self.slots = np.frombuffer(bytearray(slots), layouts(self.game).slot).reshape(shape)
@@ -92,8 +95,14 @@ class Batch:
     def resampled(self, rows: np.ndarray, seats: np.ndarray, keys: np.ndarray) -> Any:
         """Copies of some states, with chance and all that `seats` cannot see drawn anew from `keys`."""
         copies = self.states[rows]
+        if not copies["episode"]["seats"].all():
+            raise UserError("There is no game yet. Call reset() first.")
         resampler(self.game)(copies, np.array(seats, np.int64), np.array(keys, np.int64), self.setups)
         return copies
+
+
+def _mark(game: Game) -> tuple[int, ...]:
+    return layout_mark(game.state), layout_mark(game.summary), len(game.actions)
 
 
 def make_setup(game: Game, config: GameConfig) -> Any:
@@ -114,7 +123,9 @@ def check_actions(game: Game, actions: Any, shape: tuple[int, ...]) -> np.ndarra
         raise UserError(f"Expected {wanted}, not shape {array.shape}.")
     # As unsigned, a negative action is a very large one.
     if array.dtype.kind not in "iu" or np.count_nonzero(array.astype(np.uint64) > last):
-        raise UserError(f"An action in {game.name} is an integer from 0 to {last}, not {actions!r}.")
+        raise UserError(
+            f"An action in {game.name} is an integer from 0 to {last}, not {reprlib.repr(actions)}."
+        )
     return array
 
 

@@ -18,10 +18,10 @@ def add_where(values: Any, start: int, bits: Any, amount: int) -> None:
 
 def ones_above(word: Any, place: int) -> int:
     """How many bits in a row are set, going up from just above bit `place`."""
-    rest = int(word) >> place + 1
+    rest = int(word) >> int(place) + 1
     return (rest ^ rest + 1).bit_length() - 1
 
 
 def ones_below(word: Any, place: int) -> int:
     """How many bits in a row are set, going down from just below bit `place`, which is not bit 0."""
-    return place - (~int(word) & (1 << place) - 1).bit_length()
+    return place - (~int(word) & (1 << int(place)) - 1).bit_length()

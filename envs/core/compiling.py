@@ -5,6 +5,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator
+from enum import EnumType
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -18,7 +19,8 @@ from numba.core.errors import TypingError
 from numba.extending import register_jitable
 
 from . import lowering
-from .records import KindType, RecordType, dtype_of
+from .kernel_cache import KernelCache
+from .records import RecordType, dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -68,10 +70,11 @@ def kernel(function: F, name: str, *layouts: np.dtype) -> F:
         print(f"freebooter: compiling {name}; later runs load it from {folder.parent}", file=sys.stderr)
     saved = _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES
     _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
+    compiled = _njit(nogil=True, _nrt=False)(function)
     try:
-        compiled = _njit(cache=True, nogil=True, _nrt=False)(function)
-    except RuntimeError:  # The cache folder is not writable.
-        compiled = _njit(nogil=True, _nrt=False)(function)
+        compiled._cache = KernelCache(function)
+    except RuntimeError:
+        print(f"freebooter: cannot write to {folder.parent}; set FREEBOOTER_CACHE", file=sys.stderr)
     finally:
         _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = saved
     compiled._compile_for_args = partial(_compile_tersely, compiled._compile_for_args)
@@ -114,7 +117,7 @@ def _describe(value: Any, seen: set[FunctionType]) -> Iterator[str]:
             yield from _describe(element, seen)
     elif isinstance(value, np.ndarray):
         yield repr((value.dtype, value.shape, value.tobytes()))
-    elif isinstance(value, KindType):
+    elif isinstance(value, EnumType):
         yield repr(dict(value.__members__))
     elif isinstance(value, RecordType):
         yield repr(dtype_of(value))

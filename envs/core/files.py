@@ -27,12 +27,17 @@ def read_text(path: Path, limit: int = MEGABYTE) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft to write. It takes the place of `path` only once it is complete and on disk."""
+def replacing(path: Path, limit: int | None = None) -> Iterator[Path]:
+    """Yield a draft to write. It takes the place of `path` only once it is complete and on disk.
+
+    `limit` is that of the file's reader, so that nothing is saved that could not be opened.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.stem}.{os.getpid()}.draft{path.suffix}")
     try:
         yield draft
+        if limit and draft.stat().st_size > limit:
+            raise UserError(f"{path} was not saved: it would be past the limit of {limit // MEGABYTE} MB.")
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(path)
@@ -40,8 +45,14 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed process left. Nothing else may be writing in `folder`."""
+    for draft in folder.rglob(".*.[0-9]*.draft.*"):
+        draft.unlink()
+
+
+def write_text(path: Path, text: str, limit: int | None = None) -> None:
+    with replacing(path, limit) as draft:
         draft.write_text(text, encoding="utf-8")
 
 

@@ -1,5 +1,6 @@
 """Fixed-size NumPy records, declared as annotated classes so that a type checker knows their fields."""
 
+import zlib
 from collections.abc import Iterator
 from enum import EnumType, IntEnum
 from functools import cache
@@ -96,6 +97,12 @@ def field_dtype(hint: Any) -> np.dtype:
 def dtype_of(kind: RecordType) -> np.dtype:
     hints = get_type_hints(kind, include_extras=True)
     return record_dtype({name: field_dtype(hint) for name, hint in hints.items()})
+
+
+@cache
+def layout_mark(kind: RecordType) -> int:
+    """Changes with any field's name, type or place. Raw bytes mean the same only under the same mark."""
+    return zlib.crc32(repr(dtype_of(kind)).encode())
 
 
 def offset_of(kind: RecordType, field: str) -> int:

@@ -1,5 +1,6 @@
 """What the Gymnasium and PettingZoo envs share: looking at one table, its events, and its snapshots."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ from .episode import NO_ACTION
 from .errors import UserError, unknown
 from .events import Event
 from .game import Game, View
-from .records import dtype_of
+from .records import dtype_of, layout_mark
 from .settings import GameConfig
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
@@ -54,6 +55,7 @@ class Snapshot:
     config: GameConfig = field(repr=False)
     state: bytes = field(repr=False)
     heard: tuple[np.ndarray, ...] = field(repr=False, compare=False)
+    checksum: int = field(repr=False)  # Compiled code trusts the state, so it must be one that it made.
 
 
 class Table:
@@ -94,7 +96,11 @@ class Table:
         return self.game.chronicle(self.table, self.config, self.events())
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.game.name, self.config, self.table.tobytes(), tuple(self._heard))
+        state = self.table.tobytes()
+        return Snapshot(self.game.name, self.config, state, tuple(self._heard), self._checksum(state))
+
+    def _checksum(self, state: bytes) -> int:
+        return zlib.crc32(state, layout_mark(self.game.state))
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -119,8 +125,10 @@ class Table:
             raise UserError(f"restore() takes what snapshot() returned, not a {type(snapshot).__name__}.")
         if snapshot.game != self.game.name:
             raise UserError(f"This is a snapshot of {snapshot.game}, and the env plays {self.game.name}.")
-        if snapshot.config != self.config or len(snapshot.state) != self._batch.states.nbytes:
-            raise UserError("This snapshot was taken under another config or another version of the rules.")
+        if snapshot.config != self.config:
+            raise UserError("This snapshot was taken under another config.")
+        if snapshot.checksum != self._checksum(snapshot.state):
+            raise UserError("This snapshot is damaged, or was taken under another version of the rules.")
         self._batch.states.view(np.uint8)[:] = np.frombuffer(snapshot.state, np.uint8)
         self._heard[:] = snapshot.heard
         self._begun = True

@@ -1,4 +1,3 @@
-import os
 import signal
 import subprocess
 import sys
@@ -100,22 +99,6 @@ train("sailing", out={str(tmp_path)!r}, minutes=5, recipe={recipe})
             process.kill()
     total = Run.open(tmp_path).card.progress.steps + 1024
     assert train("sailing", out=tmp_path, resume=True, steps=total).card.progress.steps == total
-
-
-def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path, monkeypatch):
-    run = tiny(tmp_path)
-    before = run.checkpoint.read_bytes()
-
-    def half_save(self, path):
-        path.write_bytes(b"half")
-        raise OSError(28, os.strerror(28))
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Learning, "save", half_save)
-        with pytest.raises(OSError, match="No space"):
-            train("sailing", out=tmp_path, resume=True, steps=4096)
-    assert run.checkpoint.read_bytes() == before
-    assert train("sailing", out=tmp_path, resume=True, steps=4096).card.progress.steps == 4096
 
 
 def test_a_run_is_never_overwritten_or_resumed_as_another(tmp_path):

@@ -59,6 +59,7 @@ def test_a_ship_mends_only_in_its_own_waters(sea):
 
 
 @pytest.mark.parametrize("seats", range(2, 9))
+@pytest.mark.bulk
 def test_every_faction_starts_with_a_city_a_dock_and_its_fleet_on_the_smallest_map(seats):
     env = backstory_v0.parallel_env({"seats": seats, "map": {"width": 32, "height": 24, "islands": 32}})
     for seed in range(30):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, reject
 from hypothesis import strategies as st
+from invariants import recount
 from tables import any_legal
 
 from freebooter.agents import load_agent
@@ -25,7 +26,7 @@ from freebooter.envs.backstory.happenings import SWAYING, Happening, Why
 from freebooter.envs.backstory.history import world_of
 from freebooter.envs.backstory.names import words
 from freebooter.envs.backstory.simulation import histories
-from freebooter.envs.backstory.state import FIRST_BAND, POWERS, Building, Plea
+from freebooter.envs.backstory.state import Plea
 from freebooter.envs.backstory.view import by_row
 from freebooter.envs.core import UserError
 from freebooter.envs.core.settings_files import leaves
@@ -251,30 +252,6 @@ def _extremes():
     return st.lists(st.sampled_from(ends), max_size=25)
 
 
-def check_counts(state):
-    chart = state.chart
-    owners, ships = by_row(chart, chart.owner), state.ships[state.ships["health"] > 0]
-    assert np.bincount(owners.ravel(), minlength=POWERS).tolist() == state.powers["tiles"].tolist()
-    assert np.bincount(ships["owner"], minlength=POWERS).tolist() == state.powers["ships"].tolist()
-    assert sorted(ships["tile"]) == np.flatnonzero(chart.ship >= 0).tolist()
-    assert (chart.island[ships["tile"]] < 0).all()
-    sites = chart.sites[: chart.site_count]
-    for field, building in (
-        ("free_sites", Building.NONE),
-        ("docks", Building.DOCK),
-        ("cities", Building.CITY),
-    ):
-        held = chart.owner[sites["tile"][sites["building"] == building]]
-        assert np.bincount(held, minlength=POWERS).tolist() == state.powers[field].tolist()
-    borders = np.zeros((POWERS, POWERS), int)
-    for axis in (0, 1):
-        np.add.at(borders, (owners, np.roll(owners, 1, axis)), 1)
-    np.testing.assert_array_equal((borders + borders.T) * (1 - np.eye(POWERS, dtype=int)), chart.borders)
-    if not state.war.raging and not state.answering:
-        pirates = ships[np.isin(ships["owner"], range(FIRST_BAND, FIRST_BAND + state.bands))]
-        assert chart.owner[pirates["tile"]].tolist() == pirates["owner"].tolist()
-
-
 @given(_extremes(), st.integers(0, 99_999))
 def test_counts_stay_true_and_a_world_can_be_told_under_any_rules(changes, seed):
     try:
@@ -289,6 +266,6 @@ def test_counts_stay_true_and_a_world_can_be_told_under_any_rules(changes, seed)
         )
         assert all(seen in env.observation_space(agent) for agent, seen in obs.items())
         if env.table.episode.steps % 7 == 0:
-            check_counts(env.table)
-    check_counts(env.table)
+            recount(env.table)
+    recount(env.table)
     assert story(World.model_validate(env.chronicle()))

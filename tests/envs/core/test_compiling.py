@@ -1,6 +1,14 @@
 import os
 import subprocess
 import sys
+from enum import IntEnum
+
+import pytest
+
+from freebooter.envs import game_names, load_game
+from freebooter.envs.core.batch import Batch
+from freebooter.envs.core.compiling import fingerprint
+from freebooter.envs.core.driver import STEP, driver
 
 KERNEL = """
 import price
@@ -23,15 +31,19 @@ def each():
 """
 
 
-def run(folder, cache, price=2, sign="+"):
+def run(folder, cache, price=2, sign="+", first=""):
     (folder / "price.py").write_text(RULE.format(price=price, sign=sign))
     if not (folder / "main.py").exists():
         (folder / "main.py").write_text(KERNEL)
     environment = os.environ | {"FREEBOOTER_CACHE": str(cache), "NUMBA_DISABLE_JIT": "0"}
     ran = subprocess.run(
-        [sys.executable, "-B", folder / "main.py"], env=environment, capture_output=True, text=True
+        [sys.executable, "-B", "-c", f"{first}\nimport main"],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
     )
-    return ran.stdout.split(), "compiling toy" in ran.stderr
+    return ran.stdout.split(), "compiling" in ran.stderr
 
 
 def test_the_cache_is_used_until_a_rule_or_constant_in_another_file_changes(tmp_path):
@@ -44,3 +56,52 @@ def test_the_cache_is_used_until_a_rule_or_constant_in_another_file_changes(tmp_
 
 def test_it_compiles_where_no_cache_can_be_written(tmp_path):
     assert run(tmp_path, tmp_path / "price.py" / "cache") == (["9", "0"], True)
+
+
+def test_it_outlives_a_full_disk_and_cache_files_that_were_cut_off(tmp_path):
+    cache, no_room = tmp_path / "cache", "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (2000, 2000))"
+    assert run(tmp_path, cache, first=no_room) == (["9", "0"], True)
+    assert run(tmp_path, cache) == (["9", "0"], True)
+    for pattern, kept in (("*.nbc", 100), ("*.nbi", 0)):
+        for path in cache.rglob(pattern):
+            os.truncate(path, kept)
+        assert run(tmp_path, cache) == (["9", "0"], True)
+    assert run(tmp_path, cache) == (["9", "1"], False)
+
+
+def test_a_plain_enums_values_are_part_of_the_caches_name():
+    def rule_with(price):
+        goods = IntEnum("Goods", {"RUM": price})
+        return lambda: goods.RUM
+
+    assert fingerprint(rule_with(1)) == fingerprint(rule_with(1)) != fingerprint(rule_with(2))
+
+
+@pytest.mark.parametrize("name", game_names())
+def test_an_edit_to_any_file_whose_rules_run_renames_the_cache(name, monkeypatch):
+    """The files are found by running the driver as Python, and not by the search that is under test."""
+    game, ran = load_game(name), {}
+    batch, kernel = Batch(game, game.configure(), 1, [0]), driver(game).py_func
+    batch.order_reset(0, 0)
+    arrays = (batch.states, batch.orders, batch.slots, batch.setups, *batch.advance())
+
+    def note(frame, *_):
+        function = frame.f_globals.get(frame.f_code.co_name)
+        if getattr(function, "__code__", None) is frame.f_code and "freebooter." in function.__module__:
+            ran.setdefault(function.__module__, function)
+
+    before = sys.gettrace()
+    sys.settrace(note)
+    try:
+        for _ in range(8):
+            batch.tasks[0] = STEP
+            kernel(*arrays)
+    finally:
+        sys.settrace(before)
+    del ran["freebooter.envs.core.records"]  # Python's stand-ins for what `lowering` compiles.
+    names = {fingerprint(kernel)}
+    for function in ran.values():
+        code = function.__code__
+        monkeypatch.setattr(function, "__code__", code.replace(co_consts=(*code.co_consts, "edited")))
+        names.add(fingerprint(kernel))
+    assert len(names) == len(ran) + 1 > 6

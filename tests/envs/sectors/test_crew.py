@@ -73,6 +73,7 @@ def test_the_chaplain_restores_sanity(crewed):
 
 
 @pytest.mark.parametrize(("morale", "deserts", "mutinies"), [(25, 0, 0), (24, 0.3, 0), (9, 0.3, 0.5)])
+@pytest.mark.bulk
 def test_lower_morale_brings_desertion_and_then_mutiny(crewed, morale, deserts, mutinies):
     at = crewed(
         morale, crew__deserting_below=25, crew__deserting=0.3, crew__mutiny_below=10, crew__mutiny=0.5

@@ -101,6 +101,7 @@ def test_an_illegal_action_flees_declines_departs_or_waits(position):
     ),
     seed=st.integers(0, 10_000),
 )
+@pytest.mark.bulk
 def test_under_any_rules_stocks_stay_in_bounds_and_every_run_ends(config, seed):
     config |= {"run.days": min(config.get("run.days", 20), 20), "banned": ["retire"]}
     envs, rng = gym.make_vec("freebooter/Sectors-v0", 16, config=config), np.random.default_rng(seed)
@@ -122,6 +123,7 @@ def test_under_any_rules_stocks_stay_in_bounds_and_every_run_ends(config, seed):
     pytest.fail("A run went on for 5,000 steps.")
 
 
+@pytest.mark.bulk
 def test_the_foes_cell_and_uncharted_sectors_never_leak():
     """Hidden parts are overwritten here, not resampled, so that a gap in `resample` cannot hide a leak."""
     env, twin = (make("sectors", render_mode="ansi") for _ in range(2))
@@ -143,6 +145,7 @@ def test_the_foes_cell_and_uncharted_sectors_never_leak():
     assert fights > 50
 
 
+@pytest.mark.bulk
 def test_resampling_redraws_the_foes_cell_and_uncharted_sectors_within_what_is_known(position):
     at = position()
     fight = at.meet(Hazard.RAIDER)
@@ -157,6 +160,7 @@ def test_resampling_redraws_the_foes_cell_and_uncharted_sectors_within_what_is_k
     assert ((distance <= 18) == charted).all()
 
 
+@pytest.mark.bulk
 def test_resampling_redraws_the_boon_behind_a_hazard_and_the_counters_not_yet_seen(position):
     at = position(hazards__odds=[1] * 3, boons__odds=0.5, boons__madness=0, archeotech__on_offer=1)
     at.env.reset(seed=0)
@@ -183,6 +187,7 @@ def test_two_rule_sets_meet_the_same_map_on_one_seed():
     assert first.table.run.galaxy.sectors.tobytes() == second.table.run.galaxy.sectors.tobytes()
 
 
+@pytest.mark.bulk
 def test_every_hazard_boon_warp_effect_weapon_and_ending_occurs_in_play():
     env, events = make("sectors", {"banned": ["retire"]}, record=True), []
     for seed in range(60):
@@ -212,6 +217,7 @@ def test_every_hazard_boon_warp_effect_weapon_and_ending_occurs_in_play():
     assert {kind.name for kind in set(Happening) - told} == counted
 
 
+@pytest.mark.bulk
 def test_every_screen_fits_80_by_24_and_each_phase_has_its_own():
     env, headings = make("sectors", render_mode="ansi"), set()
     for seed, bot in enumerate(("expert", "scavenger", "hunter", "novice")):
@@ -240,6 +246,7 @@ def test_the_archeotech_menu_shows_each_pieces_image_and_details(position):
         assert words in screen
 
 
+@pytest.mark.bulk
 def test_every_phase_and_every_ending_can_be_drawn_and_stored():
     env, drawn = make("sectors", {"banned": ["retire"]}), {}
     for seed in range(25):
