@@ -35,7 +35,7 @@ class Halls:
         rules = game.configure(card.league_config) if is_own and card.league_config else config
         named = self._opponents if isinstance(self._opponents, list | tuple) else [self._opponents]
         pool = {name: name for name in recipe.league.bots or bots(game)}
-        pool |= {label(agent): agent for agent in named if agent is not None}
+        pool |= {label(agent): agent for agent in named or [None]}
         halls = [LeagueVecEnv(game, rules, recipe.envs, seat) for seat in range(config.seats)]
         for hall in halls:
             for name, agent in pool.items():

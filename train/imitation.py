@@ -1,47 +1,18 @@
 """Clones a teacher. The learner plays, so it is also taught how to recover from its own mistakes (DAgger)."""
 
-from typing import Any
-
 import numpy as np
 import torch
-from stable_baselines3.common.callbacks import BaseCallback
 from torch.nn import functional
 
 from ..envs.core import Agent
-from ..envs.core.batch import check_actions
 from .ppo import Learning
 from .recipe import Imitation
-from .vec_env import GameVecEnv
 
 
-class _AskTeacher(BaseCallback):
-    """Notes what the teacher would do at each step of a rollout."""
-
-    def __init__(self, teacher: Agent, envs: GameVecEnv) -> None:
-        super().__init__()
-        self._teacher, self._envs = teacher, envs
-        self.advice: list[np.ndarray] = []
-
-    def _ask(self, observations: Any) -> None:
-        envs = self._envs
-        actions = self._teacher.act(observations, envs.action_masks().view(np.int8), envs.context())
-        self.advice.append(check_actions(envs.game, actions, (envs.num_envs,)))
-
-    def _on_rollout_start(self) -> None:
-        self._ask(self.model._last_obs)
-
-    def _on_step(self) -> bool:
-        if len(self.advice) < self.locals["n_rollout_steps"]:
-            self._ask(self.locals["new_obs"])
-        return True
-
-
-def imitate_once(model: Learning, envs: GameVecEnv, teacher: Agent, recipe: Imitation) -> None:
+def imitate_once(model: Learning, teacher: Agent, recipe: Imitation) -> None:
     """Play one rollout and learn the teacher's actions in it. The value function learns too, for PPO."""
-    asking, buffer, policy = _AskTeacher(teacher, envs), model.rollout_buffer, model.policy
-    model._setup_learn(0, asking, reset_num_timesteps=False)
-    model.collect_rollouts(envs, asking, buffer, model.n_steps)
-    buffer.actions[..., 0] = asking.advice
+    buffer, policy = model.rollout_buffer, model.policy
+    model.play(teacher)
     model._update_learning_rate(policy.optimizer)
     agreements = []
     for _ in range(recipe.epochs):

@@ -35,9 +35,10 @@ class Perceptron(nn.Module):
 
     def layers(self) -> list[tuple[Tensor, Tensor]]:
         """Standardising is folded into the first, which costs less than doing it to every sample."""
-        (weights, biases), *deeper = (tuple(layer.parameters()) for layer in self.linear)
+        linear: Any = self.linear
+        (weights, biases), *deeper = ((layer.weight, layer.bias) for layer in linear)
         weights = weights / self.spread
-        return [(weights, biases - weights @ self.mean), *((weights, biases) for weights, biases in deeper)]
+        return [(weights, biases - weights @ self.mean), *deeper]
 
     def forward(self, inputs: Tensor) -> Tensor:
         """One row an output and one column a sample: torch's softmax is slow over a short last axis."""
@@ -94,10 +95,12 @@ class ScenePolicy(MaskableActorCriticPolicy):
 
     def choices(self, obs: Tensor, masks: Any) -> Iterator[tuple[Actor, Tensor, Tensor, Tensor]]:
         """Each scene's actor and rows, then its legal actions and their log probabilities, a column a row."""
-        masks = None if masks is None else torch.as_tensor(masks, dtype=obs.dtype).reshape(len(obs), -1)
+        masks = None if masks is None else torch.as_tensor(masks).reshape(len(obs), -1)
         for actor, rows in self._scenes(obs):
             logits = actor(_picked(obs, rows, actor.fields))
-            legal = torch.ones_like(logits) if masks is None else _picked(masks, rows, actor.actions).T
+            legal = torch.ones_like(logits)
+            if masks is not None:
+                legal.copy_(_picked(masks, rows, actor.actions).T)
             yield actor, rows, legal, (logits + (1 - legal) * _ILLEGAL).log_softmax(0)
 
     def predict_values(self, obs: Any) -> Tensor:

@@ -8,9 +8,11 @@ import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 from stable_baselines3.common.utils import ConstantSchedule
-from torch import Tensor, nn
+from torch import nn
 
 from ..agents.network import Network
+from ..envs.core import Agent
+from ..envs.core.batch import check_actions
 from .networks import ScenePolicy
 from .recipe import Recipe
 from .vec_env import GameVecEnv
@@ -19,15 +21,11 @@ _ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
 
 
 class GatheringBuffer(MaskableRolloutBuffer):
-    """Gathers minibatches in torch, from views of the rollout."""
+    """Keeps its arrays from rollout to rollout, and gathers minibatches from views of them in torch."""
 
     def __init__(self, *arguments: Any, reward_scale: float = 1.0, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.reward_scale = reward_scale
-
-    def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
-        self.rewards *= self.reward_scale
-        super().compute_returns_and_advantage(last_values, dones)
+        self.reward_scale, self.action_masks = reward_scale, self.action_masks.astype(bool)
 
     def get(self, batch_size: int | None = None) -> Generator[Any, None, None]:
         count = self.buffer_size * self.n_envs
@@ -44,13 +42,36 @@ class Learning(MaskablePPO):
     policy: Any
     rollout_buffer: Any
 
-    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: np.ndarray | None = None) -> None:
-        ended = np.arange(0) if dones is None else np.flatnonzero(dones)
-        super()._update_info_buffer([infos[row] for row in ended], np.ones(len(ended), bool))
+    def collect_rollouts(self, env: Any, callback: Any, *_: Any, **__: Any) -> bool:
+        """The stock loop without its passes over single envs. No time limit cuts our episodes short."""
+        self.play()
+        return True
+
+    @torch.inference_mode()
+    def play(self, teacher: Agent | None = None) -> None:
+        """Fill the buffer. With a teacher, it holds what that would have done in place of what was done."""
+        envs: Any = self.env
+        buffer, obs, starts = self.rollout_buffer, envs.look(), envs.lengths == 0
+        for step in range(self.n_steps):
+            masks = envs.action_masks()
+            actions, values, log_probs = (
+                part.numpy() for part in self.policy(torch.from_numpy(obs), False, masks)
+            )
+            advice = actions if teacher is None else teacher.act(obs, masks.view(np.int8), envs.context())
+            buffer.observations[step], buffer.action_masks[step] = obs, masks
+            buffer.actions[step, :, 0] = check_actions(envs.game, advice, actions.shape)
+            buffer.values[step], buffer.log_probs[step] = values[:, 0], log_probs
+            buffer.episode_starts[step] = starts
+            obs, rewards, starts, infos = envs.step(actions)
+            buffer.rewards[step] = rewards * buffer.reward_scale
+            ended = np.flatnonzero(starts)
+            self._update_info_buffer([infos[row] for row in ended], starts[ended])
+        self.num_timesteps += self.n_steps * envs.num_envs
+        buffer.compute_returns_and_advantage(self.policy.predict_values(torch.from_numpy(obs)), starts)
 
     def sit_at(self, envs: GameVecEnv) -> None:
         """Take the next rollout from these tables, as they stand."""
-        self.env, self._last_obs, self._last_episode_starts = envs, envs.look(), envs.lengths == 0
+        self.env, self._last_obs = envs, envs.look()
 
     def set_rate(self, rate: float) -> None:
         self.lr_schedule = ConstantSchedule(rate)

@@ -66,7 +66,9 @@ class Imitation(Settings):
 
 class League(Settings):
     enabled: bool = Field(default=False, description="Play a pool of bots and past selves, in every seat.")
-    bots: tuple[str, ...] = Field(default=(), description="The bots in the pool. Empty means all of them.")
+    bots: tuple[str, ...] = Field(
+        default=(), description="The bots in the pool, beside the run's opponents. Empty means all."
+    )
     past_selves: int = setting(8, 1, 100, "Policies that are frozen and join the pool, evenly over the run.")
 
 

@@ -116,7 +116,7 @@ class Trainer:
         cloning, fall = recipe.imitation.share if teacher else 0.0, 1 - recipe.ppo.final_rate
         if teacher and done < cloning:
             model.set_rate(recipe.imitation.learning_rate * (1 - fall * done / cloning))
-            imitate_once(model, hall, teacher, recipe.imitation)
+            imitate_once(model, teacher, recipe.imitation)
             return True
         model.set_rate(recipe.ppo.learning_rate * (1 - fall * (done - cloning) / (1 - cloning)))
         model.learn(rollout, log_interval=2, reset_num_timesteps=False)
