@@ -28,6 +28,7 @@ test: .venv/installed $(DEBIAN_CHROMIUM)
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -n 2 --dist worksteal -q -m "not bulk" $(RULE_TESTS)
 
 bench: .venv/installed
+	$(BIN)/pip install -q -c constraints.txt -e '.[bench]'
 	$(BIN)/python benchmarks/speed.py
 
 docs: .venv/installed
@@ -38,7 +39,7 @@ pictures: .venv/installed $(DEBIAN_CHROMIUM)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c constraints.txt -e '.[train,bench,cluster,onnx,dev]'
+	$(BIN)/pip install -q -c constraints.txt -e '.[train,cluster,onnx,dev]'
 	touch $@
 
 /usr/bin/chromium:

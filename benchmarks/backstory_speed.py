@@ -1,27 +1,31 @@
-"""Backstory's PettingZoo env and whole histories, beside mpe2's simple_tag and CartPole, in one run.
+"""Backstory's PettingZoo env and whole histories, and how their cost grows with ships and tiles.
 
     python benchmarks/backstory_speed.py
 
 The parallel env replays actions that `expert` chose beforehand for all five seats. Resets count.
 """
 
-import argparse
-import time
-from typing import Any
-
-import gymnasium as gym
 import numpy as np
-from mpe2 import simple_tag_v4
-from pettingzoo import ParallelEnv
-from speed import SINGLE_PEER, SINGLE_STEPS, Trial, report, single
+from peers import CARTPOLE, TAG, cartpole, peers
+from timing import Trial, parallel, print_table, rates
 
 from freebooter.agents import load_agent
 from freebooter.envs import backstory_v0
 from freebooter.envs.backstory import GAME, simulate_many
 from freebooter.envs.backstory.simulation import histories
+from freebooter.playtest import evaluate
 
-STEPS, TAG_STEPS, HISTORIES, WORLDS = 5000, 500, 100, 10
-TAG = "simple_tag_v4"
+STEPS, HISTORIES, WORLDS = 5000, 100, 10
+SIZES = [
+    {"seats": 2, "map": {"width": 32, "height": 24, "islands": 7}},
+    {"seats": 5},
+    {"seats": 5, "map": {"width": 64, "height": 48, "islands": 28}},
+    {
+        "seats": 8,
+        "map": {"width": 64, "height": 48, "islands": 28},
+        "ships": {"first_fleet": 8, "per_dock": 3},
+    },
+]
 
 
 def rehearse(steps: int) -> list[dict[str, int]]:
@@ -35,52 +39,50 @@ def rehearse(steps: int) -> list[dict[str, int]]:
     return script
 
 
-def parallel(env: ParallelEnv, script: list[dict[str, Any]]) -> Trial:
-    def trial() -> float:
-        started = time.perf_counter()
-        env.reset(seed=0)
-        for actions in script:
-            env.step(actions)
-            if not env.agents:
-                env.reset()
-        return len(script) / (time.perf_counter() - started)
-
-    return trial
-
-
-def house_histories() -> float:
+def house_histories(config: dict) -> Trial:
     """One table, played from its reset to its end by the house, with its events recorded."""
-    started = time.perf_counter()
-    played = sum(1 for _ in histories(range(HISTORIES), GAME.configure()))
-    return played / (time.perf_counter() - started)
+    return lambda: sum(1 for _ in histories(range(HISTORIES), GAME.configure(config)))
 
 
 def worlds(chronicle: bool) -> Trial:
-    def trial() -> float:
-        started = time.perf_counter()
-        made = sum(1 for _ in simulate_many(range(WORLDS), chronicle=chronicle))
-        return made / (time.perf_counter() - started)
+    return lambda: sum(1 for _ in simulate_many(range(WORLDS), chronicle=chronicle))
 
-    return trial
+
+def ships_and_tiles(config: dict) -> tuple[float, int]:
+    """The factions' ships at the end, and the map's tiles."""
+    rules = GAME.configure(config)
+    seats = [
+        evaluate(GAME, "house", episodes=HISTORIES, config=rules, seat=seat) for seat in range(rules.seats)
+    ]
+    return float(
+        np.sum([seat.agents[0].means["ships"] for seat in seats])
+    ), rules.map.width * rules.map.height
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=5)
-    rng, tag = np.random.default_rng(0), simple_tag_v4.parallel_env()
-    chases = [{agent: int(rng.integers(5)) for agent in tag.possible_agents} for _ in range(TAG_STEPS)]
-    cart, ours = single(gym.make(SINGLE_PEER), rng.integers(2, size=SINGLE_STEPS).tolist()), rehearse(STEPS)
-    trials: dict[str, tuple[Trial, str | None]] = {
-        SINGLE_PEER: (cart, None),
-        f"1,000 steps of {SINGLE_PEER}": (lambda: cart() / 1000, None),
-        TAG: (parallel(tag, chases), SINGLE_PEER),
-        "parallel_env, beside simple_tag": (parallel(backstory_v0.parallel_env(), ours), TAG),
-        "parallel_env, beside CartPole": (parallel(backstory_v0.parallel_env(), ours), SINGLE_PEER),
-        "a house history": (house_histories, f"1,000 steps of {SINGLE_PEER}"),
-        "a World, without its chronicle": (worlds(chronicle=False), None),
-        "a World, with its chronicle": (worlds(chronicle=True), None),
+    trials = {
+        CARTPOLE: cartpole(None),
+        TAG: peers()[TAG, None][0],
+        "the five-seat parallel_env": parallel(backstory_v0.parallel_env(), rehearse(STEPS)),
+        "a World without its chronicle": worlds(chronicle=False),
+        "a World with it": worlds(chronicle=True),
     }
-    report(trials, parser.parse_args().repeats)
+    rate = rates({**trials, **dict(enumerate(map(house_histories, SIZES)))}, 5)
+    print_table(("what", "microseconds each"), [(name, f"{1e6 / rate[name]:,.1f}") for name in trials])
+    print_table(
+        ("seats", "ships", "tiles", "ms for a house history", "microseconds for each ship or tile"),
+        [
+            (
+                config["seats"],
+                f"{ships:.0f}",
+                tiles,
+                f"{1e3 / rate[row]:.2f}",
+                f"{1e6 / rate[row] / (ships + tiles):.2f}",
+            )
+            for row, config in enumerate(SIZES)
+            for ships, tiles in [ships_and_tiles(config)]
+        ],
+    )
 
 
 if __name__ == "__main__":
