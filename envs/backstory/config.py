@@ -199,7 +199,7 @@ class ItemConfig(Settings):
     drum: int = setting(1, 1, 15, "More crew points each round with the drum.")
     figurehead: int = setting(1, 1, 15, "Less hull lost to each blow with the figurehead.")
     cannon: int = setting(25, 1, 100, "Percent more damage with the cannon.")
-    scales: int = setting(10, 1, 50, "Percent better prices with the scales.")
+    scales: int = setting(10, 1, 50, "Percent of a port visit's balance that the scales add.")
     lantern: int = setting(50, 1, 100, "Percent less sanity lost with the lantern.")
     shell: int = setting(1, 1, 15, "Hull mended each day with the shell.")
     cauldron: int = setting(50, 1, 100, "Percent less food eaten with the cauldron.")

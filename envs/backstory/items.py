@@ -32,7 +32,9 @@ LORE = {
     ),
     Item.FIGUREHEAD: Lore("the Iron Mermaid", Effect.ARMOUR, "takes {} off every blow to the hull"),
     Item.CANNON: Lore("the Dragon's Throat", Effect.DAMAGE, "makes every shot do {}% more damage"),
-    Item.SCALES: Lore("the Smiling Scales", Effect.PRICES, "makes every price {}% better"),
+    Item.SCALES: Lore(
+        "the Smiling Scales", Effect.PRICES, "betters the balance of each visit to a port by {}%"
+    ),
     Item.LANTERN: Lore("the Saint's Lantern", Effect.SANITY, "spares a crew {}% of any loss of sanity"),
     Item.SHELL: Lore("the Living Shell", Effect.MENDING, "mends {} hull each day"),
     Item.CAULDRON: Lore("the Widow's Cauldron", Effect.RATIONS, "feeds a crew on {}% less food"),

@@ -39,7 +39,7 @@ class WindConfig(Settings):
         2, 0, 6, "A ship this many tiles or fewer straight upwind takes 1 off the wind."
     )
     direction: Direction = Field(
-        default="auto", description="Where the wind blows from at the start. auto puts one leg upwind."
+        default="auto", description="Where it first blows from. auto is by chance: in a race, against a leg."
     )
 
     @property

@@ -1,4 +1,4 @@
-"""Two ways of drawing that many rules share."""
+"""Ways of drawing that many rules share."""
 
 import math
 
@@ -15,12 +15,18 @@ def round_by_chance(dice: Stream, amount: float) -> int:
 @rule
 def weighted(dice: Stream, weights: Array[float]) -> int:
     """An index, as likely as its weight. At least one weight is above 0."""
-    total, last = 0.0, 0
-    for index in range(len(weights)):
+    return weighted_from(dice, weights, 0)
+
+
+@rule
+def weighted_from(dice: Stream, weights: Array[float], first: int) -> int:
+    """The same, among the indices from `first` up."""
+    total, last = 0.0, first
+    for index in range(first, len(weights)):
         total += weights[index]
         last = index if weights[index] > 0 else last
     left = uniform(dice) * total
-    for index in range(last):
+    for index in range(first, last):
         left -= weights[index]
         if left < 0:
             return index

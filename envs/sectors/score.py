@@ -8,7 +8,7 @@ from .kinds import FULL, GOODS, ROLES, Ending, Happening, note
 from .ship import spent_on_upgrades
 from .state import Hold, Run, Summary
 
-_PROSPECTS = 0.5  # The share of the target that a whole run's days are taken to be worth.
+PROSPECTS = 0.5  # The share of the target that a whole run's days are taken to be worth.
 
 
 @hot_rule
@@ -68,7 +68,7 @@ def run_potential(run: Run, config: Rules) -> float:
     spirits = station.leave_price * 3 * (crew.morale + crew.sanity) / FULL
     hull = 2 * station.repair_price * run.ship.defences.hull
     ahead = days_left(run, config.run) / config.run.days
-    return (wares + hull + ahead * (outfit + spirits)) / config.run.target + ahead * _PROSPECTS
+    return (wares + hull + ahead * (outfit + spirits)) / config.run.target + ahead * PROSPECTS
 
 
 @rule

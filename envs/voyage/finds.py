@@ -6,11 +6,11 @@ from ..backstory.items import Effect
 from ..core import NOBODY, Log, Stream, below, between, clear, copy_into, happens, rule
 from ..sectors.encounters import salvage_yield
 from ..sectors.galaxy import SPACING, squared_distance
-from ..sectors.kinds import Hazard, note
+from ..sectors.kinds import note
 from ..sectors.run import survey
 from .config import VoyageConfig
 from .kinds import CLUES_SEEN, ITEMS, MAX_FIND, REMAINS, Building, Deed, Remains
-from .standing import here, sway
+from .standing import hazard_among, here, sway
 from .state import Find, Logbook, State
 
 _LURE_KEPT = 0.5  # Of a find's worth, for each sector between it and the end of a route.
@@ -22,17 +22,20 @@ _FIND_ODDS, _RUMOUR_ODDS = (0.5, 0.1), (0.2, 1.0)
 def ask_around(state: State, config: VoyageConfig, log: Log) -> None:
     """A city tells of the nearest find that the captain has not heard of, which puts it on the chart."""
     galaxy = state.run.galaxy
-    best, best_kind, least = NOBODY, NOBODY, math.inf
+    best, best_kind, least, untold = NOBODY, NOBODY, math.inf, 0
     for sector in range(galaxy.count):
         for kind in range(REMAINS):
             find = state.realm.provinces[sector].finds[kind]
             apart = squared_distance(galaxy.sectors[galaxy.here], galaxy.sectors[sector])
-            if find.rumoured and not find.known and 0 < apart < least:
-                best, best_kind, least = sector, kind, apart
+            if find.rumoured and not find.known:
+                untold += 1
+                if 0 < apart < least:
+                    best, best_kind, least = sector, kind, apart
     state.run.hold.credits -= config.finds.clue_price
     state.logbook.questions += 1
     if best == NOBODY:
-        state.logbook.heard_all = True
+        # A city keeps quiet about its own waters, which others may still tell of.
+        state.logbook.heard_all, state.logbook.questions = untold == 0, config.finds.questions
         note(log, Deed.ASKED, NOBODY, NOBODY, 0.0)
     else:
         state.realm.provinces[best].finds[best_kind].known = galaxy.sectors[best].charted = True
@@ -81,9 +84,9 @@ def take_bearings(state: State, config: VoyageConfig) -> None:
         clear(lead)
         lead.city = route.station and province.building == Building.CITY
         lead.closed = not route.station and province.building != Building.NONE
-        if province.pirates:  # There every hazard is a raider.
+        route.hazard = hazard_among(province, int(route.hazard))
+        if province.pirates:
             route.fight_odds, route.trouble_odds = min(route.fight_odds + route.trouble_odds, 1.0), 0.0
-            route.hazard = NOBODY if route.hazard == NOBODY else Hazard.RAIDER
     logbook.clue_count = 0
     for sector in range(run.galaxy.count):
         for kind in range(REMAINS):

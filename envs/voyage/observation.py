@@ -99,7 +99,7 @@ class RealmSeen(Record):
     standing: Annotated[float, Seen("Standing with this sector's owner", WORST, BEST, 8)]
     city: Annotated[float, Seen("1 if this sector's port is a city")]
     amends: Annotated[float, Seen("Times to make amends before this faction's port opens", 0, MAX_ROUNDS, 1)]
-    heard_all: Annotated[float, Seen("1 once a city has had no more to tell")]
+    heard_all: Annotated[float, Seen("1 once no city has more to tell")]
     clue_count: Annotated[float, Seen("Known finds", 0, REMAINS * MAX_SECTORS, 4)]
     clues: Annotated[Array[ClueSeen], CLUES_SEEN]
     leads: Annotated[Array[LeadSeen], ROUTES]

@@ -5,9 +5,9 @@ from ..core import NOBODY, Array, Log, end_seat, hot_rule, rule, tick
 from ..core.hexes import hex_distance
 from ..sectors.actions import Action
 from ..sectors.galaxy import lay_galaxy, redraw_uncharted
-from ..sectors.kinds import CAPTAIN, Ending, Enemy, Hazard, Phase, Upgrade, note
+from ..sectors.kinds import CAPTAIN, Ending, Enemy, Phase, Upgrade, note
 from ..sectors.run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, redraw_hidden, settle
-from ..sectors.score import end_run, run_potential, run_score, succeeded, summarise_run
+from ..sectors.score import PROSPECTS, end_run, run_potential, run_score, succeeded, summarise_run
 from ..sectors.station import docked
 from ..sectors.warp import can_jump
 from .actions import Order
@@ -16,14 +16,13 @@ from .finds import ask_around, redraw_finds, salvage, take_bearings
 from .kinds import CLUES_SEEN, RAIDER, SEATS, Deed, Outcome, Place
 from .legal import find_alongside
 from .powers import give_back, power, rebate, soften_stakes
-from .raid import appear, arms_of, end_encounter, leave, raider_score, shoot, stage_encounter
+from .raid import appear, arms_of, end_encounter, leave, raider_score, redraw_arms, shoot, stage_encounter
 from .rounds import pass_turn, steer
-from .standing import here, open_ports, port_is_open, sway
+from .standing import hazard_among, here, open_ports, port_is_open, redraw_provinces, sway
 from .state import State, Summary
-from .waters import beside, follow_course, lay_waters, on_board, strike_off, usual_course
+from .waters import beside, follow_course, lay_waters, on_board, redraw_unmet, strike_off, usual_course
 
 _CLUE_PROMISE = 0.25  # For shaping: the share of a find that knowing of it is worth.
-_DAY_PROMISE = 0.5  # And the share of the target that all the days are worth.
 
 
 @hot_rule
@@ -48,8 +47,8 @@ def enter_sector(state: State, config: VoyageConfig, log: Log) -> None:
     arrive(state.run, state.chance, config, log)
     if config.raid.alone:
         stage_encounter(state.run, state.chance.map, config)
-    elif encounter.hazard != NOBODY and here(state).pirates:
-        encounter.hazard = Hazard.RAIDER
+    else:
+        encounter.hazard = hazard_among(here(state), encounter.hazard)
     lay_waters(state, config, log)
     if encounter.hazard == Enemy.RAIDER or encounter.hazard == Enemy.WARSHIP:
         appear(state, config, log)
@@ -87,6 +86,9 @@ def step(state: State, actions: Array[int], config: VoyageConfig, log: Log) -> N
         settle(run, state.chance.dice, config, log)
         if run.ending == Ending.PLAYING:
             give_back(state, run.day - day, sanity, config)
+            if action == Action.WAIT:
+                _leave_board(state, config, log)
+                take_bearings(state, config)
     while state.episode.clock < run.day:
         tick(state.episode, log)
     if run.ending != Ending.PLAYING:
@@ -107,9 +109,7 @@ def _play_scene(state: State, action: int, config: VoyageConfig, log: Log) -> No
         rebate(state, log)
         sway(state, config.standing.trade, config, log)
     act(run, action, state.chance.dice, config, log)
-    if action == Action.WAIT:
-        run.phase = Phase.CHART
-    elif action == Action.FLEE and run.encounter.boon == NOBODY:
+    if action == Action.FLEE and run.encounter.boon == NOBODY:
         strike_off(state, Place.BOON)
     elif action == Action.UPGRADE + Upgrade.SCANNER:
         take_bearings(state, config)
@@ -136,6 +136,7 @@ def _carry_out(state: State, seat: int, action: int, config: VoyageConfig, log: 
             ask_around(state, config, log)
         else:
             run.hold.credits -= config.standing.amends_price
+            state.logbook.credits_at_dock -= config.standing.amends_price  # This is no dealing.
             sway(state, config.standing.amends, config, log)
         run.port.actions_left -= int(docked(run.phase))
         take_bearings(state, config)
@@ -222,9 +223,7 @@ def potential(state: State, seat: int, config: VoyageConfig) -> float:
     for index in range(min(logbook.clue_count, CLUES_SEEN)):
         promised += logbook.clues[index].worth
     spent = state.sea.watch / (config.sailing.rounds_per_day * config.run.days)
-    return (
-        run_potential(state.run, config) + _CLUE_PROMISE * promised / config.run.target - _DAY_PROMISE * spent
-    )
+    return run_potential(state.run, config) + _CLUE_PROMISE * promised / config.run.target - PROSPECTS * spent
 
 
 @rule
@@ -240,8 +239,11 @@ def summarise(state: State, seat: int, config: VoyageConfig, summary: Summary) -
 
 @rule
 def resample(state: State, seat: int, config: VoyageConfig) -> None:
-    """Who owns each sector and port is common knowledge. Unfound wrecks and treasures are not."""
     redraw_uncharted(state.run.galaxy, state.chance.map, config)
+    redraw_provinces(state, state.chance.map)
     open_ports(state, config)
     redraw_hidden(state.run, state.chance, config)
     redraw_finds(state, state.chance.map, config)
+    redraw_unmet(state, state.chance.map, config)
+    if seat == RAIDER:
+        redraw_arms(state.run, state.chance.map, config)

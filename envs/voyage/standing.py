@@ -1,8 +1,8 @@
 """Standing with the factions, and what their ports and waters are like as a result."""
 
 from ..backstory.state import BEST, WORST
-from ..core import NOBODY, Log, hot_rule, rule
-from ..sectors.kinds import note
+from ..core import NOBODY, Log, Stream, below, copy_into, hot_rule, rule, scratch
+from ..sectors.kinds import Hazard, note
 from .config import VoyageConfig
 from .kinds import PIRATES, Building, Deed
 from .state import Province, Realm, State
@@ -23,6 +23,12 @@ def friendly(realm: Realm, owner: int, config: VoyageConfig) -> bool:
 @hot_rule
 def port_is_open(state: State) -> bool:
     return state.run.galaxy.sectors[state.run.galaxy.here].station
+
+
+@hot_rule
+def hazard_among(province: Province, hazard: int) -> int:
+    """Among pirates, every hazard is a raider."""
+    return Hazard.RAIDER if province.pirates and hazard != NOBODY else hazard
 
 
 @rule
@@ -48,3 +54,17 @@ def sway(state: State, change: float, config: VoyageConfig, log: Log) -> None:
         note(log, Deed.SWAYED, owner, int(friendly(realm, owner, config)), realm.standing[owner] - before)
         if friendly(realm, owner, config) != was_friendly:
             open_ports(state, config)
+
+
+@rule
+def redraw_provinces(state: State, chance: Stream) -> None:
+    """For `resample`: the ports and owners of the uncharted sectors are shuffled among them."""
+    galaxy, provinces, held = state.run.galaxy, state.realm.provinces, scratch(Province)
+    for index in range(galaxy.count):
+        if not galaxy.sectors[index].charted:
+            other = below(chance, index + 1)
+            while galaxy.sectors[other].charted:
+                other = below(chance, index + 1)
+            copy_into(held, provinces[index])
+            copy_into(provinces[index], provinces[other])
+            copy_into(provinces[other], held)

@@ -43,7 +43,7 @@ class Vessel(Record):
 
 class Raider(Record):
     present: bool
-    blooded: bool  # The captain has hit it.
+    blooded: bool  # The captain has fired on it.
     enemy: int
     rounds_left: int
     arms: sectors.Ship

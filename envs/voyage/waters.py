@@ -8,7 +8,8 @@ from ..sailing.ship import launch
 from ..sailing.state import MAX_MARKS, Tile
 from ..sailing.water import measure
 from ..sailing.wind import advance_wind
-from ..sectors.kinds import CAPTAIN
+from ..sectors.kinds import CAPTAIN, ENEMIES
+from ..sectors.luck import weighted, weighted_from
 from .config import VoyageConfig
 from .finds import sighted
 from .kinds import PLACES, RAIDER, REMAINS, SEATS, Building, Place
@@ -121,3 +122,13 @@ def drift_hazard(state: State, config: VoyageConfig) -> None:
             nearer = hex_distance(origin + step, ship.tile) < hex_distance(sea.hazard_tile, ship.tile)
             if nearer and state.board.tiles[origin + step] == Tile.WATER:
                 sea.hazard_tile = origin + step
+
+
+@rule
+def redraw_unmet(state: State, chance: Stream, config: VoyageConfig) -> None:
+    """For `resample`: a boon or a hazard on the board does not show what it is, unless it is a xenomorph."""
+    encounter = state.run.encounter
+    if encounter.boon != NOBODY:
+        encounter.boon = weighted(chance, config.boons.table.weights)
+    if encounter.hazard >= ENEMIES:
+        encounter.hazard = weighted_from(chance, config.hazards.table.weights, ENEMIES)

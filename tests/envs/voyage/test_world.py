@@ -4,6 +4,7 @@ import itertools
 import json
 
 import gymnasium as gym
+import numpy as np
 import pytest
 from ships import VoyageHelm
 from voyages import off_a_port, seen, standing_here
@@ -13,13 +14,15 @@ from freebooter.envs.backstory import Effect, simulate
 from freebooter.envs.backstory.state import Item
 from freebooter.envs.core import Log, UserError, scratch
 from freebooter.envs.core.chance import FAMILY
+from freebooter.envs.sectors.kinds import ENEMIES, Good
 from freebooter.envs.voyage import GAME, Order
 from freebooter.envs.voyage.config import cut_of
 from freebooter.envs.voyage.finds import salvage
-from freebooter.envs.voyage.kinds import PIRATES, Building, Deed, Remains
+from freebooter.envs.voyage.kinds import PIRATES, Building, Deed, Place, Remains
 from freebooter.envs.voyage.pool import atlas_of
 from freebooter.envs.voyage.realm import sector_at, shortcoming
 from freebooter.envs.voyage.standing import open_ports
+from freebooter.envs.voyage.waters import tile_of
 
 
 def make(config=None, **options):
@@ -91,6 +94,61 @@ def test_dealing_raises_standing_and_looking_does_not():
     assert standing_here(off_a_port().do("dock", "buy_fuel", "depart")) == 0.5
 
 
+def test_making_amends_is_no_dealing():
+    assert standing_here(off_a_port(standing=-9).do("dock", "make_amends", "depart")) == -6
+
+
+def test_a_city_with_only_its_own_waters_left_to_tell_of_leaves_them_to_other_cities():
+    helm = off_a_port(finds__spotting=0).do("dock")
+    finds = helm.env.table.realm.provinces["finds"]
+    finds["rumoured"] = False
+    finds["rumoured"][helm.env.table.run.galaxy.here, 0], finds["known"] = True, False
+    assert "ask_around" not in helm.set().do("ask_around").offered()
+    assert not seen(helm).realm.heard_all
+
+
+def test_waiting_takes_the_charts_readings_anew():
+    helm = off_a_port()
+    helm.put(tile_of(helm.env.table, 0, Place.JUMP_POINT) + 1).do("open_chart")
+    before = seen(helm).run.routes[0]
+    helm.env.table.run.crew.sanity = 60
+    after = seen(helm.do("wait")).run.routes[0]
+    assert after.fight + after.trouble > before.fight + before.trouble
+
+
+def test_a_planner_learns_nothing_of_what_waits_on_the_board():
+    env, drawn = make(), []
+    env.reset(seed=0)
+    for hazard, boon in ((3, 0), (7, 5)):
+        env.table.run.encounter.hazard, env.table.run.encounter.boon = hazard, boon
+        drawn.append(
+            [env.context().states(draw)["run"]["encounter"][["hazard", "boon"]].item() for draw in range(9)]
+        )
+    assert drawn[0] == drawn[1]
+    assert len(set(drawn[0])) > 4
+    assert min(drawn[0])[0] >= ENEMIES
+
+
+def test_a_planner_does_not_know_where_the_uncharted_ports_are():
+    env = make()
+    env.reset(seed=0)
+    charted, true = env.table.run.galaxy.sectors["charted"][:30], env.table.realm.provinces["building"][:30]
+    drawn = np.array(
+        [env.context().states(draw)["realm"]["provinces"]["building"][0, :30] for draw in range(30)]
+    )
+    assert ((drawn == true).all(axis=0) == charted).all()
+
+
+def test_a_raiders_planner_does_not_see_the_captains_arms():
+    env = make(seat=1)
+    env.reset(seed=0)
+    drawn = env.context().states()["run"]
+    env.table.run.hold.stock[Good.MUNITIONS], env.table.run.ship.levels[0] = 1, 3
+    again = env.context().states()["run"]
+    np.testing.assert_equal(again["hold"]["stock"], drawn["hold"]["stock"])
+    np.testing.assert_equal(again["ship"]["levels"], drawn["ship"]["levels"])
+
+
 def test_clues_are_true_and_nearest_first_and_then_run_out():
     helm = off_a_port(finds__questions=20, finds__spotting=0, finds__clue_price=1).do("dock")
     atlas, home = atlas_of(helm.env.config, 0), helm.env.view()["here"]
@@ -104,7 +162,7 @@ def test_clues_are_true_and_nearest_first_and_then_run_out():
         == realm.clue_count
         == sum(bool(tale.clue) for (at, _), tale in atlas.tales.items() if at != home)
     )
-    assert realm.heard_all
+    assert realm.heard_all == (not any(tale.clue for (at, _), tale in atlas.tales.items() if at == home))
     assert 0 < realm.clues[0].distance <= realm.clues[1].distance
     for clue in clues:
         targets = [world.target_of(known) for known in world.clues if known.text == clue["text"]]
