@@ -91,7 +91,9 @@ def _show(game: str, run: "Run") -> None:
     if run.card.seat:
         words += ["--seat", str(run.card.seat)]
     if set(run.card.opponents) - {"house"}:
-        words += [word for name in run.card.opponents for word in ("--opponents", name)]
+        rivals = run.card.opponents
+        named = rivals[:1] if len(set(rivals)) == 1 else rivals
+        words += [word for name in named for word in ("--opponents", name)]
     say(f"For figures on fresh seeds: {shlex.join(words)}")
 
 

@@ -68,6 +68,8 @@ class Replay(BaseModel, allow_inf_nan=False):
     def resimulated(self, game: str | Game | None = None) -> "Replay":
         """The same actions, played again under today's rules. It equals this replay unless they changed."""
         game, script = load_game(game or self.game), iter(self.steps[1:])
+        if game.name != self.game:
+            raise UserError(f"This is a replay of {self.game}, not of {game.name}.")
         config = game.configure(self.config)
 
         def follow(batch: Batch, _: Any) -> list[Probabilities | None]:

@@ -18,6 +18,7 @@ settings.register_profile(
     max_examples=3 if os.environ.get("NUMBA_DISABLE_JIT") == "1" else 40,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=300)
 settings.load_profile("quick")
 
 

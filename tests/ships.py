@@ -8,7 +8,8 @@ from freebooter.envs.core.hexes import tile_at
 from freebooter.envs.sailing import ACTIONS
 from freebooter.envs.sailing.state import Tile
 
-WORLD = str(Path(__file__).parent / "samples/world-map.json")  # Uncompiled, a new history takes a minute.
+SAMPLES = Path(__file__).parent / "samples"
+WORLD = str(SAMPLES / "world-map.json")  # Uncompiled, a new history takes a minute.
 OPEN_SEA = "\n".join(["." * 48] * 4 + ["." * 5 + "S" + "." * 41 + "1"] + ["." * 48] * 4)
 
 

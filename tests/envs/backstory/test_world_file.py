@@ -3,10 +3,8 @@
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from freebooter.envs.backstory import World, explain, simulate, story
+from freebooter.envs.backstory import World, simulate
 from freebooter.envs.core import UserError
 
 EVENTFUL = {
@@ -71,19 +69,3 @@ def test_a_saved_world_comes_back_even_as_windows_saves_it(world, tmp_path):
 def test_a_damaged_world_is_refused_with_the_cause(world, tmp_path, path, value, says):
     with pytest.raises(UserError, match=says):
         World.load(edited(world, path, value, tmp_path))
-
-
-@settings(max_examples=150)
-@given(data=st.data())
-def test_any_one_edit_is_refused_or_leaves_a_world_that_can_be_told(world, tmp_path, data):
-    path, part = [], world.model_dump(mode="json")
-    while isinstance(part, dict | list) and part and (not path or data.draw(st.integers(0, 7))):
-        path.append(data.draw(st.sampled_from(list(part) if isinstance(part, dict) else range(len(part)))))
-        part = part[path[-1]]
-    values = [None, -1, 0, 1, 31, 10**6, 0.5, True, "", "monsters", "war_ended", "faction_1", [], {}, [0, 0]]
-    try:
-        loaded = World.load(edited(world, path, data.draw(st.sampled_from(values)), tmp_path))
-    except UserError:
-        return
-    assert loaded.name in story(loaded)
-    assert explain(loaded, len(loaded.events) - 1)

@@ -1,0 +1,188 @@
+"""Fuzzes what reads users' files. Each must work or give a message, and damage must not pass in silence.
+
+For more than the quick sample: pytest tests/trust/test_readers.py --hypothesis-profile thorough
+"""
+
+import io
+import json
+import shutil
+import tomllib
+import warnings
+from contextlib import suppress
+from dataclasses import replace
+
+import gymnasium as gym
+import pytest
+from edits import damaged, one_edit
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
+from ships import SAMPLES
+
+from freebooter.agents import Policy
+from freebooter.envs import env_id, game_names, load_game
+from freebooter.envs.backstory import World, explain, story
+from freebooter.envs.core import UserError
+from freebooter.envs.core.stored import Altered
+from freebooter.playtest import Replay, evaluate
+from freebooter.playtest.films import game_of, save_page, screens
+from freebooter.train import Run, train
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+POLICY = SAMPLES / "run/best.safetensors"
+READERS = {
+    "replay-sailing.json": Replay.load,
+    "world.json": World.load,
+    "run/run.json": lambda path: Run.open(path.parent).card,
+}
+
+
+def parsed(name):
+    return json.loads((SAMPLES / name).read_text(encoding="utf-8"))
+
+
+def written(path, stored):
+    path.write_text(json.dumps(stored), encoding="utf-8")
+    return path
+
+
+def plays_a_little(name, config):
+    env = gym.make(env_id(name), config=config)
+    obs, info = env.reset(seed=0)
+    assert obs in env.observation_space
+    assert env.step(info["action_mask"].argmax())[0] in env.observation_space
+
+
+@pytest.mark.parametrize("game", game_names())
+@given(data=st.data())
+def test_an_edited_replay(game, tmp_path, data):
+    stored = parsed(f"replay-{game}.json")
+    stored["steps"] = stored["steps"][:3]
+    if data.draw(st.booleans()):
+        stored = data.draw(one_edit(stored, "sectors", "move"))
+    else:  # Most of a replay is its views.
+        stored["steps"][0]["changes"] = data.draw(one_edit(stored["steps"][0]["changes"]))
+    with suppress(UserError):
+        replay = Replay.load(written(tmp_path / "edited.json", stored))
+        assert all(screens(game_of(replay), replay))
+        save_page(game_of(replay), replay, tmp_path / "page.html")
+        if game != "voyage":  # Its config may ask for many histories.
+            assert replay.resimulated().steps
+
+
+@given(data=st.data())
+def test_an_edited_saved_game(cli, monkeypatch, tmp_path, data):
+    path = written(tmp_path / "game.json", data.draw(one_edit(parsed("saved-game.json"), "move", "os:abort")))
+    monkeypatch.setattr("sys.stdin", io.StringIO("hint\nundo\n"))
+    status, _, error = cli("play", path)
+    assert status == 0 or "Error: " in error
+
+
+@given(data=st.data())
+def test_an_edited_world(tmp_path, data):
+    stored = data.draw(one_edit(parsed("world.json"), "monsters", "war_ended", "faction_1"))
+    with suppress(UserError):
+        world = World.load(written(tmp_path / "world.json", stored))
+        assert world.name in story(world)
+        assert explain(world, len(world.events) - 1)
+
+
+@given(data=st.data())
+def test_an_edited_world_for_voyage(tmp_path_factory, data):
+    stored = data.draw(one_edit(parsed("world-map.json"), "faction_1", "city", 10**9))
+    with suppress(UserError):
+        plays_a_little("voyage", {"world": str(written(tmp_path_factory.mktemp("w") / "w.json", stored))})
+
+
+@given(data=st.data())
+def test_an_edited_policy(tmp_path, data):
+    with safe_open(POLICY, "numpy") as file:
+        card = data.draw(one_edit(json.loads(file.metadata()["freebooter"]), "sectors", "tanh", "move"))
+    save_file(load_file(POLICY), tmp_path / "p.safetensors", {"freebooter": json.dumps(card)})
+    with suppress(UserError):
+        assert evaluate("sailing", tmp_path / "p.safetensors", episodes=1).agents[0].illegal_actions == 0
+
+
+@given(data=st.data())
+def test_an_edited_run(tmp_path_factory, data):
+    folder = shutil.copytree(SAMPLES / "run", tmp_path_factory.mktemp("run") / "run")
+    stored = data.draw(one_edit(parsed("run/run.json")).filter(lambda run: "1000000" not in str(run)))
+    written(folder / "run.json", stored)
+    with suppress(UserError), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("freebooter.train.trainer.draw_curve", lambda *_: None)
+        assert train("sailing", out=folder, resume=True, steps=1).card.progress.steps == 151_552
+
+
+@given(data=st.data())
+def test_an_edited_config(data):
+    stored = tomllib.loads((SAMPLES / "run/rules.toml").read_text(encoding="utf-8"))
+    with suppress(UserError):
+        plays_a_little("sailing", data.draw(one_edit(stored, float("nan"))))
+
+
+@given(st.lists(st.text("....#S12 x\r", max_size=7), max_size=6))
+def test_a_drawn_board(rows):
+    with suppress(UserError):
+        plays_a_little("sailing", {"board.ascii": "\n".join(rows)})
+
+
+@given(data=st.data())
+def test_a_damaged_snapshot_is_refused(data):
+    env = gym.make(env_id("sailing")).unwrapped
+    env.reset(seed=0)
+    snapshot = env.snapshot()
+    with pytest.raises(UserError, match="damaged"):
+        env.restore(replace(snapshot, state=data.draw(damaged(snapshot.state))))
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("replay-sailing.json", Replay.load),
+        ("run/best.safetensors", lambda path: Policy.load(path).networks[0].layers[0][0].tolist()),
+    ],
+)
+@given(data=st.data())
+def test_damage_to_a_replay_or_a_policy_never_passes_in_silence(tmp_path, name, read, data):
+    (path := tmp_path / "damaged").write_bytes(data.draw(damaged((SAMPLES / name).read_bytes())))
+    with suppress(UserError, Altered), warnings.catch_warnings(action="error", category=Altered):
+        assert read(path) == read(SAMPLES / name)
+
+
+@given(data=st.data())
+def test_a_damaged_checkpoint(tmp_path_factory, data):
+    folder = shutil.copytree(SAMPLES / "run", tmp_path_factory.mktemp("run") / "run")
+    (folder / "checkpoint.zip").write_bytes(data.draw(damaged((folder / "checkpoint.zip").read_bytes())))
+    with suppress(UserError), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("freebooter.train.trainer.draw_curve", lambda *_: None)
+        weights = load_file(train("sailing", out=folder, resume=True).last_policy)
+        assert all((weights[name] == kept).all() for name, kept in load_file(POLICY).items())
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_a_stored_file_reads_alike_however_it_is_saved_and_says_what_is_wrong(tmp_path, name):
+    read, stored, path = READERS[name], parsed(name), tmp_path / "run.json"
+    text = "\n" + json.dumps(stored, indent=2) + "\n\n"
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    with warnings.catch_warnings(action="error"):
+        assert read(path) == read(SAMPLES / name)
+    other = parsed(next(one for one in READERS if one != name))
+    for content, says in (
+        (text[: len(text) // 2], "cut off"),
+        (json.dumps(stored | {"format_version": 99}), "has format 99"),
+        (json.dumps(other), "damaged, or is no"),
+        ("[" * 100_000, "not JSON"),
+    ):
+        path.write_text(content, encoding="utf-8")
+        with pytest.raises(UserError, match=says):
+            read(path)
+
+
+def test_a_file_of_another_game_says_so(cli, tmp_path):
+    folder = shutil.copytree(SAMPLES / "run", tmp_path / "run")
+    assert "is a run of sailing" in cli("train", "sectors", "--out", folder, "--resume")[2]
+    with pytest.raises(UserError, match="sailing"):
+        Policy.load(POLICY, load_game("sectors"))
+    with pytest.raises(UserError, match="of sectors"):
+        Replay.load(SAMPLES / "replay-sectors.json").resimulated("sailing")
