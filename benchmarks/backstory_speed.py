@@ -6,8 +6,9 @@ The parallel env replays actions that `expert` chose beforehand for all five sea
 """
 
 import numpy as np
+from figures import print_table
 from peers import CARTPOLE, TAG, cartpole, peers
-from timing import Trial, parallel, print_table, rates
+from timing import Trial, parallel, rates
 
 from freebooter.agents import load_agent
 from freebooter.envs import backstory_v0

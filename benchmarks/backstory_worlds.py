@@ -7,12 +7,13 @@ import argparse
 from collections.abc import Iterator
 
 import numpy as np
+from figures import print_table
 
-from freebooter.agents import agent_names, load_agent
+from freebooter.agents import load_agent
 from freebooter.envs.backstory import GAME, BackstoryConfig
 from freebooter.envs.backstory.happenings import SWAYING, Happening, Why
 from freebooter.envs.backstory.simulation import histories
-from freebooter.playtest import evaluate, play_matches
+from freebooter.playtest import play_matches
 from freebooter.playtest.intervals import mean_of, rate_of
 
 ENDINGS = (Why.TRUCE, Why.RETREAT, Why.COLLAPSE, Why.EXHAUSTION)
@@ -62,13 +63,7 @@ def main() -> None:
     arguments = parser.parse_args()
     config, seeds = GAME.configure(None, arguments.set), arguments.seed + np.arange(arguments.worlds)
     print(f"{len(seeds):,} worlds from seed {seeds[0]}, with 95% intervals\n")
-    print("| measure | value |\n| --- | --- |")
-    for name, value in (*house_rows(config, seeds), *diplomat_rows(config, seeds)):
-        print(f"| {name} | {value} |")
-    names = [name for name in agent_names(GAME) if name != "search"]
-    print("\n| agent, against the house | wins | score |\n| --- | --- | --- |")
-    for agent in evaluate(GAME, names, episodes=len(seeds), seed=arguments.seed, config=config).agents:
-        print(f"| `{agent.name}` | {agent.success_rate.text('.1%')} | {agent.score.text('.3f')} |")
+    print_table(("measure", "value"), (*house_rows(config, seeds), *diplomat_rows(config, seeds)))
 
 
 if __name__ == "__main__":

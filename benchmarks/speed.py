@@ -11,8 +11,9 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from figures import print_table, rounded
 from peers import CARTPOLE, cartpole, peers
-from timing import Trial, print_table, rates, rounded, single, vector
+from timing import Trial, rates, single, vector
 
 from freebooter.agents import load_agent
 from freebooter.envs import env_id, game_names, load_game

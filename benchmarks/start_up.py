@@ -9,7 +9,8 @@ import sys
 import tempfile
 import time
 
-from timing import Trial, print_table, rates
+from figures import print_table
+from timing import Trial, rates
 
 from freebooter.envs import env_id, game_names
 

@@ -3,7 +3,7 @@
 import platform
 import statistics
 import time
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import gymnasium as gym
@@ -23,16 +23,6 @@ def rates(trials: Mapping[K, Trial], repeats: int) -> dict[K, float]:
             timed[name].append(steps / (time.perf_counter() - started))
     print(f"Python {platform.python_version()} on {platform.machine()}. Medians of {repeats}.")
     return {name: statistics.median(found[1:]) for name, found in timed.items()}
-
-
-def print_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print()
-    for line in (heads, ["---"] * len(heads), *rows):
-        print("| " + " | ".join(map(str, line)) + " |", flush=True)
-
-
-def rounded(rate: float) -> str:
-    return f"{float(f'{rate:.3g}'):,.0f}"
 
 
 def single(env: gym.Env, actions: Sequence[int]) -> Trial:

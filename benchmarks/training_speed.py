@@ -14,17 +14,15 @@ from typing import Any
 
 import gymnasium as gym
 import torch
+from figures import UNSEEN, print_table, rounded
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.utils import LinearSchedule
 from stable_baselines3.common.vec_env import DummyVecEnv
-from timing import print_table, rounded
 
 from freebooter.agents import from_sb3
 from freebooter.envs import env_id, game_names
 from freebooter.playtest import evaluate
 from freebooter.train import Recipe, load_recipe, train
-
-UNSEEN = 1000 * 2**40
 
 
 def stock(game: str, recipe: Recipe, seed: int) -> tuple[Any, float]:
