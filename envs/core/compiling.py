@@ -18,16 +18,21 @@ from numba.core import config
 from numba.core.errors import TypingError
 from numba.extending import register_jitable
 
-from . import lowering
+from . import linking, lowering
 from .kernel_cache import KernelCache
 from .records import RecordType, dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _LIBRARIES = ("numba", "numpy", "math", "builtins")
-_COMPILER = inspect.getsource(lowering), inspect.getsource(sys.modules[__name__])
+_COMPILER = tuple(map(inspect.getsource, (linking, lowering, sys.modules[__name__])))
 # Only kernels are entered from Python, and wrappers for every rule would slow the compile.
-_RULE_OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_RULE_OPTIONS = {
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": linking.RuleCompiler,
+}
 _config: Any = config
 _njit: Any = numba.njit
 

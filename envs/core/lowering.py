@@ -1,5 +1,6 @@
 """Teaches Numba our record classes and enums. Nothing here is a rule of any game."""
 
+from functools import cache
 from typing import Any
 
 from llvmlite import ir
@@ -25,6 +26,8 @@ class _KindClass(types.IntEnumClass):
         return types.int64
 
 
+# Typing spells out its arguments for each template that does not fit, and a state takes long to spell.
+types.Record.__repr__ = lambda record, spell=cache(types.Record.__repr__): spell(record)
 register_model(_KindClass)(models.OpaqueModel)
 typeof_impl.register(KindType)(lambda kind, _: _KindClass(kind, types.int64))
 typeof_impl.register(RecordType)(lambda kind, _: types.TypeRef(from_dtype(dtype_of(kind))))
