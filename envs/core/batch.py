@@ -11,7 +11,7 @@ from .driver import FROM_SEED, RESET, Order, driver, layouts, resampler
 from .errors import UserError, unknown, whole_number
 from .events import LOG_CAPACITY
 from .game import Game, Opening
-from .records import dtype_of, layout_mark
+from .records import dtype_of, layout_mark, offset_of
 from .settings import GameConfig, pack
 
 MAX_ENVS = 65_536
@@ -37,6 +37,8 @@ class Batch:
 
     def _attach(self) -> None:
         self.tasks, self.actions = self.orders["task"], self.slots["action"]
+        self._seeds, self._stream_seeds = self.orders["seed"], self.orders["stream_seeds"]
+        self._next_seeds = self.states["episode"]["next_seed"]
         self.setups = make_setup(self.game, self.config)
         self._log = self.setups[0].log
         self._log.recording = self.recording
@@ -60,21 +62,23 @@ class Batch:
     def order_reset(self, rows: Any, seeds: Any, streams: Mapping[str, Any] | None = None) -> None:
         """Have the next `advance` start new episodes at `rows`. `streams` gives some their own seed."""
         self.tasks[rows] = RESET
-        self.orders["seed"][rows] = seeds
-        self.orders["stream_seeds"][rows] = FROM_SEED
+        self._seeds[rows], self._stream_seeds[rows] = seeds, FROM_SEED
         for name, own in (streams or {}).items():
-            self.orders["stream_seeds"][rows, STREAMS.index(name)] = own
+            self._stream_seeds[rows, STREAMS.index(name)] = own
         if self.game.opening:
             self._lay_openings(self.game.opening, np.arange(len(self.states))[rows].reshape(-1))
 
     def _lay_openings(self, opening: Opening, rows: np.ndarray) -> None:
-        places, orders = self.states[opening.field], self.orders[rows]
-        own_seeds = orders["stream_seeds"][:, STREAMS.index("map")].tolist()
-        for row, seed, own in zip(rows.tolist(), orders["seed"].tolist(), own_seeds, strict=True):
-            places[row] = opening.make(self.config, seed if own == FROM_SEED else own)
+        """As bytes, since NumPy is slow to copy a record field by field."""
+        size, start = self.states.itemsize, offset_of(self.game.state, opening.field)
+        table, seeds = self.states.view(np.uint8).data, self._seeds[rows].tolist()
+        own_seeds = self._stream_seeds[rows, STREAMS.index("map")].tolist()
+        for row, seed, own in zip(rows.tolist(), seeds, own_seeds, strict=True):
+            made = opening.make(self.config, seed if own == FROM_SEED else own).tobytes()
+            table[row * size + start : row * size + start + len(made)] = made
 
     def next_seeds(self, rows: Any) -> np.ndarray:
-        return self.states["episode"]["next_seed"][rows]
+        return self._next_seeds[rows]
 
     def advance(self) -> tuple[np.ndarray, np.ndarray]:
         """Carry out the tasks. Returns new flat arrays of observations and masks, slot after slot."""

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from .bits import add_where, bits_where
-from .compiling import rule
-from .hexes import STEPS, TILES
+from .compiling import rule, unsigned
+from .hexes import MAX_SIDE, STEPS, TILES, tile_at
 from .records import Array, Grid, Record, scratch
 
 FARTHEST = 254  # Longer distances are held to this.
@@ -19,6 +19,7 @@ Distances = Annotated[Array[Annotated[int, np.uint8]], TILES]
 
 _Word = Annotated[Any, np.uint64]
 _WORDS = TILES // 64
+_BLOCK = 16  # Words. A low grid is searched in fewer blocks, and each fills whole vectors.
 _PLANES = 8
 _ROW = np.uint64(STEPS.max())
 _ONE, _WIDTH = np.uint64(1), np.uint64(64)
@@ -34,32 +35,36 @@ class _Search(Record):
 
 
 @rule
-def flood(tiles: Array[int], passable: int, source: int, distances: Any) -> None:
+def flood(tiles: Array[int], passable: int, height: int, source: int, distances: Any) -> None:
     """Fill in each tile's distance from `source` over `passable` tiles, or `WALLED` if it has none."""
-    search = scratch(_Search)
-    for word in range(_WORDS):
+    search, blocks = scratch(_Search), tile_at(MAX_SIDE, height - 1) // (64 * _BLOCK) + 1
+    for word in range(blocks * _BLOCK):
         search.passable[word] = bits_where(tiles, word * 64, passable)
     seen: Any = search.seen
     planes: Any = search.planes
     seen[1, source // 64 + 1] = _ONE << np.uint64(source % 64)
     for distance in range(1, TILES):
         plane = _CHANGED_BIT[distance] if distance <= FARTHEST else _PLANES
-        if not _spread(search, seen[distance % 2], seen[1 - distance % 2], planes[plane]):
+        found = False
+        for block in range(blocks):
+            found |= _spread(search, block, seen[distance % 2], seen[1 - distance % 2], planes[plane])
+        if not found:
             break
-    _unpack(search, distances)
+    _unpack(search, blocks * _BLOCK, distances)
 
 
 @rule
-def _spread(search: _Search, seen: Array[Any], next_seen: Array[Any], plane: Array[Any]) -> bool:
+def _spread(search: _Search, block: int, seen: Array[Any], next_seen: Array[Any], plane: Array[Any]) -> bool:
     """Count a step for each unseen tile, then see those beside a seen one. False if there are none."""
     found = np.uint64(0)
-    for word in range(_WORDS):
-        before, here, after = seen[word], seen[word + 1], seen[word + 2]
+    for place in range(_BLOCK):
+        word = unsigned(block * _BLOCK + place)
+        before, here, after = seen[word], seen[word + _ONE], seen[word + _ONE + _ONE]
         beside = _beside(before, here, after, _ONE) | _beside(before, here, after, _ROW)
         beside |= _beside(before, here, after, _ROW - _ONE)
         fresh = beside & search.passable[word] & ~here
         plane[word] ^= ~here
-        next_seen[word + 1] = here | fresh
+        next_seen[word + _ONE] = here | fresh
         found |= fresh
     return bool(found)
 
@@ -70,10 +75,12 @@ def _beside(before: Any, here: Any, after: Any, step: Any) -> Any:
 
 
 @rule
-def _unpack(search: _Search, distances: Any) -> None:
+def _unpack(search: _Search, words: int, distances: Any) -> None:
     for tile in range(TILES):
+        distances[tile] = WALLED
+    for tile in range(words * 64):
         distances[tile] = 0
-    for word in range(_WORDS):
+    for word in range(words):
         walled, binary = ~search.seen[0, word + 1], np.uint64(0)
         for plane in range(_PLANES - 1, -1, -1):
             binary ^= search.planes[plane, word]

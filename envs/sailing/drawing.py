@@ -64,7 +64,7 @@ def _check_shape(rows: list[str]) -> None:
 
 def _check_course(drawing: Drawing, berths: list[int], mark_radius: int) -> None:
     board, starts = scratch(Board), berths
-    board.tiles = drawing.tiles
+    board.tiles, board.height = drawing.tiles, drawing.height
     for index in range(drawing.mark_count):
         board.marks[index] = drawing.marks[index]
         measure(board, index)

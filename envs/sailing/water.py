@@ -11,7 +11,7 @@ from .state import Board, Chart, Tile
 @rule
 def measure(board: Board, mark: int) -> None:
     """Draw a mark's chart. No ship may be on the board yet."""
-    flood(board.tiles, Tile.WATER, board.marks[mark], board.charts[mark].distance)
+    flood(board.tiles, Tile.WATER, board.height, board.marks[mark], board.charts[mark].distance)
 
 
 @rule

@@ -44,9 +44,9 @@ def test_a_tile_knows_its_place_and_its_neighbours_are_one_away(column, row):
 
 def test_the_flood_equals_a_plain_search():
     rng = np.random.default_rng(0)
-    for land in (0.0, 0.4):
-        tiles, source = np.zeros(TILES, np.int8), tile_at(20, 20)
-        for row in range(48):
+    for land, height in ((0.0, 48), (0.4, 48), (0.2, 1), (0.0, 16), (0.2, 17), (0.0, 36), (0.2, 37)):
+        tiles, source = np.zeros(TILES, np.int8), tile_at(20, height // 2)
+        for row in range(height):
             tiles[tile_at(0, row) : tile_at(48, row)] = rng.random(48) >= land
         tiles[source], wanted, queue = 1, {source: 0}, [source]
         for tile in queue:
@@ -55,7 +55,7 @@ def test_the_flood_equals_a_plain_search():
                     wanted[beside] = wanted[tile] + 1
                     queue.append(beside)
         found = np.zeros(TILES, np.uint8)
-        flood(tiles, 1, source, found)
+        flood(tiles, 1, height, source, found)
         assert found.tolist() == [wanted.get(tile, WALLED) for tile in range(TILES)]
 
 
