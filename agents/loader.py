@@ -98,7 +98,7 @@ def _found(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: in
     if word == "optimal" and game.name == "sailing":
         from .optimal import Optimal  # Only Sailing's users load its rules.
 
-        return Optimal(game, rules)
+        return Optimal(game, rules)  # pyright: ignore[reportArgumentType]
     if is_reference(str(name)):
         return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
     if path.exists() or path.suffix or len(path.parts) > 1:

@@ -1,6 +1,6 @@
 """Measures the playtesting tools themselves.
 
-python benchmarks/playtesting.py [jobs] [memory] [verdicts] [solver] [search] [playtests]
+python benchmarks/playtesting.py [jobs] [memory] [verdicts] [solver] [playtests]
 """
 
 import resource
@@ -9,16 +9,10 @@ import subprocess
 import sys
 import time
 
+from figures import UNSEEN
+
 from freebooter.envs import game_names
 from freebooter.playtest import compare, evaluate, playtest
-
-UNSEEN = 1000 * 2**40  # A family of seeds, and so of worlds, that tuning never saw.
-SEARCHES = {
-    "sailing": (200, ("search:10", "search:30", "search:100")),
-    "sectors": (100, ("search:10", "search:30", "search:100")),
-    "backstory": (200, ("search:10", "search:30", "search:100")),
-    "voyage": (60, ("search:10", "search:30", "search:100")),
-}
 
 
 def jobs() -> None:
@@ -26,10 +20,10 @@ def jobs() -> None:
     seconds = {}
     for count in (1, 2):
         started = time.perf_counter()
-        evaluate("sailing", "expert", episodes=200_000, jobs=count)
+        evaluate("sailing", "expert", episodes=400_000, jobs=count)
         seconds[count] = time.perf_counter() - started
     one, two = seconds.values()
-    print(f"200,000 episodes: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f}x")
+    print(f"400,000 episodes: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f}x")
 
 
 def memory() -> None:
@@ -65,16 +59,6 @@ def solver() -> None:
     print(f"Perfect play takes {statistics.mean(rounds[1:]):.2f} rounds on average")
 
 
-def search() -> None:
-    for game, (episodes, agents) in SEARCHES.items():
-        result = evaluate(game, [*agents, "house"], episodes=episodes, seed=UNSEEN, jobs=-1)
-        for agent in result.agents:
-            gain = agent.score_minus_first.text("+.3f")
-            print(
-                f"| {game} | {episodes} | `{agent.name}` | {agent.score.text('.3f')} | {gain} |", flush=True
-            )
-
-
 def playtests() -> None:
     """With a warm compile cache."""
     for game in game_names():
@@ -84,6 +68,6 @@ def playtests() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (jobs, memory, verdicts, solver, search, playtests)}
+    parts = {part.__name__: part for part in (jobs, memory, verdicts, solver, playtests)}
     for name in sys.argv[1:] or parts:
         parts[name]()

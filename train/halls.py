@@ -66,7 +66,8 @@ class Halls:
         seen, tables = [], 32
         for hall in self.all:
             envs = make_vec_env(self._game, tables, config=hall.config, seat=hall.seat, seed=self._card.seed)
-            house, obs = load_agent(self._game, "house", config=hall.config), envs.reset()
+            house = load_agent(self._game, "house", config=hall.config)
+            obs: Any = envs.reset()
             for _ in range(max(steps // tables // len(self.all), 1)):
                 seen.append(obs)
                 obs = envs.step(house.act(obs, envs.action_masks(), envs.context()))[0]

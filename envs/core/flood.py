@@ -58,13 +58,13 @@ def _spread(search: _Search, block: int, seen: Array[Any], next_seen: Array[Any]
     """Count a step for each unseen tile, then see those beside a seen one. False if there are none."""
     found = np.uint64(0)
     for place in range(_BLOCK):
-        word = unsigned(block * _BLOCK + place)
-        before, here, after = seen[word], seen[word + _ONE], seen[word + _ONE + _ONE]
+        word = block * _BLOCK + place
+        before, here, after = seen[unsigned(word)], seen[unsigned(word + 1)], seen[unsigned(word + 2)]
         beside = _beside(before, here, after, _ONE) | _beside(before, here, after, _ROW)
         beside |= _beside(before, here, after, _ROW - _ONE)
-        fresh = beside & search.passable[word] & ~here
-        plane[word] ^= ~here
-        next_seen[word + _ONE] = here | fresh
+        fresh = beside & search.passable[unsigned(word)] & ~here
+        plane[unsigned(word)] ^= ~here
+        next_seen[unsigned(word + 1)] = here | fresh
         found |= fresh
     return bool(found)
 

@@ -27,7 +27,7 @@ class _KindClass(types.IntEnumClass):
 
 
 # Typing spells out its arguments for each template that does not fit, and a state takes long to spell.
-types.Record.__repr__ = lambda record, spell=cache(types.Record.__repr__): spell(record)
+types.Record.__repr__ = cache(types.Record.__repr__)  # pyright: ignore[reportAttributeAccessIssue]
 register_model(_KindClass)(models.OpaqueModel)
 typeof_impl.register(KindType)(lambda kind, _: _KindClass(kind, types.int64))
 typeof_impl.register(RecordType)(lambda kind, _: types.TypeRef(from_dtype(dtype_of(kind))))

@@ -22,6 +22,6 @@ def atlas_of(config: VoyageConfig, seed: int) -> Atlas:
 
 def realm_of(config: VoyageConfig, seed: int) -> Realm:
     shared: Any = atlas_of(config, seed).realm
-    realms = np.frombuffer(bytearray(shared.tobytes()), shared.dtype)  # Ten times as fast as copy().
+    realms: Any = np.frombuffer(bytearray(shared.tobytes()), shared.dtype)  # copy() goes field by field.
     realms["seed"] = seed
     return realms[0]
