@@ -7,7 +7,7 @@ from pydantic.fields import FieldInfo
 
 from freebooter.envs.core import Game, GameConfig, UserError
 from freebooter.envs.core.hexes import MAX_SIDE
-from freebooter.envs.core.settings_files import leaves
+from freebooter.envs.core.settings_files import build_settings, leaves
 from freebooter.envs.sectors.kinds import Stake
 
 SHARES = (0.03, 0.1, 0.3, 1.0)  # Of the settings that one config changes.
@@ -24,7 +24,7 @@ def random_config(game: Game, dice: Random) -> GameConfig:
             changes[key] = _setting(game, key, field, value, dice)
     while True:
         try:
-            return game.configure(start.model_dump() | changes)
+            return game.configure(build_settings(start, changes))
         except UserError:  # Such as a least above a most.
             changes = {key: value for key, value in changes.items() if dice.random() < 0.8}
 

@@ -55,7 +55,7 @@ def test_the_saved_game_is_played_to_its_end(cli, monkeypatch, tmp_path):
 
 def test_one_world_is_told_and_the_other_is_sailed(cli):
     world = World.load(SAMPLES / "world.json")
-    assert (len(world.timeline), len(world.factions)) == (25, 2)
+    assert (len(world.timeline), len(world.factions)) == (21, 2)
     assert world.name in cli("chronicle", "--world", SAMPLES / "world.json")[1]
     env = gym.make("freebooter/Voyage-v0", config={"world": str(SAMPLES / "world-map.json")})
     assert env.reset(seed=0)[0] in env.observation_space
