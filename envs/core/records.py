@@ -57,9 +57,29 @@ class Kind(IntEnum, metaclass=KindType):
         return cls(int(value)).name.lower()
 
 
+class Fields(np.record):
+    """An `np.record` whose fields are five times as quick to reach from Python, which views depend on."""
+
+    __getitem__ = np.void.__getitem__
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in _NUMPYS_OWN:
+            return np.void.__getattribute__(self, name)
+        try:
+            return np.void.__getitem__(self, name)
+        except (ValueError, LookupError):
+            raise AttributeError(f"This record has no field {name!r}.") from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        np.void.__setitem__(self, name, value)
+
+
+_NUMPYS_OWN = frozenset(dir(Fields))
+
+
 def record_dtype(fields: dict[str, Any]) -> np.dtype:
     """A dtype whose elements have `fields` as attributes, compiled or not."""
-    taken = [name for name in fields if hasattr(np.record, name)]
+    taken = [name for name in fields if name in _NUMPYS_OWN]
     if taken:
         raise TypeError(f"np.record already has {taken}, so uncompiled rules would misread it. Rename it.")
     # NumPy forgets a nested np.record's alignment, so plain structures work out the offsets.
@@ -71,7 +91,7 @@ def record_dtype(fields: dict[str, Any]) -> np.dtype:
         "offsets": offsets,
         "itemsize": plain.itemsize,
     }
-    return np.dtype((np.record, np.dtype(layout, align=True)))
+    return np.dtype((Fields, np.dtype(layout, align=True)))
 
 
 def _plain(dtype: np.dtype) -> np.dtype:
