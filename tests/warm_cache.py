@@ -13,4 +13,5 @@ def compile_game(name):
 
 if __name__ == "__main__":
     with ProcessPoolExecutor(2) as pool:
-        list(pool.map(compile_game, game_names()[::-1]))  # The last game takes longest.
+        # Voyage takes longest, and needs Backstory, which is ready by then.
+        list(pool.map(compile_game, dict.fromkeys(["voyage", "backstory", *game_names()])))

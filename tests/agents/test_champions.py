@@ -35,7 +35,8 @@ def test_a_champion_is_small_and_comes_from_its_recipe_under_todays_rules(game, 
 
 @pytest.mark.parametrize(("game", "seat"), SEATS)
 def test_a_champion_scores_above_the_expert(game, seat):
-    _, champion = evaluate(game, ["expert", "champion"], episodes=400, seed=UNSEEN, seat=seat).agents
+    episodes = 100 if game == "voyage" else 400  # Each of its seeds first needs a history.
+    _, champion = evaluate(game, ["expert", "champion"], episodes=episodes, seed=UNSEEN, seat=seat).agents
     assert champion.score_minus_first.low > 0
     assert champion.illegal_actions == 0
 

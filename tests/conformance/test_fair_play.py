@@ -10,7 +10,7 @@ import sys
 import gymnasium as gym
 import numpy as np
 import pytest
-from tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, fullest, make, play
+from tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, brief, fullest, make, play
 
 from freebooter.agents import Network, Policy, load_agent
 from freebooter.agents.loader import bots
@@ -63,8 +63,8 @@ def test_a_seeds_result_does_not_depend_on_its_batch_or_runner(game):
 
 @each_game
 def test_the_house_plays_the_same_inside_and_outside_the_driver(game):
-    inside = matches(game, None, ["house"], [2])
-    replay = record_replay(game, ["house"] * inside.scores.shape[1], seed=2)
+    inside = matches(game, brief(game), ["house"], [2])
+    replay = record_replay(game, ["house"] * inside.scores.shape[1], seed=2, config=brief(game))
     assert replay.scores == inside.scores[0].tolist()
     assert replay.resimulated() == replay
 
