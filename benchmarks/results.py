@@ -1,9 +1,12 @@
 """Writes docs/results.md by running the commands that it shows.
 
-python benchmarks/results.py
+python benchmarks/results.py [GAME ...]
+
+With games named, the other games' sections stay as they are.
 """
 
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -116,5 +119,8 @@ def sections(game: str) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    parts = [HEAD, *(part for game in game_names() for part in sections(game))]
-    PAGE.write_text("\n".join(parts), encoding="utf-8")
+    kept = re.split(r"\n(?=## )", PAGE.read_text(encoding="utf-8"))[1:]
+    by_game = {section.split()[1].lower(): section for section in kept}
+    for name in sys.argv[1:] or game_names():
+        by_game[name] = "\n".join(sections(name))
+        PAGE.write_text("\n".join([HEAD, *by_game.values()]), encoding="utf-8")

@@ -58,7 +58,7 @@ def draw_games() -> None:
 def photograph_pages(scratch: Path) -> None:
     world = simulate(7)
     page.save_page(world, scratch / "world.html", world.wars[0].event)
-    race = record_replay("sailing", ["expert"], seed=3)
+    race = record_replay("sailing", ["champion"], seed=3)
     films.save_page(load_game("sailing"), race, scratch / "replay.html", start=30)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM", "/usr/bin/chromium"))
