@@ -57,10 +57,10 @@ class Kind(IntEnum, metaclass=KindType):
         return cls(int(value)).name.lower()
 
 
-class Fields(np.record):
+class Fields(np.record):  # pyright: ignore[reportIncompatibleVariableOverride]
     """An `np.record` whose fields are five times as quick to reach from Python, which views depend on."""
 
-    __getitem__ = np.void.__getitem__
+    __getitem__ = np.void.__getitem__  # pyright: ignore[reportAssignmentType]
 
     def __getattribute__(self, name: str) -> Any:
         if name in _NUMPYS_OWN:
