@@ -11,7 +11,11 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 RULE_TESTS := tests/envs/sailing tests/envs/sectors tests/envs/voyage/test_at_sea.py tests/trust/test_soak.py \
 	$(patsubst %,tests/envs/backstory/test_%.py,economy pirates relations war)
 
-.PHONY: demo test bench docs pictures
+# pip compiles no bytecode here, so Python must keep that of the few modules that are used.
+unexport PYTHONDONTWRITEBYTECODE
+export PYTHONPYCACHEPREFIX := $(CURDIR)/.venv/bytecode
+
+.PHONY: demo test lint warm bench docs pictures
 
 demo: .venv/installed
 	$(BIN)/freebooter train sailing --seed $(SEED) --out $(DEMO)
@@ -19,11 +23,15 @@ demo: .venv/installed
 	$(BIN)/freebooter watch sailing $(DEMO) --seed 1000000 --out $(DEMO)/sailing.gif
 	@echo "Open $(DEMO)/curve.png and $(DEMO)/sailing.gif"
 
-test: .venv/installed $(DEBIAN_CHROMIUM)
+lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
+
+warm: .venv/installed
 	$(BIN)/python tests/warm_cache.py
+
+test: lint warm $(DEBIAN_CHROMIUM)
 	$(BIN)/pytest -n 2 --dist worksteal -q
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -n 2 --dist worksteal -q -m "not bulk" $(RULE_TESTS)
 

@@ -9,7 +9,7 @@ from freebooter.cli import app
 from freebooter.playtest.films import save_gif
 
 # Added to each command that takes the option. The last value given counts.
-_SHORT = {"--episodes": "12", "--jobs": "1"}
+_SHORT = {"--episodes": "30", "--jobs": "1"}
 _SHORT_RECIPE = [
     "envs=4",
     "ppo.rollout_steps=16",
