@@ -20,10 +20,10 @@ def jobs() -> None:
     seconds = {}
     for count in (1, 2):
         started = time.perf_counter()
-        evaluate("sailing", "expert", episodes=400_000, jobs=count)
+        evaluate("sailing", "expert", episodes=200_000, jobs=count)
         seconds[count] = time.perf_counter() - started
     one, two = seconds.values()
-    print(f"400,000 episodes: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f}x")
+    print(f"200,000 episodes: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f}x")
 
 
 def memory() -> None:
