@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from PIL import Image
 
-from ..envs.core import Game, UserError, View, game_names, load_game
+from ..envs.core import Game, UserError, View, game_names
 from ..envs.core.canvas import SEAT_COLOURS, SEAT_SIGNS, Drawn
 from ..envs.core.files import replacing
 from ..envs.core.pages import Reel, write_page
@@ -30,10 +30,7 @@ def game_of(replay: Replay, own: str | None = None) -> Game:
         raise UserError(
             f"This is a replay of {replay.game}. Say where that game is, with --game MODULE:ATTR."
         )
-    game = load_game(own or replay.game)
-    if game.name != replay.game:
-        raise UserError(f"This is a replay of {replay.game}, not of {game.name}.")
-    return game
+    return replay.its_game(own)
 
 
 def _drawn(draw: Callable[[View], T], views: Iterable[View]) -> Iterator[T]:

@@ -65,11 +65,16 @@ class Replay(BaseModel, allow_inf_nan=False):
         whole_number("The step to begin at", start, 0, len(self.steps) - 1)
         return islice(accumulate((step.changes for step in self.steps), or_), start, None)
 
+    def its_game(self, game: str | Game | None = None) -> Game:
+        """`game` says where a user's own game is, and must be the one that was played."""
+        found = load_game(game or self.game)
+        if found.name != self.game:
+            raise UserError(f"This is a replay of {self.game}, not of {found.name}.")
+        return found
+
     def resimulated(self, game: str | Game | None = None) -> "Replay":
         """The same actions, played again under today's rules. It equals this replay unless they changed."""
-        game, script = load_game(game or self.game), iter(self.steps[1:])
-        if game.name != self.game:
-            raise UserError(f"This is a replay of {self.game}, not of {game.name}.")
+        game, script = self.its_game(game), iter(self.steps[1:])
         config = game.configure(self.config)
 
         def follow(batch: Batch, _: Any) -> list[Probabilities | None]:

@@ -60,8 +60,7 @@ def resumed_game(
     if game.name != saved.game:
         raise UserError(f"{path} is a game of {saved.game}, not of {game.name}.")
     rules = game.configure(saved.config)
-    lengths = {len(saved.agents), len(saved.scores), *(len(step.actions) for step in saved.steps)}
-    if lengths != {rules.seats} or any(saved.steps[0].actions):
+    if len(saved.agents) != rules.seats or any(saved.steps[0].actions):
         raise UserError(f"{path} is damaged: its steps do not fit its seats.")
     if not opponents:
         opponents = [name for seat, name in enumerate(saved.agents) if seat != saved.player]
