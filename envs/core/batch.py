@@ -71,11 +71,12 @@ class Batch:
     def _lay_openings(self, opening: Opening, rows: np.ndarray) -> None:
         """As bytes, since NumPy is slow to copy a record field by field."""
         size, start = self.states.itemsize, offset_of(self.game.state, opening.field)
+        stop = start + self.states.dtype[opening.field].itemsize
         table, seeds = self.states.view(np.uint8).data, self._seeds[rows].tolist()
         own_seeds = self._stream_seeds[rows, STREAMS.index("map")].tolist()
         for row, seed, own in zip(rows.tolist(), seeds, own_seeds, strict=True):
             made = opening.make(self.config, seed if own == FROM_SEED else own).tobytes()
-            table[row * size + start : row * size + start + len(made)] = made
+            table[row * size + start : row * size + stop] = made
 
     def next_seeds(self, rows: Any) -> np.ndarray:
         return self._next_seeds[rows]
