@@ -10,10 +10,10 @@ def bits_where(values: Any, start: int, value: int) -> Any:
     return np.packbits(values[start : start + 64] == value, bitorder="little").view("<u8")[0]
 
 
-def add_where(values: Any, start: int, bits: Any, amount: int) -> None:
-    """Add `amount` to byte `start + k`, for each bit k that is set."""
+def subtract_where(values: Any, start: int, bits: Any, amount: int) -> None:
+    """Take `amount` from byte `start + k`, for each bit k that is set."""
     chosen = np.unpackbits(np.array([bits], "<u8").view(np.uint8), bitorder="little")
-    values[start : start + 64] += chosen * np.uint8(amount)
+    values[start : start + 64] -= chosen * np.uint8(amount)
 
 
 def ones_above(word: Any, place: int) -> int:

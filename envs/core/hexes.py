@@ -14,7 +14,7 @@ MAX_SIDE = 48
 _MARGIN = 3
 _STRIDE = MAX_SIDE + _MARGIN + 1
 _ORIGIN = _MARGIN * _STRIDE + _MARGIN
-TILES = 1024 * math.ceil((MAX_SIDE + 2 * _MARGIN) * _STRIDE / 1024)  # Whole blocks, for `flood`.
+TILES = 1024 * math.ceil((MAX_SIDE + 2 * _MARGIN) * _STRIDE / 1024)  # With room to read 64 at a time.
 _ROWS = (2 * (np.arange(TILES) - _ORIGIN) // (2 * _STRIDE - 1)).astype(np.int8)
 
 DIRECTIONS = 6

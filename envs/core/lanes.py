@@ -7,7 +7,7 @@ import numpy as np
 from .bits import bits_where, ones_above, ones_below
 from .compiling import hot_rule, rule, unsigned
 from .hexes import MAX_SIDE, STEPS, TILES, column_of, row_of, tile_at
-from .records import Array, Record
+from .records import Array, Record, offset_of, prefetch
 
 _Word = Annotated[Any, np.uint64]
 _SOUTH_WEST, _SOUTH_EAST = int(STEPS[4]), int(STEPS[5])
@@ -20,6 +20,9 @@ class Lanes(Record):
     east: Annotated[Array[_Word], MAX_SIDE]
     south_west: Annotated[Array[_Word], _LINES]
     south_east: Annotated[Array[_Word], _LINES]
+
+
+_EAST_AT, _SOUTH_WEST_AT, _SOUTH_EAST_AT = (offset_of(Lanes, name) for name in Lanes.__annotations__)
 
 
 @rule
@@ -54,3 +57,11 @@ def runs_from(lanes: Lanes, tile: int) -> tuple[int, int, int, int, int, int]:
         ones_above(west_slant, west_place),
         ones_above(east_slant, east_place),
     )
+
+
+@hot_rule
+def warm_lanes(lanes: Lanes, tile: int) -> None:
+    """Fetch the three words that `runs_from` will read."""
+    row, west_slant = _EAST_AT + 8 * row_of(tile), _SOUTH_WEST_AT + 8 * (tile % _SOUTH_WEST)
+    for word in (row, west_slant, _SOUTH_EAST_AT + 8 * (tile % _SOUTH_EAST)):
+        prefetch(lanes, word, word + 1)

@@ -10,7 +10,7 @@ from numba.core.imputils import lower_builtin
 from numba.core.typing.typeof import typeof_impl
 from numba.extending import models, register_model, type_callable
 
-from .bits import add_where, bits_where, ones_above, ones_below
+from .bits import bits_where, ones_above, ones_below, subtract_where
 from .records import KindType, RecordType, clear, copy_into, dtype_of, prefetch, scratch
 
 _ALIGNMENT = 8
@@ -37,7 +37,7 @@ type_callable(clear)(lambda _: lambda record: types.none)
 type_callable(prefetch)(lambda _: lambda record, start, stop: types.none)
 type_callable(copy_into)(lambda _: lambda target, source: types.none if target == source else None)
 type_callable(bits_where)(lambda _: lambda values, start, value: types.uint64)
-type_callable(add_where)(lambda _: lambda values, start, bits, amount: types.none)
+type_callable(subtract_where)(lambda _: lambda values, start, bits, amount: types.none)
 type_callable(ones_above)(lambda _: lambda word, place: types.int64)
 type_callable(ones_below)(lambda _: lambda word, place: types.int64)
 
@@ -94,11 +94,11 @@ def _bits_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     )
 
 
-@lower_builtin(add_where, types.Array, types.Integer, types.Integer, types.Integer)
-def _add_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+@lower_builtin(subtract_where, types.Array, types.Integer, types.Integer, types.Integer)
+def _subtract_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     place = _bytes_at(context, builder, signature, args)
     amounts = builder.select(builder.bitcast(args[2], _BITS), _in_every_byte(builder, args[3]), _BYTES(None))
-    builder.store(builder.add(builder.load(place, align=1), amounts), place, align=1)
+    builder.store(builder.sub(builder.load(place, align=1), amounts), place, align=1)
     return context.get_dummy_value()
 
 

@@ -14,7 +14,7 @@ from ..core.hexes import (
     turned,
     unit_vector,
 )
-from ..core.lanes import runs_from
+from ..core.lanes import runs_from, warm_lanes
 from ..core.records import offset_of
 from .config import CrewConfig, WindConfig
 from .ship import turn_price
@@ -158,6 +158,7 @@ def point(seen: Pointer, ship: Ship, direction: int) -> None:
 @hot_rule
 def warm_lookout(ship: Ship, board: Board, mark: int) -> None:
     """Fetch the parts of a large board that the ship's next step will read."""
+    warm_lanes(board.lanes, ship.tile)
     tile = ship.tile + _TILES_OFFSET
     prefetch(board, tile - _ROW, tile + 2 * _ROW)
     prefetch(board.charts[mark], ship.tile - 2 * _ROW, ship.tile + 3 * _ROW)
