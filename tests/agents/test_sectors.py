@@ -4,14 +4,15 @@ from functools import cache
 import numpy as np
 import pytest
 
+from freebooter.agents import load_agent
 from freebooter.envs.core import Stream, scratch
-from freebooter.envs.sectors import Action, SectorsConfig
+from freebooter.envs.sectors import GAME, Action, SectorsConfig
 from freebooter.envs.sectors.actions import CELL_NAMES
 from freebooter.envs.sectors.captain import STEADY
 from freebooter.envs.sectors.captain.gunner import best_cell
 from freebooter.envs.sectors.captain.judge import judge
 from freebooter.envs.sectors.captain.pilot import plot_course
-from freebooter.envs.sectors.kinds import Good
+from freebooter.envs.sectors.kinds import Good, Phase, Weapon
 from freebooter.envs.sectors.observation import Observation
 from freebooter.playtest import evaluate
 
@@ -64,6 +65,14 @@ def test_each_personality_can_win_in_its_own_way():
 def test_the_gunner_picks_the_cell_that_splits_the_rest():
     possible = sum(1 << CELL_NAMES.index(name) for name in ("a1", "b1", "d4"))
     assert CELL_NAMES[best_cell(possible, scratch(Stream))] in ("a1", "b1")
+
+
+def test_the_gunner_copes_with_a_noisy_observation_and_a_harmless_beam():
+    seen, config = scratch(Observation), {"weapons.beam.hull": 0}
+    seen.phase[Phase.COMBAT], seen.combat.foe.weapons[Weapon.BEAM].hull = 1, 1  # And no cell is possible.
+    obs, mask = np.frombuffer(seen.tobytes(), np.float32), np.zeros(len(GAME.actions), np.int8)
+    mask[Action.FLEE] = 1
+    assert load_agent("sectors", "expert", config=config).act(obs, mask) == Action.FLEE
 
 
 @pytest.mark.parametrize(("hull", "choice"), [(15, 1), (4, 0)])

@@ -19,7 +19,7 @@ def fight(seen: CombatSeen, status: Status, mask: Mask, style: Style, config: Ru
     possible = 0
     for cell in range(CELLS):
         possible |= int(seen.cells[cell] > 0) << cell
-    cell, count = best_cell(possible, dice), count_cells(possible)
+    cell, count = best_cell(possible, dice), max(count_cells(possible), 1)
     near = count_cells(possible & AROUND[cell]) / count
     best, best_gain = Action.FLEE, -math.inf
     for weapon in range(WEAPONS):
@@ -50,7 +50,8 @@ def hits_needed(seen: FoeSeen, hull: float, shield: float, config: Rules) -> flo
     absorption, fitted = config.combat.absorption, config.weapons.fitted
     bare = 1 / (1 - absorption * seen.shield / FULL)
     plasma, beam = seen.weapons[Weapon.PLASMA].hull * bare, seen.weapons[Weapon.BEAM].hull * bare
-    wear = fitted[Weapon.BEAM].shield * (beam / fitted[Weapon.BEAM].hull if beam > 0 else 1.0)
+    plain = fitted[Weapon.BEAM]
+    wear = plain.shield * (beam / plain.hull if min(beam, plain.hull) > 0 else 1.0)
     least = float(CELLS * CELLS)
     for beams in range(4):
         through = 1 - absorption * shield / FULL
