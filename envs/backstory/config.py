@@ -31,7 +31,7 @@ class MapConfig(Settings):
     height: int = setting(32, 24, MAX_HEIGHT, "Rows.")
     islands: int = setting(14, 0, MAX_ISLANDS - MAX_SEATS, "Islands beside the homes, where there is room.")
     island_size: int = setting(22, 6, MAX_ISLAND_SIZE, "The most tiles of one island.")
-    site_spacing: int = setting(3, 2, 6, "The least tiles between two sites for a dock or a city.")
+    site_spacing: int = setting(3, 2, 6, "The least tiles between an island's sites, but for a home's.")
 
 
 class EconomyConfig(Settings):
@@ -59,7 +59,7 @@ class ShipConfig(Settings):
     first_fleet: int = setting(2, 1, MAX_FLEET, "Ships at the start, and the fleet's limit with no dock.")
     per_dock: int = setting(1, 0, MAX_FLEET, f"More ships allowed for each dock, up to {MAX_FLEET} in all.")
     health: int = setting(10, 1, MAX_HEALTH, "A new ship's health.")
-    repair: int = setting(1, 0, MAX_HEALTH, "Health regained in a turn in its own waters with no fight.")
+    repair: int = setting(1, 0, MAX_HEALTH, "Health regained in a quiet turn of peace in its own waters.")
     reach: int = setting(2, 1, MAX_RANGE, "A ship's range: the tiles that it sees, shoots and sails across.")
     claims: int = setting(3, 1, 49, "Unowned tiles that an explorer claims in a turn.")
     explore_chance: float = setting(0.7, 0, 1, "Chance each turn that an idle ship sets out to explore.")

@@ -15,9 +15,16 @@ from .state import FIRST_BAND, MAX_HEIGHT, MAX_WIDTH, MONSTERS, State
 
 COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 _IN_SIGHT = 3  # A tile this near an island is "off" it.
-_ORDINALS = ("", " II", " III", " IV", " V", " VI", " VII", " VIII", " IX")
+_NUMERALS = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 
 Position = tuple[int, int]
+
+
+def roman(number: int) -> str:
+    numeral = ""
+    for sign, value in _NUMERALS.items():
+        numeral, number = numeral + sign * (number // value), number % value
+    return numeral
 
 
 @cache
@@ -65,7 +72,7 @@ class Names:
         """The two lists' lengths share no factor, so every pair comes up before any comes twice."""
         firsts, seconds = self._words[f"{kind}_first"], self._words[f"{kind}_second"]
         lap = number // (len(firsts) * len(seconds))
-        again = _ORDINALS[lap] if lap < len(_ORDINALS) else f" {lap + 1}"
+        again = f" {roman(lap + 1)}" if lap else ""
         return firsts[number % len(firsts)] + joint + seconds[number % len(seconds)] + again
 
     def power(self, power: int) -> str:

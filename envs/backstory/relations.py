@@ -31,6 +31,12 @@ def mood(state: State, seat: int, other: int, config: BackstoryConfig) -> int:
     return Why.GRUDGE if bond(state, seat, other).value < 0 else Why.PLAIN
 
 
+@hot_rule
+def frozen(state: State, who: int, whom: int) -> bool:
+    """A pair's value stands still while both are at war."""
+    return at_war(state, who) and at_war(state, whom)
+
+
 @rule
 def sway(
     state: State,
@@ -44,14 +50,13 @@ def sway(
     config: BackstoryConfig,
     log: Log,
 ) -> int:
-    """Emit an event of a kind that moves a relationship. A pair's value is frozen while both are at war."""
-    tracked = is_faction(who) and is_faction(whom) and not (at_war(state, who) and at_war(state, whom))
+    """Emit an event of a kind that moves a relationship."""
+    tracked = is_faction(who) and is_faction(whom) and not frozen(state, who, whom)
     change = config.relations.changes.by_kind[kind] if tracked else 0.0
     event = emit(log, kind, who, whom, where, subject, why, change, cause)
     if change != 0:
         pair = bond(state, who, whom)
         before, pair.value = pair.value, min(max(pair.value + change, WORST), BEST)
-        state.tally.goodwill += change
         if pair.value < before:
             pair.grievance, pair.wronged = event, whom
         elif pair.value > before:

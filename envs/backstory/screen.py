@@ -12,7 +12,7 @@ from .happenings import Happening
 from .menu import APPROACHES, menu
 from .names import capital, counted
 from .powers import allies, at_war, enemies, fleet_limit, income, rival_of
-from .relations import bond
+from .relations import bond, frozen
 from .sentences import tell
 from .state import Ending, State
 from .text import PLEAS, headline
@@ -57,11 +57,11 @@ def _small_map(shown: View, seat: int, room: Room) -> list[str]:
     return lines
 
 
-def _request(shown: View, seat: int, config: BackstoryConfig, keys: Menu) -> list[str]:
+def _request(state: State, shown: View, seat: int, config: BackstoryConfig, keys: Menu) -> list[str]:
     request = shown["factions"][seat]["request"]
     words = f"{shown['factions'][request['by']]['name']} asks for {PLEAS[request['for']]}."
     lines = [option.line() for option in keys.shown()]
-    if request["for"] in _ANSWERED:
+    if request["for"] in _ANSWERED and not frozen(state, seat, request["by"]):
         changes = (config.relations.changes.by_kind[kind] for kind in _ANSWERED[request["for"]])
         lines = [f"{line}, relationship {change:+g}" for line, change in zip(lines, changes, strict=True)]
     return ["", *textwrap.wrap(words, _PANEL), *lines]
@@ -77,7 +77,7 @@ def _affairs(state: State, shown: View, seat: int, config: BackstoryConfig, keys
     if not keys.options:
         return lines
     if state.answering:
-        return lines + _request(shown, seat, config, keys)
+        return lines + _request(state, shown, seat, config, keys)
     orders = [keys[name].line(_PANEL - 8) for name in ("build_ship", "place_dock", "found_city", "retreat")]
     return [*lines, f"{keys['wait'].line()}  {keys['offer_truce'].line()}", *orders]
 

@@ -120,6 +120,7 @@ class Power(Record):
     aid_from: int  # The first turn on which it may ask for aid again.
     next_launch: int  # The turn of a band's next ship.
     feared_at: float  # Its strength when the others last took fright.
+    fell_in: int  # The turn in which a faction fell, counting from 1.
     turned_on: int  # The faction whose port a band rose in.
     at_large: bool  # A band that has risen and is not routed.
     too_big: bool
@@ -195,7 +196,6 @@ class Tally(Record):
     turns_at_war: int
     treasures: int
     winners: int
-    goodwill: float  # The sum of the changes of all relationship events.
 
 
 class State(GameState):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..core import UserError
 from ..core.errors import whole_number
-from .names import capital, counted, power_id
+from .names import capital, counted, power_id, roman
 from .state import MONSTERS
 from .world import Entry, WarRecord, World
 
@@ -17,17 +17,6 @@ _ALWAYS_TOLD = {
     "ship_attacked", "item_found", "monster_slain", "pirates_rose", "pirates_routed", "treasure_buried",
     "faction_fell",
 }  # fmt: skip
-_NUMERALS = (
-    ("C", 100),
-    ("XC", 90),
-    ("L", 50),
-    ("XL", 40),
-    ("X", 10),
-    ("IX", 9),
-    ("V", 5),
-    ("IV", 4),
-    ("I", 1),
-)
 _LONG_PEACE, _SHORT_PEACE, _NO_PEACE = 30, 10, 3
 _WORTH_MENTION = 20  # Tiles claimed.
 _SLIGHTS = {
@@ -74,13 +63,6 @@ class Telling(NamedTuple):
 def _listed(parts: Iterable[str]) -> str:
     *rest, last = list(parts) or [""]
     return f"{', '.join(rest)} and {last}" if rest else last
-
-
-def _roman(number: int) -> str:
-    numeral = ""
-    for sign, value in _NUMERALS:
-        numeral, number = numeral + sign * (number // value), number % value
-    return numeral
 
 
 def _need_chronicle(world: World) -> None:
@@ -144,7 +126,7 @@ class _Teller:
         turns = f"turns {first} to {last}" if last > first else f"turn {first}"
         summary = " ".join(self.war_summary(war, entries) if war else self.peace_summary(entries))
         summary = summary or "Little else is remembered."
-        return Passage(chapter, f"{_roman(number)}. {title}", turns, summary, list(self.lines(entries)))
+        return Passage(chapter, f"{roman(number)}. {title}", turns, summary, list(self.lines(entries)))
 
     def lines(self, entries: Sequence[Entry]) -> Iterator[Line]:
         """A faction's frights of one turn share a line, and a city's first fall stands for later ones."""

@@ -235,7 +235,7 @@ def _bury_the_fallen(state: State, config: BackstoryConfig, log: Log) -> int:
                 faction.lost_port,
             )
             state.war.blow[faction.side] = fell
-            faction.side, faction.resources = NEUTRAL, 0.0
+            faction.side, faction.resources, faction.fell_in = NEUTRAL, 0.0, state.episode.clock + 1
             abandon(state, seat)
             end_seat(state.episode, seat, Ending.FALLEN, False)
         standing += playing(state.episode, seat)
@@ -278,7 +278,8 @@ def potential(state: State, seat: int, config: BackstoryConfig) -> float:
 @rule
 def summarise(state: State, seat: int, config: BackstoryConfig, summary: Summary) -> None:
     faction = state.powers[seat]
-    summary.turns, summary.strength, summary.tiles = state.episode.clock + 1, faction.strength, faction.tiles
+    summary.turns = faction.fell_in if faction.fell_in else state.episode.clock + 1
+    summary.strength, summary.tiles = faction.strength, faction.tiles
     summary.ships, summary.docks, summary.cities = faction.ships, faction.docks, faction.cities
     summary.wars, summary.turns_at_war = state.war.number, state.tally.turns_at_war
     summary.pirate_bands, summary.treasures = state.bands, state.tally.treasures

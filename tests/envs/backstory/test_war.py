@@ -6,7 +6,8 @@ from freebooter.envs.backstory import turn
 from freebooter.envs.backstory.conquest import conquer
 from freebooter.envs.backstory.grid import position
 from freebooter.envs.backstory.happenings import Why
-from freebooter.envs.backstory.state import WILD, Building, Ending
+from freebooter.envs.backstory.state import WILD, Building, Ending, Summary
+from freebooter.envs.core import scratch
 
 
 def sides(sea):
@@ -236,6 +237,10 @@ def test_a_faction_with_no_ship_and_no_port_is_out_and_an_ally_takes_the_lead(se
     sea.turns(1)
     assert (sea.state.episode.endings[1], turn.score(sea.state, 1, sea.config)) == (Ending.FALLEN, 0)
     assert (sea.owner((2, 2)), sea.state.war.raging, sea.state.war.leaders[2]) == (WILD, True, 2)
+    fell_in, summary = sea.state.episode.clock, scratch(Summary)
+    sea.turns(3)
+    turn.summarise(sea.state, 1, sea.config, summary)
+    assert summary.turns == fell_in
 
 
 def test_the_score_is_the_share_of_strength_and_the_strongest_split_the_prize(sea_with):
