@@ -1,19 +1,18 @@
 """Voyage's scripted bots. Each plays the captain or the raider, whichever its observation shows."""
 
-from ..envs.core import NO_ACTION, Mask, Stream, rule, scratch
-from ..envs.sailing.helm import CAUTIOUS, steer
+from ..envs.core import Mask, Stream, rule, scratch
 from ..envs.sectors.actions import Action
 from ..envs.sectors.kinds import WEAPONS
 from ..envs.sectors.observation import Observation as Scene
 from ..envs.voyage.actions import Order
 from ..envs.voyage.captain import at_sea, brief, command, refused
-from ..envs.voyage.captain.deck import approaching, attend_to, come_alongside, course_of
+from ..envs.voyage.captain.deck import course_of, make_for
 from ..envs.voyage.captain.temper import Temper
 from ..envs.voyage.config import VoyageConfig
 from ..envs.voyage.observation import Observation
 from . import sectors
 
-ALL_ROUNDER = Temper(ashore=sectors.ALL_ROUNDER, handling=CAUTIOUS, zeal=1.0, daring=0.7, detour=12.0)
+ALL_ROUNDER = Temper(ashore=sectors.ALL_ROUNDER, zeal=1.0, daring=0.7, detour=12.0)
 MERCHANT = ALL_ROUNDER._replace(ashore=sectors.MERCHANT, zeal=0.0, daring=2.0, detour=5.0)
 HUNTER = ALL_ROUNDER._replace(ashore=sectors.HUNTER._replace(fight_worth=600.0), zeal=0.0, daring=0.6)
 TREASURE_SEEKER = ALL_ROUNDER._replace(ashore=sectors.SCAVENGER, zeal=2.0, daring=1.2)
@@ -36,12 +35,7 @@ def _novice_on_deck(seen: Observation, mask: Mask, config: VoyageConfig) -> int:
     for weapon in range(WEAPONS):
         if mask[Order.SHOOT + weapon]:
             return Order.SHOOT + weapon
-    action = attend_to(course_of(seen.sea), mask)
-    if action != NO_ACTION:
-        return action
-    if approaching(seen.sea):
-        return come_alongside(seen, config)
-    return Order.HELM + steer(seen.sea.ship, config.sailing.ship, config.sailing.crew, CAUTIOUS)
+    return make_for(course_of(seen.sea), seen, mask, config)
 
 
 @rule
@@ -64,7 +58,7 @@ def hunter(seen: Observation, mask: Mask, config: VoyageConfig, dice: Stream) ->
 
 @rule
 def treasure_seeker(seen: Observation, mask: Mask, config: VoyageConfig, dice: Stream) -> int:
-    """Asks in every city and follows the clues. It buys no spice."""
+    """Asks around and follows the clues. It buys no spice."""
     return command(seen, mask, TREASURE_SEEKER, config, dice)
 
 

@@ -11,9 +11,8 @@ from .damage import loaded
 from .kinds import CAPTAIN, CELLS, CHOICES, MAX_LEVEL, ROUTES, WEAPONS, Good, Phase, Upgrade, Weapon
 from .names import SECTOR_NAMES, spaced
 from .state import Run, State
+from .text import COUNTERS
 from .view import Plain, event_view, route_view, station_view
-
-COUNTERS: dict[int, str] = {Phase.MARKET: "market", Phase.ARCHEOTECH: "archeotech", Phase.CREW: "crew"}
 
 
 def _purse(run: Run) -> dict[str, int]:

@@ -9,7 +9,7 @@ from ..core.sheet import Rect, gauge, panel, paragraphs, sheet, table, wrapped
 from .chart_picture import ROUTES_KEY, STOPS_KEY, draw_chart, stop_of
 from .kinds import FULL, MAX_HULL, MAX_LEVEL, SIDE
 from .names import IMAGE_SIDE, spaced
-from .text import choice_words, crew_moods
+from .text import choice_words, crew_moods, deal
 
 SHIP_HEIGHT, CREW_HEIGHT = 252, 152
 _CHART_HEIGHT = 412
@@ -106,10 +106,6 @@ def _draw_event(canvas: Canvas, event: dict[str, Any], room: Rect) -> None:
     paragraphs(canvas, rest, choices)
 
 
-def _deal(units: int, credits: int) -> str:
-    return f"{units} for {credits:,}" if units else "-"
-
-
 def _draw_counter(canvas: Canvas, view: View, room: Rect) -> None:
     station, phase = view["station"], view["phase"]
     title = {"market": "Market", "archeotech": "Archeotech dealer", "crew": "Recruits"}[phase]
@@ -120,8 +116,8 @@ def _draw_counter(canvas: Canvas, view: View, room: Rect) -> None:
                 name,
                 f"{good['price']:.1f}",
                 f"{good['list_price']:g}",
-                _deal(*good["buy"]),
-                _deal(*good["sell"]),
+                deal(*good["buy"]),
+                deal(*good["sell"]),
             )
             for name, good in station["goods"].items()
         ]

@@ -25,6 +25,7 @@ from .text import (
     outlook,
     relic_card,
     spice_nearby,
+    station_words,
     status_lines,
     taste_lines,
 )
@@ -114,8 +115,7 @@ def _chart(shown: View, keys: Menu) -> list[str]:
     """A game that holds the run may give a route a `remark`, and the view `signs` for the map."""
     table = [f"{'    jump to':<15}fuel field  station"]
     for route, option in zip(shown["routes"], keys.shown("jump_"), strict=True):
-        port = f"{route['world']}, spice {route['spice']:.0f}" if route["station"] else "none"
-        wants = f", wants {route['desires']}" if route["station"] else ""
+        port, wants = station_words(route)
         cost = f"{option.price['fuel']:>3} {int(100 * route['field']):>4}%"
         table += [
             f"{option.tag} {route['name']:<12.12}{cost}  {port}{route.get('remark', '')}",

@@ -6,13 +6,13 @@ from typing import Any
 
 from ..core import View
 from ..core.screens import WIDTH, bar, beside, heading
-from .kinds import MAX_HULL, MAX_LEVEL, SIDE
+from .kinds import MAX_HULL, MAX_LEVEL, SIDE, Phase
 from .names import IMAGE_SIDE, spaced
 
 BODY_LINES, LOG_LINES = 14, 4
 _MAP_WIDTH, _MAP_HEIGHT = 25, 11
 CARD_WIDTH = 26
-_COUNTERS = ("market", "archeotech", "crew")
+COUNTERS: dict[int, str] = {Phase.MARKET: "market", Phase.ARCHEOTECH: "archeotech", Phase.CREW: "crew"}
 _MARKS = {"miss": "x", "near": "~", "hit": "*", "untried": "."}
 BUFFS = {
     "gunner": "+{:.0%} damage",
@@ -76,11 +76,17 @@ def outlook(route: dict[str, Any], what: str) -> str:
     return spaced(route[what]) if route[what] else f"{odds:.0%} {what}" if odds else f"no {what}"
 
 
+def station_words(route: dict[str, Any]) -> tuple[str, str]:
+    """What is at a route's end, and the relics that it wants."""
+    if not route["station"]:
+        return "none", ""
+    return f"{route['world']}, spice {route['spice']:.0f}", f", wants {route['desires']}"
+
+
 def chart_screen(view: View) -> list[str]:
     table = ["jump   to        fuel  field  station"]
     for number, route in enumerate(view["routes"], 1):
-        port = f"{route['world']}, spice {route['spice']:.0f}" if route["station"] else "none"
-        wants = f", wants {route['desires']}" if route["station"] else ""
+        port, wants = station_words(route)
         short = "!" if route["fuel"] > view["hold"]["fuel"] else " "
         cost = f"{route['fuel']:>3}{short} {int(100 * route['field']):>4}%"
         table += [
@@ -102,11 +108,11 @@ def chart_screen(view: View) -> list[str]:
 
 def counter_heading(view: View) -> str:
     station = view["station"]
-    tabs = " > ".join(name.upper() if name == view["phase"] else name for name in _COUNTERS)
+    tabs = " > ".join(name.upper() if name == view["phase"] else name for name in COUNTERS.values())
     return heading(f"{tabs} -- {station['world']} world, {station['actions_left']} actions left")
 
 
-def _deal(units: int, credits: int) -> str:
+def deal(units: int, credits: int) -> str:
     return f"{units} for {credits:,}" if units else "-"
 
 
@@ -126,7 +132,7 @@ def market_screen(view: View) -> list[str]:
     for name, good in station["goods"].items():
         prices = f"{good['price']:>8.1f}{good['list_price']:>9.0f}"
         lines += [
-            f"{name:<11}{view['hold'][name]:>6}{prices}{_deal(*good['buy']):>15}{_deal(*good['sell']):>15}"
+            f"{name:<11}{view['hold'][name]:>6}{prices}{deal(*good['buy']):>15}{deal(*good['sell']):>15}"
         ]
     parts = [
         f"{name:<12}{levels[name]}{'-' if price is None else price:>7}  {UPGRADES[name]}"
@@ -277,7 +283,9 @@ def combat_screen(view: View) -> list[str]:
 
 
 def ending_screen(view: View) -> list[str]:
-    kept = "You keep all of it." if view["ending"] == "retired" else "A bad end forfeits most of it."
+    lost = 1 - view["score"] * view["target"] / view["worth"] if view["worth"] > 0 else 1.0
+    forfeit = f"A bad end forfeits {'most' if lost > 0.5 else f'{abs(lost):.0%}'} of it."
+    kept = "You keep all of it." if view["ending"] == "retired" else forfeit
     return [
         heading(spaced(view["ending"]).upper()),
         "",

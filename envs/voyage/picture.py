@@ -26,7 +26,7 @@ from ..sectors.picture import (
     heading,
     relic_words,
 )
-from .text import SIGNS, clue_words, foe_lines, is_refused, port_words, refusal_lines
+from .text import SIGNS, clue_words, encounter_words, foe_lines, is_refused, port_words, refusal_lines
 
 SIZE = 1344, 812
 _UPPER, _SEA_WIDTH = 476, 568
@@ -88,7 +88,9 @@ def _draw_helm(canvas: Canvas, view: View, room: Rect) -> None:
 
 
 def _draw_scene(canvas: Canvas, view: View, room: Rect) -> None:
-    if view["ending"] == "playing" and view["phase"] == "sea":
+    if outcome := encounter_words(view):
+        paragraphs(canvas, panel(canvas, room, "The encounter is over"), [outcome])
+    elif view["ending"] == "playing" and view["phase"] == "sea":
         _draw_helm(canvas, view, room)
     elif view["ending"] == "playing" and is_refused(view):
         paragraphs(canvas, panel(canvas, room, port_words(view)), refusal_lines(view))

@@ -87,9 +87,11 @@ def arc_of(ship: Hull, tile: int) -> int:
 @rule
 def bears(ship: Hull, tile: int, weapon: int, config: VoyageConfig) -> bool:
     """Whether a tile is within a weapon's arcs and range."""
-    gun, arc = config.guns.fitted[weapon], arc_of(ship, tile)
-    in_arc = gun.bow if arc == Arc.BOW else gun.sides if arc == Arc.SIDES else gun.stern
-    return in_arc and hex_distance(ship.tile, tile) <= gun.reach
+    gun = config.guns.fitted[weapon]
+    if hex_distance(ship.tile, tile) > gun.reach:
+        return False
+    arc = arc_of(ship, tile)
+    return gun.bow if arc == Arc.BOW else gun.sides if arc == Arc.SIDES else gun.stern
 
 
 @rule

@@ -1,5 +1,6 @@
 """Cuts the final map of a history into sectors. This is plain Python, run once for each world."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
@@ -163,9 +164,15 @@ def shortcoming(atlas: Atlas, cut: Cut, least_finds: int) -> str:
     return next((want for want, holds in wants.items() if holds), "")
 
 
-@lru_cache(maxsize=8192)
 def pooled_atlas(family: int, index: int, pool: int, rules: str, least_finds: int, cut: Cut) -> Atlas:
     """The first history that is rich enough, among seeds of the family that no other index tries."""
+    return _find_atlas(family, index, pool, rules, _version(rules), least_finds, cut)
+
+
+@lru_cache(maxsize=8192)
+def _find_atlas(
+    family: int, index: int, pool: int, rules: str, version: tuple[int, ...], least_finds: int, cut: Cut
+) -> Atlas:
     reason = ""
     for attempt in range(_TRIES):
         world = simulate(family * FAMILY + index + attempt * pool, rules, chronicle=False)
@@ -188,8 +195,15 @@ def check_history(rules: str) -> None:
 def saved_atlas(name: str, cut: Cut) -> Atlas:
     path = Path(name).expanduser()
     check_file(path, MAX_BYTES)
-    status = path.stat()
-    return _read_atlas(path, (status.st_ino, status.st_mtime_ns, status.st_size), cut)
+    return _read_atlas(path, _version(name), cut)
+
+
+def _version(name: str) -> tuple[int, ...]:
+    """A key that changes when the file does, so that an edit takes effect. A preset's name has none."""
+    if not os.path.isfile(path := os.path.expanduser(name)):
+        return ()
+    status = os.stat(path)
+    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 @lru_cache(maxsize=16)

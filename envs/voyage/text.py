@@ -78,13 +78,16 @@ def clue_words(clue: dict) -> str:
     return f"{clue['place']}: {clue['name']}, {clue['worth']:,} credits{item}"
 
 
+def encounter_words(view: View) -> str:
+    """How an encounter by itself has ended, or nothing."""
+    if view["raider_score"] is None or view["ending"] == "playing":
+        return ""
+    return "Captain: {}. Raider: {}, scoring {:.2f}.".format(*view["endings"], view["raider_score"])
+
+
 def _scene(view: View) -> list[str]:
-    if view["raider_score"] is not None and view["ending"] != "playing":
-        return [
-            heading("THE ENCOUNTER IS OVER"),
-            "",
-            "Captain: {}. Raider: {}, scoring {:.2f}.".format(*view["endings"], view["raider_score"]),
-        ]
+    if outcome := encounter_words(view):
+        return [heading("THE ENCOUNTER IS OVER"), "", outcome]
     if view["ending"] != "playing":
         return ending_screen(view)
     if view["phase"] == "sea":

@@ -12,7 +12,6 @@ from ..sectors.telling import tell_run
 from ..sectors.view import run_view
 from .config import VoyageConfig
 from .kinds import ENDINGS, PIRATES, RAIDER, Building, Deed, Place, Remains
-from .legal import has_business
 from .pool import atlas_of
 from .raid import bears, hit_odds, raider_score
 from .realm import Atlas
@@ -80,7 +79,6 @@ def _sea_view(state: State, config: VoyageConfig) -> Plain:
         "rounds_per_day": config.sailing.rounds_per_day,
         "docking_inertia": config.sailing.docking_inertia,
         "places": {place.name.lower(): position(tile_of(state, CAPTAIN, place)) for place in places},
-        "can_dock": bool(has_business(state, CAPTAIN, Place.STATION)),
         "raider": None,
     }
     if raider.present:
@@ -161,7 +159,7 @@ def _tell_of_realm(event: Event, atlas: Atlas) -> str:
             faction, ports = atlas.factions[event.subject], "open" if event.detail else "closed"
             return f"Your standing with {faction} moves by {event.amount:+g}: its ports are {ports}."
         case Deed.ASKED:
-            return "Nobody has any more to tell."
+            return "Nobody here has any more to tell."
         case Deed.TOLD:
             tale = atlas.tales.get((int(event.detail), int(event.subject)))
             return (

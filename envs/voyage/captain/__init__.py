@@ -1,7 +1,6 @@
 """A captain, or a raider, who sees only the observation: Sectors' ashore and Sailing's at the helm."""
 
 from ...core import NO_ACTION, Mask, Stream, copy_into, rule, scratch
-from ...sailing.helm import CAUTIOUS
 from ...sectors import captain as sectors
 from ...sectors.actions import Action
 from ...sectors.kinds import CAPTAIN, ROUTES, Phase
@@ -13,7 +12,7 @@ from ..observation import Observation
 from .deck import makes_amends, on_deck
 from .temper import Temper
 
-STEADY = Temper(ashore=sectors.STEADY, handling=CAUTIOUS, zeal=0.5, daring=0.8, detour=8.0)
+STEADY = Temper(ashore=sectors.STEADY, zeal=0.5, daring=0.8, detour=8.0)
 SAILING_DAYS = 2  # Sectors' captain does not know that it takes time to reach the jump point and the station.
 _DAYS_TO_DIG = 12
 _CLUE_HOPE = 150.0  # Credits that a visit to a city promises a captain with no clue.

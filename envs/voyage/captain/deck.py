@@ -1,7 +1,7 @@
 """At sea: where to head, when to fire, and who takes the helm."""
 
-from ...core import NO_ACTION, Mask, rule
-from ...sailing.helm import steer
+from ...core import NO_ACTION, Mask, hot_rule, rule
+from ...sailing.helm import CAUTIOUS, steer
 from ...sectors.captain.gunner import weapon_gain
 from ...sectors.kinds import CAPTAIN, MAX_HULL, WEAPONS, Good, Weapon
 from ..actions import Order
@@ -26,14 +26,18 @@ def course_of(seen: SeaSeen) -> int:
 
 @rule
 def on_deck(seen: Observation, mask: Mask, temper: Temper, config: VoyageConfig) -> int:
-    action, wanted = best_shot(seen, mask, config), _errand(seen, temper, config)
-    if action == NO_ACTION:
-        action = attend_to(wanted, mask)
+    shot = best_shot(seen, mask, config)
+    return shot if shot != NO_ACTION else make_for(_errand(seen, temper, config), seen, mask, config)
+
+
+@hot_rule
+def make_for(place: int, seen: Observation, mask: Mask, config: VoyageConfig) -> int:
+    action = attend_to(place, mask)
     if action != NO_ACTION:
         return action
     if approaching(seen.sea):
         return come_alongside(seen, config)
-    return Order.HELM + steer(seen.sea.ship, config.sailing.ship, config.sailing.crew, temper.handling)
+    return Order.HELM + steer(seen.sea.ship, config.sailing.ship, config.sailing.crew, CAUTIOUS)
 
 
 @rule

@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-from ...sailing.helm import Style as Handling
 from ...sectors.captain.style import Style
 
 
 class Temper(NamedTuple):
     ashore: Style  # For Sectors' captain, who runs the stations, the events and the chart.
-    handling: Handling  # For Sailing's helmsman.
     zeal: float  # Weight of wrecks and treasures. At 0 it neither asks nor digs.
     daring: float  # It fights a ship while its own hull is at least this many times the foe's.
     detour: float  # The farthest that it sails for a boon.

@@ -236,3 +236,13 @@ def test_worlds_that_cannot_be_played_are_refused_with_the_reason(tmp_path):
     (tmp_path / "peace.toml").write_text("turns = 1")
     with pytest.raises(UserError, match="None of 100 histories"):
         make({"history.rules": str(tmp_path / "peace.toml")}).reset(seed=0)
+
+
+def test_an_edit_of_the_historys_rules_takes_effect(tmp_path):
+    path = tmp_path / "rules.toml"
+    path.write_text("")
+    config = GAME.configure({"history.rules": str(path)})
+    assert atlas_of(config, 0).realm.tobytes() == atlas_of(GAME.configure(), 0).realm.tobytes()
+    path.write_text("turns = 1")
+    with pytest.raises(UserError, match="None of 100 histories"):
+        atlas_of(config, 0)
