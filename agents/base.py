@@ -5,7 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..envs.core import Context, UserError
+from ..envs.core import Context, Game, UserError
+
+
+def fallback_actions(game: Game, masks: np.ndarray) -> np.ndarray:
+    """Each row's first legal fallback, or where those are banned, its first legal action."""
+    order = np.array([*game.fallbacks, *range(len(game.actions))])
+    return order[masks[:, order].argmax(axis=1)]
 
 
 class BatchAgent(ABC):

@@ -38,6 +38,11 @@ def bots(game: Game) -> Mapping[str, BotRule]:
     return {"random": random, "house": game.house, **own}
 
 
+def best_bot(game: Game) -> str:
+    """A user's game may have no `expert`."""
+    return "expert" if "expert" in bots(game) else "house"
+
+
 def agent_names(game: str | Game) -> list[str]:
     game = load_game(game)
     trained = ["champion", *DIFFICULTIES] if champion_file(game).is_file() else []

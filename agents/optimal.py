@@ -22,6 +22,8 @@ class Optimal(Planner):
     def __init__(self, game: Game, config: SailingConfig) -> None:
         if config.seats > 1 or config.wind.shift_chance > 0:
             raise UserError("optimal solves one ship in steady wind. Use the config `steady`.")
+        if config.banned:
+            raise UserError("optimal plans with every action, so it cannot play with `banned`.")
         super().__init__("optimal", game, config)
         self._expert = Bot(game, expert, config)
         self._actions: dict[int, int | None] = {}

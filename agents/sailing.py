@@ -5,7 +5,6 @@ import math
 from ..envs.core import Mask, Stream, rule
 from ..envs.sailing.config import SailingConfig
 from ..envs.sailing.helm import Style, steer
-from ..envs.sailing.lookout import Lookout
 from ..envs.sailing.observation import Observation
 from ..envs.sailing.state import Action
 
@@ -17,13 +16,8 @@ _OFF_COURSE = math.radians(35)
 
 @rule
 def novice(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -> int:
-    """Steers at the mark."""
-    return steer_at_mark(seen.ship, mask)
-
-
-@rule
-def steer_at_mark(ship: Lookout, mask: Mask) -> int:
-    """It turns away from land at the bow, but saves no CP and waits for the wind when it is in irons."""
+    """Steers at the mark and away from land at the bow. It saves no CP, and in irons waits for the wind."""
+    ship = seen.ship
     off = math.atan2(ship.mark.left, ship.mark.ahead)
     side, turn = (1, Action.TURN_LEFT) if off > 0 else (5, Action.TURN_RIGHT)
     blocked = ship.bearings[0].clear == 0

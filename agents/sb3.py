@@ -7,21 +7,20 @@ import numpy as np
 
 from ..envs.core import Context, Game, UserError, game_names, load_game
 from ..envs.core.learner import observation_space
-from .base import BatchAgent
+from .base import BatchAgent, fallback_actions
 
 
 class SB3Agent(BatchAgent):
     def __init__(self, model: Any, game: Game, deterministic: bool) -> None:
         super().__init__(f"This {game.name} model", len(game.layout.names), len(game.actions))
-        self.model, self._fallbacks, self._deterministic = model, np.array(game.fallbacks), deterministic
+        self.model, self._game, self._deterministic = model, game, deterministic
         self._maskable = "action_masks" in inspect.signature(model.predict).parameters
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
         given = {"action_masks": masks.astype(bool)} if self._maskable else {}
         actions = self.model.predict(observations, deterministic=self._deterministic, **given)[0]
         # A model with no masks learned that an illegal action plays the fallback, so it still does.
-        fallbacks = self._fallbacks[masks[:, self._fallbacks].argmax(axis=1)]
-        return np.where(masks[np.arange(len(masks)), actions], actions, fallbacks)
+        return np.where(masks[np.arange(len(masks)), actions], actions, fallback_actions(self._game, masks))
 
 
 def from_sb3(model: Any, game: str | Game | None = None, *, deterministic: bool = True) -> SB3Agent:

@@ -257,7 +257,9 @@ class Search(Planner):
 @lru_cache(maxsize=8)
 def _study(game: Game, config: GameConfig, budget: int, _thread: int) -> Study:
     """Room to work in, which each decision starts afresh."""
-    desk, cell = open_desk(Batch(game, config, 1, [0])), np.zeros(1, np.int64)
+    batch = Batch(game, config, 1, [0])
+    batch.slots["watched"] = True  # PettingZoo also asks a seat that is not on turn.
+    desk, cell = open_desk(batch), np.zeros(1, np.int64)
     return Study(
         desk,
         Bot(game, game.house, config).address(),

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..envs.core import Context, Game, Stream, UserError, mix, scratch, start, uniform
 from ..envs.core.compiling import kernel
-from .base import BatchAgent
+from .base import BatchAgent, fallback_actions
 
 DIFFICULTIES = {"easy": 0.3, "normal": 0.6, "hard": 0.85}
 _DAWDLES_BELOW, _MOST_DAWDLING = 0.2, 0.35
@@ -46,7 +46,7 @@ class Lapsing(BatchAgent):
     def __init__(self, game: Game, strong: BatchAgent, beginner: BatchAgent, skill: float, seed: int) -> None:
         super().__init__(f"A {game.name} agent", len(game.layout.names), len(game.actions))
         self.strong, self.beginner, self.skill = strong, beginner, skill
-        self._fallbacks, self._seed, self._calls = np.array(game.fallbacks), seed, 0
+        self._game, self._seed, self._calls = game, seed, 0
 
     def _rolls(self, count: int, context: Context | None) -> np.ndarray:
         rolls = np.empty(count)
@@ -61,7 +61,7 @@ class Lapsing(BatchAgent):
         # One roll decides both, so more skill only ever takes mistakes away.
         rolls, dawdling = self._rolls(len(masks), context), _MOST_DAWDLING * (1 - self.skill / _DAWDLES_BELOW)
         sharp, idle = rolls < self.skill, rolls >= 1 - dawdling
-        chosen = self._fallbacks[masks[:, self._fallbacks].argmax(axis=1)]
+        chosen = fallback_actions(self._game, masks)
         for agent, its_turn in ((self.strong, sharp), (self.beginner, ~sharp & ~idle)):
             if len(rows := np.flatnonzero(its_turn)):
                 chosen[rows] = agent.choose(observations[rows], masks[rows], context and context.part(rows))

@@ -8,12 +8,10 @@ from typer import Argument, Exit, Option
 
 from .keyboard import converse
 from .options import Config, Opponents, Sets, check_out, configured, names
-from .terminal import say
+from .terminal import INTERRUPTED, say
 
 if TYPE_CHECKING:
     from ..playtest.console import Console
-
-_INTERRUPTED = 130
 
 
 def command(
@@ -54,7 +52,7 @@ def command(
         converse(console)
     except KeyboardInterrupt:
         say()
-        raise Exit(_INTERRUPTED) from None
+        raise Exit(INTERRUPTED) from None
     finally:
         console.close()
         _farewell(console, source)

@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
+INTERRUPTED = 130  # The exit status after Ctrl-C.
 _WIDTH_OFF_SCREEN = 200  # In a pipe or a file, tables do not wrap.
 _LONG_WORK = 5000  # Episodes.
 

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from .options import Config, GameName, Json, Opponents, Sets, configured, names
-from .terminal import deliver, progress_bar, say, say_table, tell
+from .terminal import INTERRUPTED, deliver, progress_bar, say, say_table, tell
 
 if TYPE_CHECKING:
     from ..train import Run, Status
-
-INTERRUPTED = 130
 
 
 def command(
@@ -79,14 +77,16 @@ def command(
 
 
 def _show(game: str, run: "Run") -> None:
-    progress = run.card.progress
+    from ..agents.loader import best_bot
+
+    progress, (played, default) = run.card.progress, configured(game, None, None)
     say(f"Trained for {progress.steps:,} steps in {progress.seconds:.0f} s, into {run}")
     if best := progress.best:
         say(f"Best check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps")
     _show_opposition(run)
     say(f"Learning curve: {run.curve_picture}")
-    words = ["freebooter", "eval", game, str(run), "expert"]
-    if run.card.config != configured(game, None, None)[1].model_dump(mode="json"):
+    words = ["freebooter", "eval", game, str(run), best_bot(played)]
+    if run.card.config != default.model_dump(mode="json"):
         words += ["--config", str(run.rules)]
     if run.card.seat:
         words += ["--seat", str(run.card.seat)]

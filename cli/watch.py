@@ -48,10 +48,15 @@ def command(
     elif own_game:
         raise UserError("--game is for a saved replay. To play your own game now, name it in place of GAME.")
     else:
+        from ..agents.loader import best_bot
+
         game, rules = configured(source, config, sets)
         rules = game.configure(rules, seat=seat)
         replay = record_replay(
-            game, around(agent or "expert", names(opponents), seat, rules.seats), seed=seed, config=rules
+            game,
+            around(agent or best_bot(game), names(opponents), seat, rules.seats),
+            seed=seed,
+            config=rules,
         )
     if out is None:
         for screen in screens(game, replay, start):

@@ -60,7 +60,8 @@ def train(
         opponents = stored.opponents if opponents is None else opponents
     if exploit is not None:
         opponents = exploit
-        if imitate is None and not stored and not game.role and isinstance(exploit, str | os.PathLike):
+        cloned = not stored or stored.recipe["imitation"]["teacher"] == str(exploit)
+        if imitate is None and cloned and not game.role and isinstance(exploit, str | os.PathLike):
             imitate = str(exploit)  # It starts as its victim's equal.
     changes: dict[str, Any] = {} if imitate is None else {"imitation.teacher": imitate}
     if league:

@@ -70,30 +70,32 @@ class Agent(Protocol):
         ...
 
 
-class OneAtATime:
-    """Makes an agent of a function `(obs, mask)` or `(obs, mask, context)` for one observation."""
+class Wrapped:
+    """Makes an agent of a function `(obs, mask)` or `(obs, mask, context)`."""
 
     batched = True
 
-    def __init__(self, choose: Callable[..., Any]) -> None:
-        self.choose = choose
-        self._takes_context = "context" in inspect.signature(choose).parameters
+    def __init__(self, choose: Callable[..., Any], takes_batches: bool) -> None:
+        self.choose, self._takes_batches, self._takes_context = choose, takes_batches, _takes_context(choose)
 
     def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
-        if np.ndim(obs) == 1:
+        if self._takes_batches or np.ndim(obs) == 1:
             return self.choose(obs, mask, context=context) if self._takes_context else self.choose(obs, mask)
         return np.array([self.act(obs[i], mask[i], context and context.row(i)) for i in range(len(obs))])
 
 
 def as_agent(player: Any) -> Agent:
     """A user's object or function as an agent. It is given whole batches only if it has `batched = True`."""
-    if getattr(player, "batched", False):
+    choose, batched = getattr(player, "act", player), getattr(player, "batched", False)
+    if isinstance(player, type) or not callable(choose):
+        raise UserError(f"{player!r} is not an agent: it has no act(obs, mask). Names go through load_agent.")
+    if batched and choose is not player and _takes_context(choose):
         return player
-    if isinstance(player, Agent) and not isinstance(player, type):
-        return OneAtATime(player.act)
-    if callable(player) and not isinstance(player, type):
-        return OneAtATime(player)
-    raise UserError(f"{player!r} is not an agent: it has no act(obs, mask). Names go through load_agent.")
+    return Wrapped(choose, batched)
+
+
+def _takes_context(choose: Callable[..., Any]) -> bool:
+    return "context" in inspect.signature(choose).parameters
 
 
 def by_seat(opponents: Any, seat: int, seats: int) -> dict[int, Any]:

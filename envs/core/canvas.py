@@ -72,9 +72,8 @@ class Canvas:
     def outline(self, rings: Iterable[Sequence[Point]], colour: str, width: float = 1) -> None:
         self.lines(([*ring, *ring[:2]] for ring in rings), colour, width)
 
-    def polygon(self, points: Sequence[Point], fill: str | None, outline: str | None = None) -> None:
-        if fill:
-            self.area([points], fill)
+    def polygon(self, points: Sequence[Point], fill: str, outline: str | None = None) -> None:
+        self.area([points], fill)
         if outline:
             self.outline([points], outline)
 

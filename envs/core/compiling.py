@@ -18,14 +18,14 @@ from numba.core import config
 from numba.core.errors import TypingError
 from numba.extending import register_jitable
 
-from . import linking, lowering
+from . import calls, linking, lowering
 from .kernel_cache import KernelCache
 from .records import RecordType, dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _LIBRARIES = ("numba", "numpy", "math", "builtins")
-_COMPILER = tuple(map(inspect.getsource, (linking, lowering, sys.modules[__name__])))
+_COMPILER = tuple(map(inspect.getsource, (calls, linking, lowering, sys.modules[__name__])))
 # Only kernels are entered from Python, and wrappers for every rule would slow the compile.
 _RULE_OPTIONS = {
     "_nrt": False,

@@ -13,9 +13,7 @@ from .driver import RESUME, STEP
 from .game import ConfigLike, Game
 from .learner import Learner, illegal_error, info_rows, last_info, observation_space, reward_split
 from .registry import load_game
-from .table import RENDER_FPS, RENDER_MODES, Snapshot, Table
-
-_INTEGERS = (int, np.int64)
+from .table import INTEGERS, RENDER_FPS, RENDER_MODES, Snapshot, Table
 
 
 class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):
@@ -48,17 +46,9 @@ class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):
         self._attach()
 
     def _attach(self) -> None:
-        # A memoryview reads one number in a fraction of the time that NumPy takes.
         slots = self._learner.slots
         fields = (self._batch.tasks, slots["action"], slots["reward"], slots["ending"], slots["illegal"])
         self._cells = tuple(field.data for field in fields)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_cells"}
-
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved)
-        self._attach()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -78,7 +68,7 @@ class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):
         return observation, {"action_mask": mask, "seed": seed}
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
-        if type(action) not in _INTEGERS or not 0 <= action < self._action_count:
+        if type(action) not in INTEGERS or not 0 <= action < self._action_count:
             action = int(check_actions(self.game, action, ()))
         if not self._running:
             raise ResetNeeded("No episode is in play. Call reset() first.")

@@ -16,9 +16,7 @@ from .errors import UserError, unknown, whole_number
 from .game import ConfigLike, Game
 from .learner import illegal_error, info_rows, last_info, observation_space, reward_split
 from .registry import load_game
-from .table import RENDER_FPS, RENDER_MODES, Snapshot, Table
-
-_INTEGERS = (int, np.int64)
+from .table import INTEGERS, RENDER_FPS, RENDER_MODES, Snapshot, Table
 
 ByAgent = dict[str, Any]
 
@@ -60,17 +58,9 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
         self._attach()
 
     def _attach(self) -> None:
-        # A memoryview reads one number in a fraction of the time that NumPy takes.
         slots = self._batch.slots[0]
         names = ("action", "deciding", "reward", "ending", "illegal")
         self._cells = (self._batch.tasks.data, *(slots[name].data for name in names))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_cells"}
-
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved)
-        self._attach()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -166,7 +156,7 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
         for agent in agents:
             seat = self._seats[agent]
             action: Any = actions.get(agent)
-            if type(action) not in _INTEGERS or not 0 <= action < self._action_count:
+            if type(action) not in INTEGERS or not 0 <= action < self._action_count:
                 if action is None and not deciding[seat]:
                     continue
                 if agent not in actions:

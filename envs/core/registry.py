@@ -15,7 +15,7 @@ _REFERENCES: dict[Game, str] = {}
 
 def register_game(name: str, entry_point: str) -> None:
     """Register the `Game` at `module:attr`, which is imported when it is first asked for."""
-    _ENTRY_POINTS[name] = entry_point
+    _ENTRY_POINTS[name.lower()] = entry_point
     gymnasium.register(
         env_id(name),
         entry_point=f"{__package__}.gym_env:GameEnv",
@@ -53,8 +53,8 @@ def load_game(game: str | Game) -> Game:
 
 def reference_to(game: Game) -> str:
     """The `module:attr` by which another process finds a game."""
-    if game not in _REFERENCES and load_game(game.name) is not game:
-        raise UserError(f"This is not the registered {game.name}. Load it by its module:attr.")
+    if game not in _REFERENCES and (game.name not in _ENTRY_POINTS or load_game(game.name) is not game):
+        raise UserError(f"This {game.name} is not registered. Register it, or load it by its module:attr.")
     return _REFERENCES[game]
 
 

@@ -70,7 +70,10 @@ def allowed(field: FieldInfo) -> str:
     if get_origin(hint) is tuple:
         elements = get_args(hint)
         each = allowed(FieldInfo.from_annotation(elements[0]))
-        count = "a list" if ... in elements else f"a list of {len(elements)}"
+        most = "".join(
+            f" of up to {note.max_length}" for note in field.metadata if hasattr(note, "max_length")
+        )
+        count = f"a list{most}" if ... in elements else f"a list of {len(elements)}"
         return f"{count}, each {each}" if each else count
     low, high = (
         [getattr(note, end) for note in field.metadata if hasattr(note, end)] for end in ("ge", "le")
@@ -103,12 +106,14 @@ def _overlay(
 
 
 def _as_typed(value: Any) -> Any:
-    """Names and choices match in any letter case."""
+    """Names and choices match in any letter case. A path or a `module:attr` keeps its own."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, list | tuple):
         return [_as_typed(element) for element in value]
-    return value.strip().lower() if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return value.strip() if set(value) & set("/.:") else value.strip().lower()
 
 
 def _unknown_key(key: str, root: Settings) -> UserError:

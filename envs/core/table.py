@@ -18,6 +18,7 @@ from .settings import GameConfig
 RENDER_MODES = ["ansi", "rgb_array", "human"]
 RENDER_FPS = 8
 LOG_LINES = 6
+INTEGERS = (int, np.int64)  # The types of action that a step checks by the quick way.
 _RECENT_STEPS = 64  # A render mode keeps this many steps' events for its log; `record` keeps all.
 
 
@@ -71,6 +72,17 @@ class Table:
         self.action_names, self.observation_names = batch.game.action_names, batch.game.layout.names
         self.render_mode = check_render_mode(render_mode)
         self._begun = False
+
+    def _attach(self) -> None:
+        """Set `_cells`: memoryviews of the batch, which read one number far sooner than NumPy does."""
+        raise NotImplementedError
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_cells"}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._attach()
 
     @property
     def table(self) -> Any:

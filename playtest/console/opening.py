@@ -1,12 +1,13 @@
 """Starts a game for a person, or takes up a saved one."""
 
 import math
+import os
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...agents import agent_names, load_agent
-from ...agents.loader import is_reference
+from ...agents import load_agent
+from ...agents.loader import best_bot, is_reference
 from ...envs.core import ConfigLike, Game, UserError, game_names, load_game
 from ..evaluation import evaluate
 from ..lineups import AgentLike, around, labelled
@@ -26,13 +27,13 @@ def new_game(
     config: ConfigLike = None,
     seed: int | None = None,
     hints: str | None = None,
-    out: Path | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> Console:
     """Without a seed, a new one is drawn. The game is kept in `out`, or else in `saves/`.
 
     Where the rules seat one, opponents get seats of their own. If the game has none, they play the same seed.
     """
-    game = load_game(game)
+    game, out = load_game(game), Path(out).expanduser() if out else None
     rules, seed = game.configure(config, seat=seat), secrets.randbelow(_SEEDS) if seed is None else seed
     if out and out.exists():
         raise UserError(f"{out} exists already. Add --resume to go on with it, or choose another --out.")
@@ -43,22 +44,21 @@ def new_game(
 
 
 def resumed_game(
-    path: Path,
+    path: str | os.PathLike[str],
     game: str | Game | None = None,
     *,
     opponents: AgentLike | Sequence[AgentLike] = None,
     hints: str | None = None,
-    out: Path | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> Console:
     """Play on in the same file, or in `out`. Other `opponents` may take over."""
+    path, out = Path(path).expanduser(), Path(out).expanduser() if out else None
     saved = Replay.load(path)
     if saved.player is None:
         raise UserError(f"{path} is a replay in which no person played. `freebooter watch` shows it.")
     if game is None and saved.game not in game_names():
         raise UserError(f"{path} is a game of {saved.game}. Play its module:attr, with --resume and --out.")
-    game = load_game(game or saved.game)
-    if game.name != saved.game:
-        raise UserError(f"{path} is a game of {saved.game}, not of {game.name}.")
+    game = saved.its_game(game)
     rules = game.configure(saved.config)
     if len(saved.agents) != rules.seats or any(saved.steps[0].actions):
         raise UserError(f"{path} is damaged: its steps do not fit its seats.")
@@ -86,5 +86,5 @@ def _console(sitting: Sitting, saves: Saves, hints: str | None, opponents: Agent
     if opponents and config.seats == 1:
         played = evaluate(game, opponents, episodes=1, seed=sitting.seed, config=config)
         rivals = {agent.name: agent.score.mean for agent in played.agents}
-    name = hints or ("expert" if "expert" in agent_names(game) else "house")
+    name = hints or best_bot(game)
     return Console(sitting, saves, name, load_agent(game, name, config=config, seat=sitting.seat), rivals)

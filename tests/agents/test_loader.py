@@ -78,6 +78,25 @@ def test_a_users_bot_is_a_function_or_a_class(tmp_path, monkeypatch, seen):
     assert set(load_agent("sailing", "mine:Seated", seat=2).act(*seen)) == {2}
 
 
+def test_a_batched_bot_need_not_take_the_context():
+    class Batched:
+        batched = True
+
+        def act(self, obs, mask):
+            return mask.argmax(axis=1)
+
+    batched, single = evaluate(
+        GAME, {"a": Batched(), "b": lambda obs, mask: mask.argmax()}, episodes=4
+    ).agents
+    assert batched.score == single.score
+
+
+def test_a_dawdling_champion_keeps_to_a_ban_on_the_fallback(seen):
+    obs, mask = seen
+    mask[:, GAME.fallbacks] = 0
+    assert mask[np.arange(len(mask)), load_agent(GAME, "champion", skill=0).act(obs, mask)].all()
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [

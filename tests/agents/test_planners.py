@@ -108,3 +108,8 @@ def test_search_plays_legally_and_cannot_see_what_is_hidden(game):
         assert mask[np.arange(4), actions].all()
         np.testing.assert_array_equal(search.act(obs, mask, twin.context()), actions)
         obs, _, _, _, info = envs.step(expert.act(obs, mask))
+
+
+def test_optimal_refuses_a_ban_that_it_would_ignore():
+    with pytest.raises(UserError, match="banned"):
+        load_agent("sailing", "optimal", config={"base": "steady", "banned": ["turn_left"]})

@@ -12,6 +12,7 @@ from freebooter.envs.core import UserError
 from freebooter.playtest import evaluate
 from freebooter.train import train
 from freebooter.train.league import LeagueVecEnv
+from freebooter.train.recipe import load_recipe
 
 TINY = {"envs": 16, "ppo.rollout_steps": 16, "ppo.batch_size": 128, "evaluation": {"count": 2, "episodes": 4}}
 DUEL = {"base": "short", "seats": 2}
@@ -77,3 +78,17 @@ def test_a_best_response_gains_on_a_weak_opponent_and_the_command_says_how_much(
     assert gain.gain.low > 0.5
     assert gain.gain.mean == pytest.approx(gain.score.mean - gain.baseline_score.mean)
     assert f"gains {gain.gain.text('+.3f')}" in out
+
+
+def test_a_best_response_resumes_with_the_words_that_started_it(tmp_path):
+    checks = {"count": 1, "episodes": 2, "gain_episodes": 2}
+    asked = {"config": "regatta", "exploit": "novice", "recipe": {"envs": 4, "evaluation": checks}}
+    train("sailing", steps=256, out=tmp_path, **asked)
+    assert train("sailing", steps=512, out=tmp_path, resume=True, **asked).card.progress.steps == 512
+
+
+def test_a_recipe_keeps_the_case_of_paths_and_names_its_longest_list():
+    bots = load_recipe("sailing", {"league.bots": ["Expert", "runs/Best", "mine:Bot"]}).league.bots
+    assert bots == ("expert", "runs/Best", "mine:Bot")
+    with pytest.raises(UserError, match="a list of up to 8"):
+        load_recipe("sailing", {"network.layers": [8] * 9})
