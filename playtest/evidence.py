@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..agents import load_agent
 from ..envs.core import Agent, Context
-from .lineups import around, seated
+from .lineups import around, seated_outside
 from .playing import narrow
 from .replays import Replay, record_replay
 from .study import Entrant, Study
@@ -62,7 +61,7 @@ class _Witness:
 def record_evidence(study: Study, evidence: Evidence) -> tuple[Replay, int]:
     """The replay, and the step to look at."""
     game, config, entrant, seat = study.game, study.config, evidence.entrant, evidence.seat
-    agent = seated(game, config, entrant.agent, seat) or load_agent(game, "house", config=config)
+    agent = seated_outside(game, config, entrant.agent, seat)
     witness = _Witness(agent, evidence, game.action_names)
     lineup = around(witness, [entrant.agent] if evidence.everywhere else None, seat, config.seats)
     labels = around(entrant.name, entrant.name if evidence.everywhere else None, seat, config.seats)

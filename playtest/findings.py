@@ -52,20 +52,21 @@ def _offering(
 
 
 def about_skill(ladder: Sequence[Played]) -> Iterator[Claim]:
-    best, worst = ladder[0], ladder[-1]
-    if best is worst:
+    if len(ladder) == 1:
         return
+    best = ladder[0]
+    worst = next((played for played in ladder if played.entrant.name.lower() == "random"), ladder[-1])
     count = min(len(best.scores), len(worst.scores))
     gap = mean_of(best.scores[:count] - worst.scores[:count], shared(len(ladder) * (len(ladder) - 1) // 2))
     top, bottom = names = _names([best, worst])
-    if gap.above(0) and top.lower() != "random":
+    if gap.above(0):
         success = best.samples["success_rate"].estimate()
         text = (
             f"Skill pays: {top} scores {gap.text('.3f')} more than {bottom}, "
             f"and succeeds in {success.text('.1%')}."
         )
         yield Claim("skill", top, text, names, _typical(best))
-    elif "random" in map(str.lower, _names(ladder)):
+    elif bottom.lower() == "random":
         yield Claim(
             "no_skill", top, "No agent clearly scores more than random play.", _names(ladder), _typical(best)
         )

@@ -47,6 +47,11 @@ def seated(game: Game, config: GameConfig, agent: AgentLike, seat: int) -> Agent
     return as_agent(agent)
 
 
+def seated_outside(game: Game, config: GameConfig, agent: AgentLike, seat: int) -> Agent:
+    """Like `seated`, but the house too plays from outside the driver, so that each of its steps is seen."""
+    return seated(game, config, agent, seat) or load_agent(game, "house", config=config)
+
+
 def seated_opponents(game: Game, config: GameConfig, opponents: Any, seat: int) -> list[Agent | None]:
     """The agents of the seats other than `seat`, from one for all or a list."""
     return [

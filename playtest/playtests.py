@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..agents import load_agent
 from ..agents.loader import bots
 from ..configs import PLANS
 from ..envs.core import ConfigLike, Game, Settings, UserError, load_game, setting
@@ -17,7 +16,7 @@ from . import findings
 from .evidence import record_evidence
 from .intervals import mean_of, share_of, shared
 from .items import Item, items_of
-from .lineups import AgentLike, labelled, seated
+from .lineups import AgentLike, labelled, seated_outside
 from .loops import Loop, find_loops
 from .luck import measure_luck
 from .matches import Results
@@ -154,7 +153,7 @@ def _mirrors(study: Study, judges: Sequence[Played], episodes: int) -> list[tupl
 
 def _loops(study: Study, explorer: Entrant) -> list[Loop]:
     game, config, seat = study.game, study.config, study.seats[0]
-    agent = seated(game, config, explorer.agent, seat) or load_agent(game, "house", config=config)
+    agent = seated_outside(game, config, explorer.agent, seat)
     return find_loops(game, config, seat, agent, seed_range(study.seed, _LOOP_EPISODES))
 
 

@@ -10,7 +10,6 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
-from ..agents import load_agent
 from ..envs.core import Agent, ConfigLike, Game, GameConfig, UserError, View, load_game
 from ..envs.core.agent import ask_agents
 from ..envs.core.batch import Batch, stream_seeds
@@ -19,11 +18,11 @@ from ..envs.core.driver import STEP
 from ..envs.core.errors import unknown, whole_number
 from ..envs.core.stored import read_stored, write_sealed
 from ..envs.core.table import table_view
-from .lineups import AgentLike, label, seated
+from .lineups import AgentLike, label, seated_outside
 
 FORMAT_VERSION = 1
 _DIGITS = 5  # Of a probability.
-_ONLY_ROW = np.zeros(1, np.int64)
+ONLY_ROW = np.zeros(1, np.int64)
 
 Probabilities = dict[str, Annotated[float, Field(ge=0, le=1)]]
 """Of each legal action, by name."""
@@ -56,10 +55,10 @@ class Replay(BaseModel, allow_inf_nan=False):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
-        return read_stored(Path(path), cls, "replay")
+        return read_stored(Path(path).expanduser(), cls, "replay")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_sealed(Path(path), self)
+        write_sealed(Path(path).expanduser(), self)
 
     def views(self, start: int = 0) -> Iterator[View]:
         whole_number("The step to begin at", start, 0, len(self.steps) - 1)
@@ -107,15 +106,11 @@ def record_replay(
     rules = game.configure(config)
     if len(lineup) != rules.seats:
         raise UserError(f"{rules.seats} seats take {rules.seats} agents, not {len(lineup)}.")
-    # The house plays from outside the driver here, so that each of its steps is seen.
-    agents = [
-        seated(game, rules, agent, seat) or load_agent(game, "house", config=rules)
-        for seat, agent in enumerate(lineup)
-    ]
+    agents = [seated_outside(game, rules, agent, seat) for seat, agent in enumerate(lineup)]
     names = list(labels or map(label, lineup))
 
     def choose(batch: Batch, shown: Any) -> list[Probabilities | None]:
-        ask_agents(batch, agents, _ONLY_ROW, *shown)
+        ask_agents(batch, agents, ONLY_ROW, *shown)
         observations, masks = (flat.reshape(len(agents), 1, -1) for flat in shown)
         found = [
             _probabilities(game, agent, observations[seat], masks[seat]) if deciding else None
@@ -124,6 +119,10 @@ def record_replay(
         return found if any(found) else []
 
     return _played(game, rules, seed, streams or {}, names, choose)
+
+
+def changes(before: View, view: View) -> View:
+    return {key: value for key, value in view.items() if key not in before or before[key] != value}
 
 
 def _probabilities(
@@ -156,8 +155,7 @@ def _played(
         shown = batch.advance()
         heard.append(batch.events())
         view = table_view(game, batch.states[0], config, heard)
-        changes = {key: value for key, value in view.items() if key not in before or before[key] != value}
-        steps.append(Step(actions=actions, changes=changes, probabilities=probabilities or []))
+        steps.append(Step(actions=actions, changes=changes(before, view), probabilities=probabilities or []))
         if slots["ending"].all() or len(steps) == most_steps:
             break
         probabilities = choose(batch, shown)

@@ -6,18 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ...agents import load_agent
 from ...envs.core import NOBODY, Agent, Context, Event, Game, GameConfig, UserError, View, as_plain
 from ...envs.core.agent import ask_agents
 from ...envs.core.batch import Batch, check_actions
 from ...envs.core.chance import check_seed
 from ...envs.core.driver import LOOK, STEP
 from ...envs.core.table import table_view
-from ..lineups import AgentLike, label, seated
-from ..replays import Replay, Step
+from ..lineups import AgentLike, label, seated_outside
+from ..replays import ONLY_ROW, Replay, Step, changes
 
 PLAYER = "you"
-_ONLY_ROW = np.zeros(1, np.int64)
 
 
 @dataclass(frozen=True)
@@ -44,11 +42,8 @@ class Sitting:
     ) -> None:
         self.game, self.config, self.seat, self.seed = game, config, seat, check_seed(seed)
         self.names = [PLAYER if other == seat else label(agent) for other, agent in enumerate(lineup)]
-        # The house plays from outside the driver, so that each of its steps is in the replay.
         self._agents = [
-            None
-            if other == seat
-            else seated(game, config, agent, other) or load_agent(game, "house", config=config)
+            None if other == seat else seated_outside(game, config, agent, other)
             for other, agent in enumerate(lineup)
         ]
         self._batch = Batch(game, config, 1, range(config.seats), recording=True)
@@ -87,7 +82,7 @@ class Sitting:
 
     @property
     def context(self) -> Context:
-        return Context(self._batch, _ONLY_ROW, self.seat)
+        return Context(self._batch, ONLY_ROW, self.seat)
 
     @property
     def steps(self) -> int:
@@ -147,7 +142,7 @@ class Sitting:
             self._step()
 
     def _step(self) -> None:
-        ask_agents(self._batch, self._agents, _ONLY_ROW, *self._shown)
+        ask_agents(self._batch, self._agents, ONLY_ROW, *self._shown)
         self._batch.tasks[0] = STEP
         self._advance(None)
 
@@ -176,7 +171,7 @@ class Sitting:
             actions=[
                 name if acted else None for name, acted in zip(view["last_actions"], deciding, strict=True)
             ],
-            changes={key: value for key, value in view.items() if key not in before or before[key] != value},
+            changes=changes(before, view),
         )
 
     def _go_back(self, steps: int) -> None:

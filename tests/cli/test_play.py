@@ -134,7 +134,7 @@ def test_a_saved_game_can_be_watched(typed, cli):
         ("sailing --hints nobody", "nobody"),
         ("sailing --opponents a,b,c,d", "seats"),
         ("sectors --resume", "no saved game of sectors"),
-        ("sectors --resume --out mine.json", "a game of sailing, not of sectors"),
+        ("sectors --resume --out mine.json", "a replay of sailing, not of sectors"),
         ("mine.json --seed 1", "its own seat, rules and seed"),
         ("missing.json", "no file"),
         ("cut.json", "cut off"),

@@ -208,3 +208,8 @@ def test_a_game_is_kept_elsewhere_if_its_folder_cannot_be_made(monkeypatch, tmp_
     console = new_game("sailing", seed=3)
     assert "this game is in" in said(console, "+")
     assert played(resumed_game(tmp_path / "freebooter/sailing-3.json")) == ["raise_sail"]
+
+
+def test_paths_may_be_strings():
+    new_game("sailing", seed=1, out="mine.json").enter("auto")
+    assert resumed_game("mine.json", out="copy.json").sitting.seed == 1

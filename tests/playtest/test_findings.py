@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from market import MARKET
 
+from freebooter.agents import load_agent
 from freebooter.playtest import Replay, load_limits, playtest
 
 
@@ -56,6 +57,15 @@ def test_a_game_in_which_nothing_happens_is_a_stalemate_without_skill():
     assert "stalemate" in {finding.kind for finding in report.findings}
     report = playtest(MARKET, ["random", "market:whaler"], config={"harpoon_pay": 0, "wage": 9}, episodes=50)
     assert "no_skill" in {finding.kind for finding in report.findings}
+
+
+def test_skill_is_judged_against_random_and_not_against_a_worse_bot():
+    rules, coin = {"harpoon_pay": 0, "wage": 9}, load_agent(MARKET, "random")
+    report = playtest(
+        MARKET, {"a": coin, "random": "random", "b": "market:whaler"}, config=rules, episodes=50
+    )
+    kinds = {finding.kind for finding in report.findings}
+    assert ("no_skill" in kinds, "skill" in kinds) == (True, False)
 
 
 def test_counts_and_ban_costs_are_the_true_ones():
