@@ -19,7 +19,7 @@ from numba.core.errors import TypingError
 from numba.extending import register_jitable
 
 from . import calls, linking, lowering
-from .kernel_cache import KernelCache
+from .kernel_cache import KernelCache, say
 from .records import RecordType, dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -71,15 +71,13 @@ def kernel(function: F, name: str, *layouts: np.dtype) -> F:
     # Closures of one function share a symbol name, and cached code is linked by name.
     function.__qualname__ = f"{function.__name__}_{digest}"
     folder = cache_folder() / f"{name}-{digest}"
-    if not any(folder.glob("*/*.nbc")):
-        print(f"freebooter: compiling {name}; later runs load it from {folder.parent}", file=sys.stderr)
     saved = _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES
     _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
     compiled = _njit(nogil=True, _nrt=False)(function)
     try:
-        compiled._cache = KernelCache(function)
+        compiled._cache = KernelCache(function, f"compiling {name}; later runs load it from {folder.parent}")
     except RuntimeError:
-        print(f"freebooter: cannot write to {folder.parent}; set FREEBOOTER_CACHE", file=sys.stderr)
+        say(f"compiling {name}, but cannot write to {folder.parent}; set FREEBOOTER_CACHE")
     finally:
         _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = saved
     compiled._compile_for_args = partial(_compile_tersely, compiled._compile_for_args)

@@ -14,10 +14,10 @@ KERNEL = """
 import price
 from freebooter.envs.core.compiling import kernel
 
-def total(count):
-    return count * price.each()
+def total_of(goods):
+    return lambda count: count * price.each() * len(goods) // 2
 
-compiled = kernel(total, "toy")
+compiled = kernel(total_of(getattr(price, "goods", ("rum", "rum"))), "toy")
 print(compiled(3), sum(compiled.stats.cache_hits.values()))
 """
 RULE = """
@@ -52,6 +52,19 @@ def test_the_cache_is_used_until_a_rule_or_constant_in_another_file_changes(tmp_
     assert run(tmp_path, cache) == (["9", "1"], False)
     assert run(tmp_path, cache, price=3) == (["12", "0"], True)
     assert run(tmp_path, cache, sign="-") == (["3", "0"], True)
+
+
+def test_the_cache_is_used_when_an_equal_closure_pickles_to_other_bytes(tmp_path):
+    """As one does in the run in which Python first makes a module's bytecode."""
+    two_objects = "import price; price.goods = ('rum', 'RUM'.lower())"
+    assert run(tmp_path, tmp_path / "cache") == (["9", "0"], True)
+    assert run(tmp_path, tmp_path / "cache", first=two_objects) == (["9", "1"], False)
+
+
+def test_another_processor_says_that_it_compiles(tmp_path, monkeypatch):
+    assert run(tmp_path, tmp_path / "cache") == (["9", "0"], True)
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    assert run(tmp_path, tmp_path / "cache") == (["9", "0"], True)
 
 
 def test_it_compiles_where_no_cache_can_be_written(tmp_path):
