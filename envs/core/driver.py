@@ -16,7 +16,7 @@ from .settings import settings_dtype
 
 FROM_SEED = -1  # A stream with no seed of its own.
 _STREAM_COUNT = len(STREAMS)
-_HEAD_BYTES = 1024  # A state keeps its small, busy fields first.
+_HEAD_BYTES = 1280  # A state keeps its small, busy fields first.
 
 # Tasks. They are plain integers, because NumPy is slow to take an enum and every step writes them.
 SKIP = 0
@@ -163,6 +163,7 @@ def driver(game: Game) -> Callable[..., None]:
     wipe, warm, head = _wiper(game), game.warm, min(layouts(game).state.itemsize, _HEAD_BYTES)
     Observation, observation_dtype, shrink = game.observation, game.layout.dtype, 1 / game.layout.scales
     fallbacks, action_count = tuple(map(int, game.fallbacks)), len(game.actions)
+    observation_bytes = observation_dtype.itemsize
 
     def fill_mask(state: Any, seat: int, setup: Any, mask: Mask) -> int:
         """Returns the action that stands in for an illegal one."""
@@ -219,9 +220,9 @@ def driver(game: Game) -> Callable[..., None]:
             task = orders[row].task
             if task == SKIP:
                 continue
-            if row + 2 < len(states):  # A large batch outgrows the processor's cache.
-                prefetch(states[row + 2], 0, head)
+            if row + 1 < len(states):  # A large batch outgrows the processor's cache.
                 warm(states[row + 1])
+            prefetch(named[row * width], 0, observation_bytes)
             state = states[row]
             episode = state.episode
             if task == RESET:
@@ -261,6 +262,8 @@ def driver(game: Game) -> Callable[..., None]:
                 episode.steps += 1
                 answered = False
             episode.events = log.next_id
+            if row + 2 < len(states):  # Apart from `warm`, to keep each burst of hints short.
+                prefetch(states[row + 2], 0, head)
 
             for column in range(width):
                 slot, index = slots[row, column], row * width + column

@@ -62,6 +62,7 @@ class GameVectorEnv(VectorEnv):
         self._last_keys = [f"_{key}" for key in last_info(self.game, self.learner.slots)]
         self._lengths = np.zeros(num_envs, np.int64)
         self._finished = np.zeros(0, np.int64)  # Rows whose episode is over and not yet reset.
+        self._unused_last = np.zeros(num_envs, last_dtype(self.game))  # Large, and most steps leave it blank.
         self._begun = False
 
     def reset(
@@ -93,7 +94,7 @@ class GameVectorEnv(VectorEnv):
         observations, masks = learner.advance()
 
         count = self.num_envs
-        rewards, last = np.empty(count), np.zeros(count, last_dtype(self.game))
+        rewards, last = np.empty(count), self._unused_last
         flags = np.zeros((LAST_KEYS + len(self._last_keys), count), bool)
         over = gatherer(self.game)(batch.slots, stale, self._lengths, self._limit, rewards, flags, last)
         terminated, truncated, illegal, stepped, every, *last_masks = flags
@@ -105,6 +106,7 @@ class GameVectorEnv(VectorEnv):
             infos["reward_parts"] = self._spread(rows, reward_split(learner.slots[rows]))
             infos["_reward_parts"] = stepped.copy()
         if over:
+            self._unused_last = np.zeros(count, last.dtype)
             ended = self._last_infos(terminated.nonzero()[0], last, last_masks)
             if self.autoreset_mode == AutoresetMode.SAME_STEP:
                 infos = self._restart(observations, masks, infos, ended)

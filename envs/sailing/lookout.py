@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from ..core import Array, Record, Seen, hot_rule, prefetch, rule, unsigned
 from ..core.flood import FARTHEST, WALLED
 from ..core.hexes import (
@@ -17,7 +19,7 @@ from ..core.hexes import (
 from ..core.lanes import runs_from, warm_lanes
 from ..core.records import offset_of
 from .config import CrewConfig, WindConfig
-from .ship import turn_price
+from .ship import tile_ahead, turn_price
 from .state import (
     MAX_CREW_POINTS,
     MAX_HULL,
@@ -31,12 +33,13 @@ from .state import (
     Wind,
 )
 from .water import by_water, tiles_to
-from .wind import in_shadow, multiplier
+from .wind import multiplier
 
 BLOCKED = 2
 FAR = 2 * MAX_SIDE
 _NEARBY = rings(2)
 _NEARBY_TILES = _NEARBY.shape[1]
+_LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(1 << DIRECTIONS)])
 _ROW = int(STEPS.max())
 _TILES_OFFSET = offset_of(Board, "tiles")
 _TOP_PRICE = MAX_CREW_POINTS + 2 * MAX_TURNS
@@ -99,12 +102,13 @@ def read_board(seen: Lookout, ship: Ship, crew: CrewConfig) -> None:
 
 
 @hot_rule
-def read_wind(seen: Lookout, ship: Ship, wind: Wind, tiles: Array[int], config: WindConfig) -> None:
-    seen.shadowed = in_shadow(ship.tile, wind.direction, tiles, config)
+def read_wind(seen: Lookout, ship: Ship, wind: Wind, config: WindConfig) -> None:
+    """All but `shadowed`, which is worth reading only where there is another ship."""
+    off_the_wind = turned(ship.heading, -wind.forecast)
     point(seen.wind_from, ship, wind.direction)
     point(seen.forecast_from, ship, wind.forecast)
     for side in range(DIRECTIONS):
-        seen.bearings[side].wind = multiplier(turned(ship.heading, side), wind.forecast, config)
+        seen.bearings[side].wind = multiplier(turned(off_the_wind, side), 0, config)
 
 
 @hot_rule
@@ -113,23 +117,29 @@ def read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int) 
     chart, centre, heading = board.charts[mark], ship.tile, ship.heading
     seen.distance = tiles_to(board, mark, centre, radius)
     sight(seen.mark, ship, board.marks[mark])
+    here, inward = by_water(chart, centre), 0  # A bit for each direction that closes in. Few do.
     for direction, run in enumerate(runs_from(board.lanes, centre)):
         bearing = seen.bearings[unsigned(turned(direction, -heading))]
-        _read_bearing(bearing, centre, STEPS[direction], min(run, MAX_SPEED), chart)
+        beside = by_water(chart, centre + STEPS[direction])
+        bearing.through, bearing.clear = BLOCKED if beside == WALLED else beside - here, min(run, MAX_SPEED)
+        inward |= (beside < here) << direction
+    while inward:
+        direction = _LOWEST_BIT[unsigned(inward)]
+        inward &= inward - 1
+        bearing = seen.bearings[unsigned(turned(direction, -heading))]
+        bearing.closing = _closing(chart, centre, STEPS[unsigned(direction)], int(bearing.clear))
     for index in range(_NEARBY_TILES):
         seen.nearby[index] = by_water(chart, centre + _NEARBY[heading, index]) == WALLED
 
 
 @hot_rule
-def _read_bearing(seen: Bearing, tile: int, step: int, clear: int, chart: Chart) -> None:
-    here, beside = by_water(chart, tile), by_water(chart, tile + step)
-    seen.through = BLOCKED if beside == WALLED else beside - here
-    # No move gains more than a tile, so moves close in up to some point and never after it. Halving finds it.
-    closing, most = 0, clear * (beside < here)
+def _closing(chart: Chart, tile: int, step: int, clear: int) -> int:
+    """No move gains more than a tile, so moves close in up to a point and never after. Halving finds it."""
+    here, closing = by_water(chart, tile), 0
     for more in (8, 4, 2, 1):
-        moves = min(closing + more, most)
+        moves = min(closing + more, clear)
         closing += (moves - closing) * (by_water(chart, tile + moves * step) + moves == here)
-    seen.clear, seen.closing = clear, closing
+    return closing
 
 
 @rule
@@ -159,6 +169,6 @@ def point(seen: Pointer, ship: Ship, direction: int) -> None:
 def warm_lookout(ship: Ship, board: Board, mark: int) -> None:
     """Fetch the parts of a large board that the ship's next step will read."""
     warm_lanes(board.lanes, ship.tile)
-    tile = ship.tile + _TILES_OFFSET
-    prefetch(board, tile - _ROW, tile + 2 * _ROW)
-    prefetch(board.charts[mark], ship.tile - 2 * _ROW, ship.tile + 3 * _ROW)
+    for tile in (ship.tile, tile_ahead(ship)):
+        prefetch(board, _TILES_OFFSET + tile, _TILES_OFFSET + tile + 1)
+    prefetch(board.charts[mark], ship.tile - 4 * _ROW, ship.tile + 5 * _ROW)

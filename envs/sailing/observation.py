@@ -19,6 +19,7 @@ from .lookout import (
 )
 from .race import course_left, racing
 from .state import MAX_MARKS, MAX_ROUNDS, MAX_SAIL, MAX_SHIPS, State
+from .wind import in_shadow
 
 _LONGEST = MAX_MARKS * FARTHEST
 
@@ -49,7 +50,9 @@ def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -
     racer, board = state.racers[seat], state.board
     ship, mark = racer.ship, min(racer.next_mark, board.mark_count - 1)
     read_board(seen.ship, ship, config.crew)
-    read_wind(seen.ship, ship, state.wind, board.tiles, config.wind)
+    read_wind(seen.ship, ship, state.wind, config.wind)
+    if config.seats > 1:
+        seen.ship.shadowed = in_shadow(ship.tile, state.wind.direction, board.tiles, config.wind)
     read_water(seen.ship, ship, board, mark, config.board.mark_radius)
     if mark + 1 < board.mark_count:
         sight(seen.following_mark, ship, board.marks[mark + 1])

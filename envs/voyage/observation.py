@@ -20,11 +20,11 @@ from ..sailing.lookout import (
     sight_ship,
     warm_lookout,
 )
-from ..sailing.state import MAX_CREW_POINTS, MAX_SAIL
+from ..sailing.state import MAX_CREW_POINTS, MAX_SAIL, Board
+from ..sailing.wind import in_shadow
 from ..sectors import observation as sectors
 from ..sectors.kinds import CAPTAIN, MAX_SECTORS, ROUTES, WEAPONS, Enemy, Good, Phase
 from ..sectors.seeing import see_foe, see_run
-from ..sectors.state import Run
 from .config import VoyageConfig
 from .kinds import (
     CLUES_SEEN,
@@ -44,11 +44,11 @@ from .powers import power
 from .raid import arms_of, bears, hit_odds
 from .rounds import regained
 from .standing import here, port_is_open
-from .state import State
+from .state import Realm, State
 from .waters import mark_of, tile_of
 
-_BUSY_RUN = offset_of(Run, "galaxy") + 64
-_LOGBOOK = offset_of(State, "exploits") - offset_of(State, "logbook")
+_MARKS_END = offset_of(Board, "lanes") + 64
+_LOGBOOK_TO_STANDING = offset_of(State, "realm") + offset_of(Realm, "effects") - offset_of(State, "logbook")
 
 
 class PlaceSeen(Record):
@@ -134,7 +134,7 @@ def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> No
     seen.regained = min(regained(state, seat, config), MAX_CREW_POINTS)
     seen.xenomorph = state.run.encounter.hazard == Enemy.XENOMORPH
     read_board(seen.ship, ship, rules.crew)
-    read_wind(seen.ship, ship, sea.wind, state.board.tiles, rules.wind)
+    read_wind(seen.ship, ship, sea.wind, rules.wind)
     read_water(seen.ship, ship, state.board, mark_of(sea, seat), 1)
     seen.places[sea.vessels[seat].course].course = 1
     for place in range(PLACES):
@@ -142,6 +142,7 @@ def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> No
             shown = seen.places[place]
             shown.there, shown.distance = 1, hex_distance(ship.tile, tile_of(state, seat, place))
     if state.raider.present:
+        seen.ship.shadowed = in_shadow(ship.tile, sea.wind.direction, state.board.tiles, rules.wind)
         sight_ship(seen.ship, ship, tile_of(state, seat, Place.FOE))
         _see_duel(seen.duel, state, seat, config)
 
@@ -182,7 +183,10 @@ def _see_realm(seen: RealmSeen, state: State, config: VoyageConfig) -> None:
 
 @hot_rule
 def warm(state: State) -> None:
-    prefetch(state.run, 0, _BUSY_RUN)
-    prefetch(state.logbook, 0, _LOGBOOK)
+    galaxy = state.run.galaxy
+    prefetch(state.board, 0, _MARKS_END)
+    prefetch(state.logbook, 0, _LOGBOOK_TO_STANDING)
+    prefetch(galaxy.sectors[galaxy.here], 0, 1)
+    prefetch(here(state), 0, 1)
     if state.run.phase == Phase.UNDERWAY:
         warm_lookout(state.sea.vessels[CAPTAIN].ship, state.board, mark_of(state.sea, CAPTAIN))
