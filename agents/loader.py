@@ -14,6 +14,7 @@ from typing import Any
 from ..envs.core import Agent, BotRule, ConfigLike, Game, GameConfig, UserError, load_game
 from ..envs.core.agent import as_agent
 from ..envs.core.errors import unknown, whole_number
+from ..envs.core.files import means_a_file
 from ..envs.core.registry import import_attribute
 from .bot import Bot, random
 from .champions import champion_file, load_champion
@@ -106,7 +107,7 @@ def _found(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: in
         return Optimal(game, rules)  # pyright: ignore[reportArgumentType]
     if is_reference(str(name)):
         return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
-    if path.exists() or path.suffix or len(path.parts) > 1:
+    if means_a_file(path) or path.is_dir():
         return Policy.load(policy_file(path), game)
     raise unknown(f"{game.name} agent", str(name), agent_names(game))
 

@@ -1,5 +1,6 @@
 """The `freebooter` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
+import io
 import sys
 import warnings
 
@@ -44,6 +45,8 @@ app.command("list")(listing.command)
 
 def main() -> None:
     sys.path.append("")  # For `module:attr`. Last, so that a user's files shadow no library.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no letters for arrows or for names.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {plain(message)}\n"
     try:
         app(prog_name="freebooter")

@@ -51,7 +51,7 @@ class _Contest:
     ) -> None:
         self._game, self._rules, self._against, self._seat = game, rules, against, seat
         self._seeds, self._workers = seeds, workers
-        self._shared = rules.seats > 1 and not game.role
+        self._shared = game.seats_alike(rules)
         self._to_beat = None if self._shared else self._alone(against, f"Playing {label(against)}")
 
     def _alone(self, agent: AgentLike, stage: str) -> np.ndarray:

@@ -90,7 +90,7 @@ def tournament(
     names, entrants = _entrants(list(bots(game)) if agents is None else agents)
     whole_number("episodes", episodes, 1, MAX_GAMES)
     with Workers(jobs, cluster, progress) as workers:
-        if rules.seats > 1 and not game.role:
+        if game.seats_alike(rules):
             games = _at_shared_tables(game, rules, entrants, episodes, seed, workers)
         else:
             seeds = seed_range(seed, max(episodes, _LEAST_SEEDS))

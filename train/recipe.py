@@ -11,6 +11,7 @@ from ..configs import RECIPES
 from ..envs.core import Game, Settings, load_game, setting
 from ..envs.core.batch import MAX_ENVS
 from ..envs.core.errors import unknown
+from ..envs.core.files import means_a_file
 from ..envs.core.settings_files import build_settings, parse_assignments, read_toml
 
 MAX_STEPS = 10**12
@@ -121,7 +122,7 @@ def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequen
 
 
 def _recipe_file(game: str, given: Path) -> Path:
-    if given.suffix or len(given.parts) > 1 or given.is_file():
+    if means_a_file(given):
         return given.expanduser()
     named = {path.stem: path for path in sorted((RECIPES / game).glob("*.toml"))}
     if given.name.lower() not in named:

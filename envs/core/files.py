@@ -10,6 +10,11 @@ from .errors import UserError
 MEGABYTE = 1 << 20
 
 
+def means_a_file(given: Path) -> bool:
+    """For an argument that is either a file or a name, such as a preset's."""
+    return bool(given.suffix) or len(given.parts) > 1 or given.is_file()
+
+
 def check_file(path: Path, limit: int) -> None:
     """Refuse a path that is no file, or is past `limit` bytes, before anything reads it."""
     if not path.is_file():

@@ -14,6 +14,7 @@ from .chance import Stream
 from .compiling import rule
 from .errors import UserError, unknown
 from .events import Event, Log
+from .files import means_a_file
 from .interface import Interface
 from .observation import ObservationLayout
 from .records import Array, Kind, RecordType
@@ -112,6 +113,10 @@ class Game:
     def most_seats(self) -> int:
         return self.config.model_json_schema()["properties"]["seats"]["maximum"]
 
+    def seats_alike(self, config: GameConfig) -> bool:
+        """Can agents meet at one table on equal terms? Not alone, and not where seats have roles."""
+        return config.seats > 1 and not self.role
+
     def presets(self) -> dict[str, Path | None]:
         """Each preset's file. `default` is the config class's own defaults."""
         return {"default": None} | {path.stem: path for path in sorted((PRESETS / self.name).glob("*.toml"))}
@@ -142,8 +147,7 @@ class Game:
                 f"{self.config.__name__}, not a {type(config).__name__}."
             )
         path = Path(config)
-        is_path = path.suffix or len(path.parts) > 1 or path.is_file()
-        if isinstance(config, str) and (config.lower() in self.presets() or not is_path):
+        if isinstance(config, str) and (config.lower() in self.presets() or not means_a_file(path)):
             return self._preset(config)
         return self._layers(read_toml(path.expanduser()))
 

@@ -16,6 +16,15 @@ def test_help_imports_no_heavy_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 
+def test_output_is_whole_where_the_locale_lacks_its_letters(cli):
+    replay = Path(__file__).parents[1] / "samples" / "replay-sailing.json"
+    words = ["watch", str(replay), "--fps", "100"]
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    ran = subprocess.run([sys.executable, "-m", "freebooter.cli", *words], capture_output=True, env=narrow)
+    assert ran.stdout.decode() == cli(*words)[1]
+    assert not ran.stdout.isascii()
+
+
 def test_list_names_games_presets_and_agents(cli):
     games = json.loads(cli("list", "--json")[1])["games"]
     assert [game["name"] for game in games] == game_names()
