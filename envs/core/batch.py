@@ -126,8 +126,10 @@ def check_actions(game: Game, actions: Any, shape: tuple[int, ...]) -> np.ndarra
     if array.shape != shape:
         wanted = f"actions of shape {shape}" if shape else "one action"
         raise UserError(f"Expected {wanted}, not shape {array.shape}.")
-    # As unsigned, a negative action is a very large one.
-    if array.dtype.kind not in "iu" or np.count_nonzero(array.astype(np.uint64) > last):
+    # argmin and argmax start several times as quickly as min, max or a comparison, and every step pays.
+    if array.dtype.kind not in "iu" or (
+        array.size and (array.item(array.argmin()) < 0 or array.item(array.argmax()) > last)
+    ):
         raise UserError(
             f"An action in {game.name} is an integer from 0 to {last}, not {reprlib.repr(actions)}."
         )

@@ -12,7 +12,7 @@ from .game import Game
 from .records import copy_into, dtype_of, record_dtype
 
 # Rows of the flags. After these, each key of the last info has its own mask.
-TERMINATED, TRUNCATED, ILLEGAL, STEPPED, EVERY, LAST_KEYS = range(6)
+TERMINATED, TRUNCATED, OVER, ILLEGAL, STEPPED, EVERY, LAST_KEYS = range(7)
 
 
 @cache
@@ -35,7 +35,8 @@ def gatherer(game: Game) -> Callable[..., int]:
             rewards[row] = slot.reward if stepped else 0.0  # Opponents may have moved first.
             flags[TERMINATED, row], flags[TRUNCATED, row] = ended, lengths[row] >= limit
             flags[ILLEGAL, row], flags[STEPPED, row], flags[EVERY, row] = slot.illegal, stepped, True
-            over += ended or lengths[row] >= limit
+            flags[OVER, row] = ended or lengths[row] >= limit
+            over += flags[OVER, row]
             if ended:
                 flags[LAST_KEYS:, row] = True
                 last[row].score, last[row].success = slot.score, slot.success

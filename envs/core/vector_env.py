@@ -97,8 +97,8 @@ class GameVectorEnv(VectorEnv):
         rewards, last = np.empty(count), self._unused_last
         flags = np.zeros((LAST_KEYS + len(self._last_keys), count), bool)
         over = gatherer(self.game)(batch.slots, stale, self._lengths, self._limit, rewards, flags, last)
-        terminated, truncated, illegal, stepped, every, *last_masks = flags
-        self._finished = (terminated | truncated).nonzero()[0] if over else stale[:0]
+        terminated, truncated, finished, illegal, stepped, every, *last_masks = flags
+        self._finished = finished.nonzero()[0] if over else stale[:0]
         infos |= {"action_mask": masks, "_action_mask": every}
         infos |= {"illegal_action": illegal, "_illegal_action": stepped}
         if self._reward_parts:
