@@ -41,35 +41,25 @@ class Perceptron(nn.Module):
         return [(weights, biases - weights @ self.mean), *deeper]
 
     def forward(self, inputs: Tensor) -> Tensor:
-        """One row an output and one column a sample: torch's softmax is slow over a short last axis."""
-        *hidden, (weights, biases) = self.layers()
+        *hidden, last = self.layers()
         for layer in hidden:
             inputs = self.activation(functional.linear(inputs, *layer))
-        return torch.addmm(biases[:, None], weights, inputs.T)
+        return functional.linear(inputs, *last)
 
 
 class Actor(Perceptron):
     def __init__(self, network: Network, hidden: Sequence[int], activation: nn.Module) -> None:
         super().__init__([len(network.fields), *hidden, len(network.actions)], activation, 0.01)
         self.network = network
-        self.fields, self.actions = torch.tensor(network.fields), torch.tensor(network.actions)
-
-    def places(self, actions: Tensor) -> Tensor:
-        """Where the game's actions are among this scene's."""
-        return torch.searchsorted(self.actions, actions).clamp_max(len(self.actions) - 1)
+        self.fields, self.actions = np.array(network.fields), np.array(network.actions)
 
     def frozen(self) -> Network:
         layers = [(weights.detach().numpy().T, biases.detach().numpy()) for weights, biases in self.layers()]
         return replace(self.network, layers=layers)
 
 
-def _picked(table: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
-    table = table if len(rows) == len(table) else table.index_select(0, rows)
-    return table if len(columns) == table.shape[1] else table.index_select(1, columns)
-
-
 class ScenePolicy(MaskableActorCriticPolicy):
-    """Each sample pays only for its own scene, and one log-softmax replaces torch's checked distributions."""
+    """Each sample pays only for its own scene. These methods serve SB3's calls. Training uses `Pass`."""
 
     def __init__(self, *arguments: Any, networks: list[Network], **options: Any) -> None:
         self.networks = networks
@@ -87,48 +77,32 @@ class ScenePolicy(MaskableActorCriticPolicy):
         """Have each network see its fields with mean 0 and a spread near 1, going by this sample."""
         self.critic.standardise(obs)
         for actor, rows in self._scenes(obs):
-            actor.standardise(_picked(obs, rows, actor.fields))
+            actor.standardise(obs[rows, actor.fields])
 
-    def _scenes(self, obs: Tensor) -> Iterator[tuple[Actor, Tensor]]:
+    def _scenes(self, obs: Tensor) -> Iterator[tuple[Actor, np.ndarray]]:
         for place, rows in by_scene(self.networks, obs.numpy()):
-            yield self.actors[place], torch.from_numpy(rows)
-
-    def choices(self, obs: Tensor, masks: Any) -> Iterator[tuple[Actor, Tensor, Tensor, Tensor]]:
-        """Each scene's actor and rows, then its legal actions and their log probabilities, a column a row."""
-        masks = None if masks is None else torch.as_tensor(masks).reshape(len(obs), -1)
-        for actor, rows in self._scenes(obs):
-            logits = actor(_picked(obs, rows, actor.fields))
-            legal = torch.ones_like(logits)
-            if masks is not None:
-                legal.copy_(_picked(masks, rows, actor.actions).T)
-            yield actor, rows, legal, (logits + (1 - legal) * _ILLEGAL).log_softmax(0)
+            yield self.actors[place], rows[:, None]
 
     def predict_values(self, obs: Any) -> Tensor:
-        return self.critic(obs).T
+        return self.critic(obs)
+
+    def get_distribution(self, obs: Any, action_masks: Any = None) -> Any:
+        logits = torch.full((len(obs), self.action_dist.action_dim), _ILLEGAL)  # pyright: ignore
+        for actor, rows in self._scenes(obs):
+            logits[rows, actor.actions] = actor(obs[rows, actor.fields])
+        distribution = self.action_dist.proba_distribution(action_logits=logits)
+        distribution.apply_masking(action_masks)
+        return distribution
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        actions, chosen = torch.zeros(len(obs), dtype=torch.int64), torch.zeros(len(obs))
-        for actor, rows, _, logs in self.choices(obs, action_masks):
-            # The largest of the logits plus Gumbel noise is a sample.
-            noise = 0.0 if deterministic else -(-torch.rand_like(logs).clamp_min(1e-20).log()).log()
-            places = (logs + noise).max(0).indices
-            actions[rows], chosen[rows] = actor.actions[places], logs.gather(0, places[None])[0]
-        return actions, self.predict_values(obs), chosen
+        distribution = self.get_distribution(obs, action_masks)
+        actions = distribution.get_actions(deterministic)
+        return actions, self.predict_values(obs), distribution.log_prob(actions)
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor | None]:
-        chosen, entropy = torch.zeros(len(obs)), torch.zeros(len(obs))
-        for actor, rows, _, logs in self.choices(obs, action_masks):
-            chosen = chosen.index_copy(0, rows, logs.gather(0, actor.places(actions[rows])[None])[0])
-            entropy = entropy.index_copy(0, rows, -(logs.softmax(0) * logs).sum(0))
-        return self.predict_values(obs), chosen, entropy
-
-    def get_distribution(self, obs: Any, action_masks: np.ndarray | None = None) -> Any:
-        """The stock form, for SB3's `predict`."""
-        logits = torch.full((len(obs), self.action_dist.action_dim), _ILLEGAL)  # pyright: ignore
-        for actor, rows, _, logs in self.choices(obs, action_masks):
-            logits[rows[:, None], actor.actions] = logs.T
-        return self.action_dist.proba_distribution(action_logits=logits)
+        distribution = self.get_distribution(obs, action_masks)
+        return self.predict_values(obs), distribution.log_prob(actions), distribution.entropy()

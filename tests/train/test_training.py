@@ -5,17 +5,15 @@ import time
 
 import numpy as np
 import pytest
-import torch
 from safetensors.numpy import load_file
-from sb3_contrib.common.maskable.distributions import MaskableCategorical
 
 from freebooter.agents import load_agent
 from freebooter.envs import game_names
 from freebooter.envs.core import UserError
 from freebooter.envs.core.chance import TRAINING_SEEDS
 from freebooter.playtest import evaluate
-from freebooter.train import Run, load_recipe, make_vec_env, train
-from freebooter.train.ppo import Learning, new_model
+from freebooter.train import Run, make_vec_env, train
+from freebooter.train.ppo import Learning
 
 TINY = {"envs": 16, "ppo.rollout_steps": 16, "ppo.batch_size": 128, "evaluation": {"count": 2, "episodes": 4}}
 
@@ -128,19 +126,3 @@ def test_the_policy_file_plays_as_the_torch_model_does(tmp_path):
     wanted = Learning.load(run.checkpoint).predict(obs, action_masks=masks, deterministic=True)[0]
     np.testing.assert_array_equal(load_agent("sailing", run.last_policy).act(obs, masks), wanted)
     assert min(info["seed"] for info in envs.reset_infos) >= TRAINING_SEEDS
-
-
-def test_our_distribution_is_the_stock_one():
-    envs = make_vec_env("sailing", 64, seed=0)
-    policy = new_model(envs, load_recipe("sailing", TINY)).policy
-    policy.actors[0].linear[-1].weight.data *= 100
-    obs, masks = torch.tensor(envs.reset()), envs.action_masks()
-    with torch.no_grad():
-        actions = policy(obs, action_masks=masks)[0]
-        stock = MaskableCategorical(logits=policy.actors[0](obs).T, masks=masks)
-        _, logs, entropy = policy.evaluate_actions(obs, actions, masks)
-        torch.testing.assert_close((logs, entropy), (stock.log_prob(actions), stock.entropy()))
-        torch.manual_seed(0)
-        drawn = policy(obs[:1].repeat(20_000, 1), action_masks=masks[:1].repeat(20_000, 0))[0]
-        wanted = stock.probs[0]
-    np.testing.assert_allclose(np.bincount(drawn, minlength=6) / 20_000, wanted, atol=0.015)
