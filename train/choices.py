@@ -13,22 +13,22 @@ MEASURES: tuple[str, ...] = ("policy_gradient_loss", "entropy_loss", "approx_kl"
 
 
 @rule
-def _to_logs(logits: Any, mask: Any, actions: Any) -> None:
-    """Logits become log probabilities, and those of illegal actions minus infinity."""
-    top, total = -math.inf, 0.0
+def _to_logs(logits: Any, mask: Any, actions: Any) -> float:
+    """Logits become log probabilities, and those of illegal actions minus infinity. Returns the entropy."""
+    top, total, weighed = -math.inf, 0.0, 0.0
     for place in range(len(actions)):
         logits[place] = logits[place] if mask[actions[place]] else -math.inf
         top = max(top, logits[place])
     for logit in logits:
-        total += _chance(logit - top)
-    shift = top + math.log(total) if total else 0.0
+        if logit > -math.inf:
+            odds = math.exp(logit - top)
+            total, weighed = total + odds, weighed + odds * logit
+    if total == 0:
+        return 0.0
+    shift = top + math.log(total)
     for place in range(len(actions)):
         logits[place] -= shift
-
-
-@rule
-def _chance(log: float) -> float:
-    return math.exp(log) if log > -math.inf else 0.0
+    return shift - weighed / total
 
 
 def draw(logits: Any, rows: Any, actions: Any, masks: Any, rolls: Any, chosen: Any, log_probs: Any) -> None:
@@ -55,19 +55,17 @@ def clipped_loss(
 ) -> None:
     """PPO's loss less `bonus` times the entropy. It adds to the sums of `MEASURES`."""
     for index, row in enumerate(rows):
-        logs, advantage, entropy, change = logits[index], advantages[row], 0.0, 0.0
-        _to_logs(logs, masks[row], actions)
+        logs, advantage, taken = logits[index], advantages[row], 0
+        entropy = _to_logs(logs, masks[row], actions)
         for place in range(len(actions)):
-            if logs[place] > -math.inf:
-                entropy -= math.exp(logs[place]) * logs[place]
-                change += logs[place] - old_logs[row] if actions[place] == chosen[row] else 0.0
+            taken += place * (actions[place] == chosen[row])
+        change = logs[taken] - old_logs[row] if logs[taken] > -math.inf else 0.0
         ratio = math.exp(change)
         gain, held = advantage * ratio, advantage * min(max(ratio, 1 - clip), 1 + clip)
         pull = gain if gain <= held else 0.0
-        for place in range(len(actions)):
-            log, chance = logs[place], _chance(logs[place])
-            taken = actions[place] == chosen[row]
-            logs[place] = pull * (chance - taken) + bonus * chance * (log + entropy) if log > -math.inf else 0
+        for place, log in enumerate(logs):
+            logs[place] = math.exp(log) * (pull + bonus * (log + entropy)) if log > -math.inf else 0.0
+        logs[taken] -= pull
         measures[0] -= min(gain, held) - advantage  # A minibatch's advantages sum to 0.
         measures[1] -= entropy
         measures[2] += ratio - 1 - change

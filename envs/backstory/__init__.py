@@ -18,6 +18,7 @@ from .state import RIVALS, Ending, Order, Plea, State, Summary
 from .telling import causes_of, chapters
 from .text import text
 from .view import view
+from .warming import warm
 from .world import World
 
 _ALONE = {
@@ -61,6 +62,7 @@ GAME = Game(
     decides=turn.decides,
     legal=turn.legal,
     observe=observe,
+    warm=warm,
     score=turn.score,
     potential=turn.potential,
     summarise=turn.summarise,

@@ -2,7 +2,7 @@
 
 from ..core import NOBODY, Log, below, clear, emit, happens, rule
 from .config import BackstoryConfig
-from .grid import around, crow_flight, distance, free_water, in_range, is_free
+from .grid import around, crow_flight, distance, free_water, heading_for, in_range, is_free
 from .happenings import Happening, Why
 from .powers import is_band
 from .state import MAX_RANGE, MONSTERS, Item, Ship, State
@@ -78,11 +78,14 @@ def move(state: State, slot: int, tile: int) -> None:
 def sail_toward(state: State, slot: int, goal: int, reach: int) -> bool:
     """Go to the free tile in range that is nearest the goal. False if none is nearer than its own."""
     chart, here = state.chart, state.ships[slot].tile
-    best, nearest = NOBODY, crow_flight(chart, here, goal)
-    for index in range(1, in_range(reach)):
-        tile = around(chart, here, index)
-        if is_free(chart, tile) and crow_flight(chart, tile, goal) < nearest:
-            best, nearest = tile, crow_flight(chart, tile, goal)
+    best = heading_for(chart, here, goal, reach)
+    if best == NOBODY or not is_free(chart, best):  # Most moves need no search.
+        best, nearest = NOBODY, crow_flight(chart, here, goal)
+        for index in range(1, in_range(reach)):
+            tile = around(chart, here, index)
+            flight = crow_flight(chart, tile, goal)
+            if is_free(chart, tile) & (flight < nearest):
+                best, nearest = tile, flight
     move(state, slot, best)
     return best != NOBODY
 

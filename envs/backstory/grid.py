@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..core import NOBODY, Stream, below, hot_rule, rule
+from ..core import NOBODY, Stream, below, hot_rule, rule, unsigned
 from .state import MAX_RANGE, MAX_WIDTH, Chart
 
 _SPAN = range(-MAX_RANGE, MAX_RANGE + 1)
 # The steps to every tile in range, nearest first, starting with no step at all.
 SPIRAL = np.array(sorted(((x, y) for x in _SPAN for y in _SPAN), key=lambda step: np.hypot(*step)))
+_COLUMN_BITS = MAX_WIDTH.bit_length() - 1
 SIDES_OF_A_TILE = 4  # They come right after the centre in the spiral.
 
 
@@ -16,8 +17,14 @@ def tile_at(column: int, row: int) -> int:
     return row * MAX_WIDTH + column
 
 
+@hot_rule
+def _column_and_row(tile: int) -> tuple[int, int]:
+    """By bits, since compiled division has to allow for negative numbers."""
+    return tile & MAX_WIDTH - 1, tile >> _COLUMN_BITS
+
+
 def position(tile: int) -> list[int]:
-    return [int(tile) % MAX_WIDTH, int(tile) // MAX_WIDTH]
+    return list(_column_and_row(int(tile)))
 
 
 @hot_rule
@@ -28,13 +35,13 @@ def in_range(reach: int) -> int:
 
 @hot_rule
 def _wrapped(place: int, length: int) -> int:
-    return place + length if place < 0 else place - length if place >= length else place
+    return place + length * (place < 0) - length * (place >= length)
 
 
 @hot_rule
 def shifted(chart: Chart, tile: int, across: int, down: int) -> int:
-    column = _wrapped(tile % MAX_WIDTH + across, chart.width)
-    return tile_at(column, _wrapped(tile // MAX_WIDTH + down, chart.height))
+    column, row = _column_and_row(tile)
+    return tile_at(_wrapped(column + across, chart.width), _wrapped(row + down, chart.height))
 
 
 @hot_rule
@@ -51,8 +58,8 @@ def gap(start: int, end: int, length: int) -> int:
 
 @hot_rule
 def _apart(chart: Chart, tile: int, other: int) -> tuple[int, int]:
-    across = abs(tile % MAX_WIDTH - other % MAX_WIDTH)
-    down = abs(tile // MAX_WIDTH - other // MAX_WIDTH)
+    (column, row), (other_column, other_row) = _column_and_row(tile), _column_and_row(other)
+    across, down = abs(column - other_column), abs(row - other_row)
     return min(across, chart.width - across), min(down, chart.height - down)
 
 
@@ -62,11 +69,21 @@ def distance(chart: Chart, tile: int, other: int) -> int:
     return max(across, down)
 
 
-@rule
+@hot_rule
 def crow_flight(chart: Chart, tile: int, other: int) -> int:
     """The square of the straight distance."""
     across, down = _apart(chart, tile, other)
     return across * across + down * down
+
+
+@hot_rule
+def heading_for(chart: Chart, tile: int, goal: int, reach: int) -> int:
+    """The one tile within `reach` that is nearest the goal, or NOBODY if both ways round are as short."""
+    (column, row), (goal_column, goal_row) = _column_and_row(tile), _column_and_row(goal)
+    across, down = gap(column, goal_column, chart.width), gap(row, goal_row, chart.height)
+    if 2 * abs(across) == chart.width or 2 * abs(down) == chart.height:
+        return NOBODY
+    return shifted(chart, tile, min(max(across, -reach), reach), min(max(down, -reach), reach))
 
 
 @hot_rule
@@ -77,7 +94,7 @@ def is_land(chart: Chart, tile: int) -> bool:
 @hot_rule
 def is_free(chart: Chart, tile: int) -> bool:
     """A ship may end its move on any sea tile that has no other."""
-    return chart.island[tile] == NOBODY and chart.ship[tile] == NOBODY
+    return (chart.island[unsigned(tile)] == NOBODY) & (chart.ship[unsigned(tile)] == NOBODY)
 
 
 @rule

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ..core import MAX_SEATS, Array, Byte, GameState, Grid, Kind, Record, Short
 
-MAX_WIDTH, MAX_HEIGHT = 64, 48
+MAX_WIDTH, MAX_HEIGHT = 64, 48  # The width is a power of 2.
 TILES = MAX_WIDTH * MAX_HEIGHT
 MAX_TURNS = 1000
 MAX_ISLANDS = 40

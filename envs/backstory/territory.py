@@ -1,6 +1,6 @@
 """Territory: claiming tiles, taking them from others, and the ports that stand on them."""
 
-from ..core import NOBODY, Log, Stream, below, emit, rule
+from ..core import NOBODY, Log, Stream, below, emit, rule, unsigned
 from .config import BackstoryConfig
 from .grid import SIDES_OF_A_TILE, around, in_range, tile_at
 from .happenings import Happening, Why
@@ -29,9 +29,9 @@ def set_owner(state: State, tile: int, owner: int) -> None:
 
 @rule
 def _count_border(chart: Chart, power: int, other: int, change: int) -> None:
-    if power != other:
-        chart.borders[power, other] += change
-        chart.borders[other, power] += change
+    change *= power != other
+    chart.borders[unsigned(power), unsigned(other)] += change
+    chart.borders[unsigned(other), unsigned(power)] += change
 
 
 @rule
