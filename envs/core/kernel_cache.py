@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pickle import UnpicklingError
 from typing import Any
 
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 
 class KernelCache(FunctionCache):
@@ -18,8 +20,13 @@ class KernelCache(FunctionCache):
         return sig, codegen.magic_tuple()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba first imports all that it can compile. Loading needs only the symbols of two parts."""
+        rtsys.initialize(target_context)
+        import_module("numba.cpython.hashing")
+        loaded = None
         try:
-            loaded = super().load_overload(sig, target_context)
+            with self._guard_against_spurious_io_errors():
+                loaded = self._load_overload(sig, target_context)
         except (EOFError, UnpicklingError):  # Numba does not wait for its files to reach the disk.
             say(f"compiling again, since a file in {self.cache_path} is cut off")
             self.flush()
