@@ -7,7 +7,7 @@ from pickle import UnpicklingError
 from typing import Any
 
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 
 class KernelCache(FunctionCache):
