@@ -6,6 +6,7 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from torch.nn import functional
+from torch.nn.utils import parameters_to_vector
 
 from freebooter.agents import load_agent
 from freebooter.envs import game_names
@@ -13,7 +14,7 @@ from freebooter.train import load_recipe, make_vec_env
 from freebooter.train.choices import MEASURES
 from freebooter.train.imitation import imitate_once
 from freebooter.train.passes import Pass
-from freebooter.train.ppo import new_model
+from freebooter.train.ppo import Learning, new_model
 
 ONE_STEP = {"ppo.rollout_steps": 64, "ppo.batch_size": 512, "ppo.epochs": 1, "ppo.entropy": 0.1}
 ONE_STEP |= {"imitation.epochs": 1, "imitation.smoothing": 0.1}
@@ -56,6 +57,20 @@ def test_an_update_has_the_stock_gradients_and_logs(game, changes):
     assert logged["train/clip_fraction"] > 0.01
     for name in (*MEASURES, "value_loss", "explained_variance"):
         assert logged[f"train/{name}"] == pytest.approx(model.logger.name_to_value[f"train/{name}"], abs=1e-4)
+
+
+def test_several_steps_of_the_optimiser_end_at_the_stock_weights():
+    ends = []
+    for update in (Learning.train, MaskablePPO.train):
+        model, _ = frozen_learner("backstory", **{"ppo.epochs": 5, "network.activation": "tanh"})
+        model.max_grad_norm = 0.5
+        model.play()
+        model.play()  # A buffer is used again.
+        before = parameters_to_vector(model.policy.parameters())
+        model.set_rate(1e-3)
+        update(model)
+        ends.append(parameters_to_vector(model.policy.parameters()) - before)
+    assert (ends[0] - ends[1]).norm() < 0.01 * ends[1].norm()
 
 
 @pytest.mark.parametrize("game", game_names())
