@@ -48,9 +48,8 @@ def rule(function: F) -> F:
 
 def hot_rule(function: F) -> F:
     """A rule that is compiled into each of its callers, for short ones that run at every step."""
-    register_jitable(forceinline=True, **_RULE_OPTIONS)(function)
-    vars(function)["hot"] = True  # For `fingerprint`.
-    return function
+    vars(function)["hot"] = True
+    return rule(function)
 
 
 @rule

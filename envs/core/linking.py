@@ -16,6 +16,12 @@ class RuleCompiler(Compiler):
     def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
         super().__init__(typing, target, _RuleLibrary(target.codegen(), "rule"), *rest)
 
+    def define_pipelines(self) -> Any:
+        """Inlining is asked for this late so that callees do not inherit it, and are not compiled twice."""
+        state: Any = self.state
+        state.flags.forceinline = vars(state.func_id.func).get("hot", False)
+        return super().define_pipelines()
+
 
 class _RuleLibrary(JITCodeLibrary):
     """Holds one rule's IR. It is never run, only linked into what is."""

@@ -3,12 +3,14 @@ import subprocess
 import sys
 from enum import IntEnum
 
+import numba
 import pytest
 
 from freebooter.envs import game_names, load_game
 from freebooter.envs.core.batch import Batch
-from freebooter.envs.core.compiling import fingerprint
+from freebooter.envs.core.compiling import fingerprint, hot_rule, rule
 from freebooter.envs.core.driver import STEP, driver
+from freebooter.envs.core.linking import RuleCompiler
 
 KERNEL = """
 import price
@@ -80,6 +82,31 @@ def test_it_outlives_a_full_disk_and_cache_files_that_were_cut_off(tmp_path):
             os.truncate(path, kept)
         assert run(tmp_path, cache) == (["9", "0"], True)
     assert run(tmp_path, cache) == (["9", "1"], False)
+
+
+def test_only_hot_rules_are_forced_inline_and_what_they_call_is_compiled_once(monkeypatch):
+    compiled, define = [], RuleCompiler.define_pipelines
+
+    def note(compiler):
+        pipelines = define(compiler)
+        compiled.append((compiler.state.func_id.func_name, compiler.state.flags.forceinline))
+        return pipelines
+
+    @rule
+    def price(count):
+        return 2 * count
+
+    @hot_rule
+    def haggle(count):
+        return price(count) - 1
+
+    @rule
+    def trade(count):
+        return price(count) + haggle(count)
+
+    monkeypatch.setattr(RuleCompiler, "define_pipelines", note)
+    assert numba.njit(lambda count: trade(count))(3) == 11
+    assert sorted(compiled) == [("haggle", True), ("price", False), ("trade", False)]
 
 
 def test_a_plain_enums_values_are_part_of_the_caches_name():
