@@ -27,8 +27,9 @@ def test_gymnasium_and_sb3_find_nothing_to_warn_of(game):
 
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        check_env(make(game))
-        sb3_check_env(gym.make(env_id(game)))
+        for check, env in ((check_env, make(game)), (sb3_check_env, gym.make(env_id(game)))):
+            env.action_space.seed(0)
+            check(env)
 
 
 @each_game

@@ -27,6 +27,15 @@ def make(game, config=None, kind="parallel", **options):
     return pettingzoo.make(kind, env_id(game), config=config, **options)
 
 
+def seeded(*arguments, **options):
+    """PettingZoo's checks reset and sample with no seed, and a chance `retire` would end their game early."""
+    env = make(*arguments, **options)
+    env.reset(seed=0)
+    for seat, agent in enumerate(env.possible_agents):
+        env.action_space(agent).seed(seat)
+    return env
+
+
 def play(env, infos, seed=0, steps=10**6):
     """Yields what each step of random legal play returns."""
     rng = np.random.default_rng(seed)
@@ -42,17 +51,17 @@ def play(env, infos, seed=0, steps=10**6):
 def test_pettingzoos_api_and_seed_tests_pass(game, config):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        zoo.parallel_api_test(make(game, config), 300)
-    zoo.api_test(make(game, config, "aec"), 60)
+        zoo.parallel_api_test(seeded(game, config), 300)
+    zoo.api_test(seeded(game, config, "aec"), 60)
     zoo.parallel_seed_test(partial(make, game, config), 30)
     zoo.seed_test(partial(make, game, config, "aec"), 30)
-    state_test(make(game, config, "aec"), make(game, config))
+    state_test(seeded(game, config, "aec"), seeded(game, config))
 
 
 @each_game
 def test_pettingzoos_max_cycles_and_render_tests_pass(game):
-    aec = partial(make, game, fullest(game), "aec")
-    zoo.max_cycles_test(SimpleNamespace(env=aec, parallel_env=partial(make, game, fullest(game))))
+    aec = partial(seeded, game, fullest(game), "aec")
+    zoo.max_cycles_test(SimpleNamespace(env=aec, parallel_env=partial(seeded, game, fullest(game))))
     zoo.render_test(aec)
 
 
@@ -71,7 +80,7 @@ def test_eliminations_pass_the_api_tests_and_each_faction_gets_one_ending():
         early += [infos[agent] for agent in ended if env.agents]
     assert endings == dict.fromkeys(env.possible_agents, 1)
     assert {(info["ending"], info["score"], info["is_success"]) for info in early} == {("fallen", 0, False)}
-    zoo.api_test(backstory_v0.env(config), 400)
+    zoo.api_test(seeded("backstory", config, "aec"), 400)
 
 
 @each_table
