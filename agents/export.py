@@ -1,6 +1,7 @@
 """A policy as an ONNX graph, with the mask applied inside it."""
 
 import os
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..envs.core import UserError, game_names, load_game
 from ..envs.core.errors import require_extra
-from ..envs.core.files import replacing
+from ..envs.core.files import check_output, check_side_file, replacing, user_path
 from .champions import load_champion
 from .loader import policy_file
 from .network import Network
@@ -78,22 +79,49 @@ def to_onnx(policy: Policy) -> Any:
         ir_version=IR_VERSION,
         producer_name="freebooter",
     )
-    helper.set_model_props(model, {"freebooter": card.model_dump_json(exclude={"networks"})})
+    about = card.model_dump_json(exclude={"networks"})
+    helper.set_model_props(model, {"freebooter": about, "checksum": _checksum(model)})
     checker.check_model(model, full_check=True)
     return model
 
 
+def _checksum(model: Any) -> str:
+    return str(zlib.crc32(model.graph.SerializeToString()))
+
+
+def default_export(policy: str | os.PathLike[str]) -> Path:
+    """The file beside a policy that it is exported to. It is refused if it is not an unchanged export."""
+    given = user_path(policy)
+    path = given / "best.onnx" if given.is_dir() else given.parent / f"{given.stem}.onnx"
+    check_side_file(path, path.is_file() and _is_export(path), "export")
+    return path
+
+
+def _is_export(path: Path) -> bool:
+    require_extra("onnx", "onnx")
+    from google.protobuf.message import DecodeError
+    from onnx import load_model_from_string
+
+    try:
+        model = load_model_from_string(path.read_bytes())
+    except DecodeError:
+        return False
+    notes = {note.key: note.value for note in model.metadata_props}
+    return model.producer_name == "freebooter" and notes.get("checksum") in (None, _checksum(model))
+
+
 def export_onnx(policy: Policy | str | os.PathLike[str], out: str | os.PathLike[str]) -> Path:
     """Save a policy, a policy file or a run's best policy. A game's name stands for its champion."""
+    check_output(out)
     if isinstance(policy, str) and policy.lower() in game_names() and not Path(policy).exists():
         policy = load_champion(load_game(policy))
     elif isinstance(policy, str) and policy.lower() == "champion" and not Path(policy).exists():
         raise UserError(f"To export a champion, give its game: {', '.join(game_names())}.")
     elif isinstance(policy, str | os.PathLike):
-        policy = Policy.load(policy_file(Path(policy).expanduser()))
+        policy = Policy.load(policy_file(user_path(policy)))
     if not isinstance(policy, Policy):
         raise UserError(f"Only a trained policy can be exported, not a {type(policy).__name__}.")
-    model, path = to_onnx(policy), Path(out).expanduser()
+    model, path = to_onnx(policy), user_path(out)
     with replacing(path) as draft:
         draft.write_bytes(model.SerializeToString())
     return path

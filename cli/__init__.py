@@ -20,6 +20,7 @@ from . import (
     train,
     watch,
 )
+from .flags import StrictCommand
 from .terminal import plain, say_error
 
 app = typer.Typer(
@@ -29,18 +30,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command("train")(train.command)
-app.command("eval")(evaluate.command)
-app.command("tournament")(tournament.command)
-app.command("calibrate")(calibrate.command)
-app.command("export")(export.command)
-app.command("playtest")(playtest.command)
-app.command("compare")(compare.command)
-app.command("play")(play.command)
-app.command("watch")(watch.command)
-app.command("chronicle")(chronicle.command)
-app.command("config")(config.command)
-app.command("list")(listing.command)
+_COMMANDS = {
+    "train": train,
+    "eval": evaluate,
+    "tournament": tournament,
+    "calibrate": calibrate,
+    "export": export,
+    "playtest": playtest,
+    "compare": compare,
+    "play": play,
+    "watch": watch,
+    "chronicle": chronicle,
+    "config": config,
+    "list": listing,
+}
+for _name, _module in _COMMANDS.items():
+    app.command(_name, cls=StrictCommand)(_module.command)
 
 
 def main() -> None:
@@ -51,11 +56,11 @@ def main() -> None:
     try:
         app(prog_name="freebooter")
     except (ValueError, OSError) as error:
-        from ..envs.core import UserError
+        from ..envs.core.errors import UserError, brief
 
         if not isinstance(error, UserError | OSError):
             raise
-        say_error(str(error))
+        say_error(brief(str(error)))
         sys.exit(2)
     except MemoryError as error:
         say_error(f"There is not enough memory for this. {error}")

@@ -1,6 +1,7 @@
 """`freebooter chronicle`."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -58,7 +59,9 @@ def command(
         raise BadParameter("It searches new histories, so it takes no --world or --why.", param_hint="--find")
     if not find and (within is not None or matches or tries):
         raise BadParameter("--within, --matches and --tries go with --find.")
-    check_out(out, (".html", ".json"), "factions")
+    if within is not None and not any(re.search(r",|\bthen\b", pattern.lower()) for pattern in find or ()):
+        raise BadParameter("It needs events in order, such as 'war then truce'.", param_hint="--within")
+    check_out(out, (".html", ".json"), "world" if out and out.suffix.lower() == ".json" else None)
     rules = configured("backstory", config, sets)[1]
     if find:
         first = _search(find, seed or 0, tries or _TRIES, matches or _MATCHES, within, rules, as_json)

@@ -5,7 +5,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from .options import Cluster, GameName, Jobs, Json, Opponents, Seat, Seed, check_out, configured, names
+from .options import (
+    Cluster,
+    GameName,
+    Jobs,
+    Json,
+    Opponents,
+    Seat,
+    Seed,
+    check_out,
+    configured,
+    names,
+    set_keys,
+)
 from .terminal import deliver, episodes_bar, say, say_table, tell
 
 if TYPE_CHECKING:
@@ -38,8 +50,9 @@ def command(
 ) -> None:
     """Measure what a change of rules does, as b minus a."""
     from ..envs.core import UserError
+    from ..envs.core.files import check_side_file, user_path
+    from ..envs.core.settings_files import parse_sweep
     from ..playtest import compare, sweep
-    from ..playtest.comparisons import parse_sweep
 
     is_plot = out is not None and out.suffix.lower() in (".png", ".svg")
     if bool(swept) == bool(b or changes):
@@ -53,20 +66,23 @@ def command(
     options: dict[str, Any] = {"agent": agent, "opponents": names(opponents), "seat": seat}
     options |= {"episodes": episodes, "seed": seed, "jobs": jobs, "cluster": cluster}
     if not swept:
-        after = found.configure(b or a, [*(sets or ()), *(changes or ())])
+        shared = [one for one in sets or () if not set_keys([one]) <= set_keys(changes)]
+        after = found.configure(b or a, [*shared, *(changes or ())])
         with episodes_bar() as progress:
             pair = compare(found, before, after, paired=paired, progress=progress, **options)
         return deliver(pair.as_dict(), as_json, out, lambda: _show(pair))
 
-    from ..playtest.plots import save_sweep
+    from ..playtest.plots import is_sweep_plot, save_sweep
 
+    key, values = parse_sweep(swept)
+    if set_keys([f"{key}=0"]) & set_keys(sets):
+        raise UserError(f"--set {key} has no effect, since --sweep gives its values.")
+    plot = user_path(out) if out else Path("reports", f"{found.name}-{key}.json")
+    if not is_plot:
+        plot = plot.with_suffix(".png")
+        check_side_file(plot, is_sweep_plot(plot), "sweep")
     with episodes_bar() as progress:
-        line = sweep(found, *parse_sweep(swept), config=before, progress=progress, **options)
-    plot = (
-        out
-        if out and is_plot
-        else (out or Path("reports", f"{found.name}-{line.key}.json")).with_suffix(".png")
-    )
+        line = sweep(found, key, values, config=before, progress=progress, **options)
     save_sweep(line, plot)
     tell(f"Saved {plot}")
     deliver(line.as_dict(), as_json, None if is_plot else out, lambda: _show_sweep(line))

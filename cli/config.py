@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """Print a game's rules as commented TOML, to edit and pass to --config."""
     from ..envs.core import UserError
-    from ..envs.core.files import write_text
+    from ..envs.core.files import check_writable, write_text
     from ..envs.core.settings_text import commented_toml
 
     if recipe:
@@ -31,7 +31,7 @@ def command(
     text = settings.model_dump_json(indent=2) + "\n" if as_json else commented_toml(settings)
     if out is None:
         print(text, end="")
-    elif out.exists():
+    elif check_writable(out).exists():
         raise UserError(f"{out} exists and may hold your edits. Remove it, or choose another --out.")
     else:
         write_text(out, text)

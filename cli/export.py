@@ -16,10 +16,9 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Save a policy for a game engine, with masking inside the graph."""
-    from ..agents.export import export_onnx
+    from ..agents.export import default_export, export_onnx
 
-    given = Path(policy).expanduser()
-    out = out or (given / "best.onnx" if given.is_dir() else given.parent / f"{given.stem}.onnx")
+    out = out or default_export(policy)
     check_out(out, (".onnx",))
     path = export_onnx(policy, out)
     note = "Inputs: obs and action_mask, as float32 with a batch axis. Outputs: action and logits."

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -29,27 +30,34 @@ def configured(game: str, config: str | None, sets: list[str] | None) -> tuple[A
     return found, found.configure(config, sets or ())
 
 
-def check_out(out: Path | None, suffixes: Sequence[str] = (".json",), own_key: str = "") -> None:
-    """Before any work: refuse an --out that cannot be written, or that would replace another kind of file.
+def check_out(out: Path | None, suffixes: Sequence[str] = (".json",), kind: str | None = None) -> None:
+    """Before any work: refuse an --out that cannot be written, or that holds another kind of stored file.
 
-    A stored file, such as a run or a world, is replaced only by one that has the same `own_key`.
+    `kind` is what is saved, if that is a stored file such as a world.
     """
     from ..envs.core import UserError
+    from ..envs.core.files import check_output
 
     if out is None:
         return
-    if out.suffix.lower() not in suffixes or out.is_dir():
+    if out.suffix.lower() not in suffixes:
         raise UserError(f"--out takes a file that ends in {' or '.join(suffixes)}, not {out}.")
-    for parent in filter(Path.is_file, out.parents):
-        raise UserError(f"Cannot save {out}, because {parent} is a file.")
-    content = out.read_bytes() if out.is_file() and out.suffix.lower() == ".json" else b""
-    if b'"format_version"' in content and (not own_key or f'"{own_key}"'.encode() not in content):
-        raise UserError(
-            f"{out} holds another kind of Freebooter file, which would be lost. Choose another --out."
-        )
+    check_output(out, kind)
+
+
+def is_saved_file(source: str) -> bool:
+    """Whether an argument that is a game or a file is the file."""
+    return source.lower().endswith(".json") or os.path.isfile(os.path.expanduser(source))
+
+
+def set_keys(assignments: Sequence[str] | None) -> set[str]:
+    """The dotted keys that some KEY=VALUE options change."""
+    from ..envs.core.settings_files import flattened, parse_assignments
+
+    return {key for layer in parse_assignments(assignments or ()) for key, _ in flattened(layer)}
 
 
 def names(lists: list[str] | None) -> list[str] | None:
     """The values of a repeatable option, where each may be a list with commas, unless it is a path."""
-    parts = [[text] if Path(text).exists() else text.split(",") for text in lists or ()]
+    parts = [[text] if os.path.exists(os.path.expanduser(text)) else text.split(",") for text in lists or ()]
     return [name.strip() for part in parts for name in part if name.strip()] or None

@@ -4,10 +4,11 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
+from .flags import refuse
 from .keyboard import converse
-from .options import Config, Opponents, Sets, check_out, configured, names
+from .options import Config, Opponents, Sets, check_out, configured, is_saved_file, names
 from .terminal import INTERRUPTED, say
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    context: Context,
     source: Annotated[
         str, Argument(metavar="GAME|FILE", help="A game's name, module:attr for your own, or a saved game.")
     ],
@@ -30,14 +32,14 @@ def command(
     resume: Annotated[bool, Option("--resume", help="Go on with --out, or with GAME's latest save.")] = False,
 ) -> None:
     """Play a game yourself, in the terminal. It is saved after every move."""
-    from ..envs.core import UserError, load_game
+    from ..envs.core import load_game
     from ..playtest.console import new_game, resumed_game
     from ..playtest.console.saves import newest_save
 
-    check_out(out, own_key="changes")
-    is_file = source.lower().endswith(".json") or Path(source).is_file()
-    if (is_file or resume) and (config or sets or seat is not None or seed is not None):
-        raise UserError("A saved game has its own seat, rules and seed.")
+    check_out(out, kind="saved game")
+    is_file = is_saved_file(source)
+    if is_file or resume:
+        refuse(context, "A saved game has its own seat, rules and seed.", "config", "sets", "seat", "seed")
     if is_file:
         console = resumed_game(Path(source), opponents=names(opponents), hints=hints, out=out)
     elif resume:

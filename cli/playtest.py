@@ -4,9 +4,10 @@ import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
-from .options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, check_out, configured, names
+from .flags import refuse
+from .options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, configured, names
 from .terminal import deliver, episodes_bar, say, say_table, tell
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    context: Context,
     game: GameName,
     agents: Annotated[list[str] | None, Argument(help="Who tests it. [default: the game's bots]")] = None,
     extra: Annotated[
@@ -44,10 +46,11 @@ def command(
     from ..playtest.page import ReportFiles, save_report
 
     found, rules = configured(game, config, sets)
-    limits, out = load_limits(found, check) if check else None, out or Path("reports", f"{found.name}.html")
-    files = ReportFiles.at(out)
-    check_out(files.page, (".html",))
-    check_out(files.data)
+    if not found.role:
+        refuse(context, f"Seats have no roles in {found.name}, so every seat is tested.", "seat")
+    limits = load_limits(found, check) if check else None
+    files = ReportFiles.at(out) if out else ReportFiles.default(found.name)
+    files.check()
     with episodes_bar() as progress:
         report = playtest(
             found,
@@ -63,7 +66,7 @@ def command(
             progress=progress,
         )
     try:
-        save_report(report, out)
+        save_report(report, files)
     finally:
         deliver(report.as_dict(), as_json, None, lambda: _show(report, files))
     tell(f"Saved {files.page}, {files.data} and each finding's replay and page in {files.replays}")

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
+from .flags import refuse
 from .options import Cluster, Config, GameName, Jobs, Json, JsonOut, Seed, Sets, check_out, configured
 from .terminal import deliver, episodes_bar, say, say_table
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    context: Context,
     game: GameName,
     agents: Annotated[list[str] | None, Argument(help="Two or more. [default: all the bots]")] = None,
     episodes: Annotated[int, Option(help="Games in all, rounded up to fill every seating.")] = 2000,
@@ -29,6 +31,8 @@ def command(
 
     check_out(out)
     found, rules = configured(game, config, sets)
+    if not found.role:
+        refuse(context, f"Seats have no roles in {found.name}, so agents take turns in all of them.", "seat")
     with episodes_bar() as progress:
         result = tournament(
             found,

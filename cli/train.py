@@ -5,16 +5,26 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
-from .options import Config, GameName, Json, Opponents, Sets, configured, names
+from .flags import refuse
+from .options import Config, GameName, Json, Opponents, Sets, configured, names, set_keys
 from .terminal import INTERRUPTED, deliver, progress_bar, say, say_table, tell
 
 if TYPE_CHECKING:
-    from ..train import Run, Status
+    from ..train import Recipe, Run, Status
+
+# The recipe keys that each flag sets.
+_FLAG_KEYS = {
+    "steps": {"steps", "minutes"},
+    "minutes": {"steps", "minutes"},
+    "imitate": {"imitation.teacher"},
+    "league": {"league.enabled"},
+}
 
 
 def command(
+    context: Context,
     game: GameName,
     out: Annotated[
         Path | None, Option(metavar="FOLDER", help="The run's folder. [default: runs/GAME]")
@@ -38,10 +48,19 @@ def command(
 ) -> None:
     """Train an agent with MaskablePPO. Ctrl-C saves."""
     found, rules = configured(game, config, sets)
+    from ..envs.core.files import user_path
     from ..train import load_recipe, train
     from ..train.runs import default_folder
 
-    folder, told = out or default_folder(found.name, resume), []
+    plan, tuned = load_recipe(found, recipe, tune or ()) if recipe or tune else None, set_keys(tune)
+    for flag, keys in _FLAG_KEYS.items():
+        for key in sorted(keys & tuned):
+            refuse(context, f"--tune {key} is given too. Give one of them.", flag)
+    if plan and resume and tuned & _FLAG_KEYS["steps"]:
+        steps, minutes = plan.steps, plan.minutes
+    if plan and not resume:
+        _check_tuned(plan, tuned, league, imitates=bool(imitate or exploit))
+    folder, told = user_path(out) if out else default_folder(found.name, resume), []
 
     def report(status: "Status") -> None:
         point = status.latest
@@ -59,7 +78,7 @@ def command(
                 steps=steps,
                 minutes=minutes,
                 config=rules if config or sets else None,
-                recipe=load_recipe(found, recipe, tune or ()) if recipe or tune else None,
+                recipe=plan,
                 seed=seed,
                 seat=seat,
                 opponents=names(opponents),
@@ -74,6 +93,17 @@ def command(
         tell(f"Stopped. To go on from the last checkpoint: {again}" if folder.exists() else "Stopped.")
         raise Exit(INTERRUPTED) from None
     deliver({"folder": str(folder)} | run.card.model_dump(), as_json, None, lambda: _show(game, run))
+
+
+def _check_tuned(plan: "Recipe", tuned: set[str], league: bool, imitates: bool) -> None:
+    """Refuse a --tune for a part of training that this run does not have."""
+    from ..envs.core import UserError
+
+    for key in sorted(tuned - _FLAG_KEYS["league"] - _FLAG_KEYS["imitate"]):
+        if key.startswith("league.") and not (league or plan.league.enabled):
+            raise UserError(f"--tune {key} has no effect without --league.")
+        if key.startswith("imitation.") and not (imitates or plan.imitation.teacher):
+            raise UserError(f"--tune {key} has no effect without --imitate.")
 
 
 def _show(game: str, run: "Run") -> None:

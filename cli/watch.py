@@ -6,15 +6,17 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from .options import Config, Opponents, Seat, Seed, Sets, check_out, configured, names
-from .terminal import plain, say, tell
+from .flags import given, refuse
+from .options import Config, Opponents, Seat, Seed, Sets, check_out, configured, is_saved_file, names
+from .terminal import plain, tell
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
 
 def command(
+    context: Context,
     source: Annotated[str, Argument(metavar="GAME|FILE", help="A game to play now, or a saved replay.")],
     agent: Annotated[str | None, Argument(help="Who plays it. [default: expert]")] = None,
     opponents: Opponents = None,
@@ -37,12 +39,13 @@ def command(
     from ..playtest.films import game_of, save_gif, save_page, screens
     from ..playtest.lineups import around
 
-    check_out(out, (".html", ".gif", ".json"), "changes")
-    if start and out and out.suffix.lower() == ".json":
-        raise UserError("A replay has every step. Give --from when you watch it.")
-    if source.lower().endswith(".json") or Path(source).is_file():
-        if agent or opponents or seat or config or sets or seed:
-            raise UserError("A saved replay has its own agents, rules and seed.")
+    saves_replay = out is not None and out.suffix.lower() == ".json"
+    check_out(out, (".html", ".gif", ".json"), "replay" if saves_replay else None)
+    if saves_replay:
+        refuse(context, "A replay has every step, and no pace. Give that when you watch it.", "start", "fps")
+    if is_saved_file(source):
+        own = ("agent", "opponents", "seat", "config", "sets", "seed")
+        refuse(context, "A saved replay has its own agents, rules and seed.", *own)
         replay = Replay.load(source)
         game = game_of(replay, own_game)
     elif own_game:
@@ -60,7 +63,9 @@ def command(
         )
     if out is None:
         for screen in screens(game, replay, start):
-            _show_live(screen, fps) if sys.stdout.isatty() else say(screen)
+            _show_live(screen) if sys.stdout.isatty() else print(plain(screen), flush=True)
+            if sys.stdout.isatty() or given(context, "fps"):
+                time.sleep(1 / fps)
     elif out.suffix.lower() == ".gif":
         save_gif(game, replay, out, fps, start)
     elif out.suffix.lower() == ".html":
@@ -73,11 +78,10 @@ def command(
     tell(f"{f'Saved {out}. ' if out else ''}Scores: {scores}")
 
 
-def _show_live(screen: str, fps: float) -> None:
+def _show_live(screen: str) -> None:
     """A line that is too wide is cut, since a board that wraps cannot be read."""
     lines, room = plain(screen).splitlines(), shutil.get_terminal_size()
     width, height = max(map(len, lines)), len(lines) + 1
     if width > room.columns or height > room.lines:
         lines.append(f"To see it all, enlarge the terminal to {width}x{height}, or use --out page.html.")
     print(_CLEAR_SCREEN + "\n".join(line[: room.columns] for line in lines), flush=True)
-    time.sleep(1 / fps)

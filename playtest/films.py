@@ -71,7 +71,7 @@ def save_gif(
         for pixels in _drawn(game.picture, (views[index] for index in kept))
     ]
     durations = [1000 / fps] * (len(frames) - 1) + [_LAST_FRAME_MS]
-    with replacing(Path(path).expanduser()) as draft:
+    with replacing(path) as draft:
         frames[0].save(draft, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
 
 
@@ -125,4 +125,4 @@ def save_page(
     }
     template = Path(__file__).with_name("replay.html")
     fields = {"replay": replay, "badges": badges, "fps": fps, "start": start, "note": note}
-    write_page(Path(path).expanduser(), template, data, **fields)
+    write_page(path, template, data, **fields)

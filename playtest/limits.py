@@ -2,15 +2,14 @@
 
 import math
 import os
-from collections.abc import Iterator, Mapping
+import sys
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from ..configs import PLANS
 from ..envs.core import Game, UserError, load_game
-from ..envs.core.errors import unknown
-from ..envs.core.settings_files import read_toml
+from ..envs.core.errors import echo, unknown
+from ..envs.core.files import user_path
+from ..envs.core.settings_files import flattened, read_toml
 from .report import FLAWS, Playtest
 
 _ENDS = ("min", "max")
@@ -40,24 +39,24 @@ class Limits:
 
 def load_limits(game: str | Game, source: str | os.PathLike[str] = "default") -> Limits:
     """From a TOML file. `default` is the game's own."""
-    path = PLANS / f"{load_game(game).name}-limits.toml" if source == "default" else Path(source).expanduser()
+    path = PLANS / f"{load_game(game).name}-limits.toml" if source == "default" else user_path(source)
     words: dict[str, list[str]] = {"forbid": [], "allow": []}
     bounds, seen = [], set()
-    for key, value in _flat(read_toml(path)):
+    for key, value in flattened(read_toml(path)):
         name, _, end = key.removeprefix("metrics.").rpartition(".")
         if key in seen:
             raise UserError(f"{path} gives {key} twice, in different spellings.")
         seen.add(key)
         if key in words:
             if not isinstance(value, list) or not all(isinstance(word, str) for word in value):
-                raise UserError(f"{key} in {path} must be a list of names, not {value!r}.")
+                raise UserError(f"{key} in {path} must be a list of names, not {echo(value)}.")
             words[key] = [word.strip().lower() for word in value]
         elif not key.startswith("metrics.") or end not in _ENDS:
             raise UserError(
-                f"Unknown key {key!r} in {path}. It takes forbid, allow, and metrics.NAME.min or .max."
+                f"Unknown key {echo(key)} in {path}. It takes forbid, allow, and metrics.NAME.min or .max."
             )
-        elif type(value) not in (int, float) or math.isnan(value):
-            raise UserError(f"{key} in {path} must be a number, not {value!r}.")
+        elif not _is_number(value):
+            raise UserError(f"{key} in {path} must be a number, not {echo(value)}.")
         else:
             bounds.append((name, end, float(value)))
     for kind in set(words["forbid"]) - set(FLAWS):
@@ -67,9 +66,7 @@ def load_limits(game: str | Game, source: str | os.PathLike[str] = "default") ->
     return Limits(tuple(words["forbid"]), tuple(words["allow"]), tuple(bounds))
 
 
-def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, Mapping):
-            yield from _flat(value, f"{prefix}{key.strip()}.")
-        else:
-            yield f"{prefix}{key.strip()}".lower(), value
+def _is_number(value: object) -> bool:
+    if type(value) is int:
+        return abs(value) <= sys.float_info.max
+    return type(value) is float and not math.isnan(value)

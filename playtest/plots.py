@@ -1,6 +1,8 @@
 """The charts of playtests and sweeps."""
 
 import io
+import os
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
+from PIL import Image, PngImagePlugin
 
 from ..envs.core.canvas import MUTED, PANEL, TEXT
 from ..envs.core.files import replacing
@@ -17,6 +20,7 @@ from .intervals import Estimate
 from .report import Playtest
 
 _SWEPT = ("score", "success_rate", "clock")
+_SWEEP_NOTE = "Freebooter sweep"  # In a PNG, with the checksum of its pixels.
 
 
 def _rows(axes: Any, names: Sequence[str]) -> None:
@@ -128,3 +132,23 @@ def save_sweep(sweep: Sweep, path: Path) -> None:
         axes.set(xlabel=sweep.key, ylabel=metric.replace("_", " "))
     with replacing(path) as draft:
         sheet.savefig(draft)
+        if path.suffix.lower() == ".png":
+            _sign(draft)
+
+
+def _sign(path: Path) -> None:
+    image, notes = Image.open(io.BytesIO(path.read_bytes())), PngImagePlugin.PngInfo()
+    notes.add_text(_SWEEP_NOTE, str(zlib.crc32(image.tobytes())))
+    image.save(path, "PNG", pnginfo=notes, dpi=image.info["dpi"])
+
+
+def is_sweep_plot(path: Path) -> bool:
+    """Whether a file is a PNG that `save_sweep` wrote, and that nobody has drawn on since."""
+    if not os.path.isfile(path):
+        return False
+    try:
+        with Image.open(path, formats=["PNG"]) as image:
+            note = image.info.get(_SWEEP_NOTE)
+            return note is not None and note == str(zlib.crc32(image.tobytes()))
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False

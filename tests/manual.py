@@ -8,7 +8,7 @@ import typer.main
 from freebooter.cli import app
 from freebooter.playtest.films import save_gif
 
-# Added to each command that takes the option. The last value given counts.
+# For each command that takes the option, in place of its own value.
 _SHORT = {"--episodes": "30", "--jobs": "1"}
 _SHORT_RECIPE = [
     "envs=4",
@@ -35,16 +35,16 @@ def commands(block):
 
 def shortened(arguments):
     """The same command with few episodes or steps, in this process."""
-    name, words = arguments[0], _without(arguments, "--cluster", "--minutes")
+    name, words = arguments[0], _without(arguments, "--cluster", "--minutes", "--steps", *_SHORT)
     command = typer.main.get_command(app).commands.get(name)
     options = {option for parameter in command.params for option in parameter.opts} if command else set()
     words += [f"{option}={value}" for option, value in _SHORT.items() if option in options]
     if "optimal" in words:
-        words += [f"--set={change}" for change in _SMALL_COURSE]
+        words += _added(words, "--set", _SMALL_COURSE)
     if name == "train" and "--resume" in words:
         return [*words, f"--steps={2 * _STEPS}"]
     if name == "train":
-        return [*words, f"--steps={_STEPS}", *(f"--tune={change}" for change in _SHORT_RECIPE)]
+        return [*words, f"--steps={_STEPS}", *_added(words, "--tune", _SHORT_RECIPE)]
     return words
 
 
@@ -52,6 +52,12 @@ def short_film(game, replay, path, fps, start):
     """Stands in for `save_gif`, and films the last two steps."""
     assert start < len(replay.steps)
     save_gif(game, replay, path, fps, len(replay.steps) - 2)
+
+
+def _added(words, option, changes):
+    """The changes to keys that the command does not set itself."""
+    own = {word.removeprefix(f"{option}=").partition("=")[0] for word in words}
+    return [f"{option}={change}" for change in changes if change.partition("=")[0] not in own]
 
 
 def _without(words, *options):

@@ -11,7 +11,7 @@ from ..configs import RECIPES
 from ..envs.core import Game, Settings, load_game, setting
 from ..envs.core.batch import MAX_ENVS
 from ..envs.core.errors import unknown
-from ..envs.core.files import means_a_file
+from ..envs.core.files import means_a_file, user_path
 from ..envs.core.settings_files import build_settings, parse_assignments, read_toml
 
 MAX_STEPS = 10**12
@@ -123,7 +123,7 @@ def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequen
 
 def _recipe_file(game: str, given: Path) -> Path:
     if means_a_file(given):
-        return given.expanduser()
+        return user_path(given)
     named = {path.stem: path for path in sorted((RECIPES / game).glob("*.toml"))}
     if given.name.lower() not in named:
         raise unknown(f"{game} recipe", given.name, named)

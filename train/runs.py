@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from ..agents.loader import BEST_POLICY, LAST_POLICY
 from ..envs.core import UserError
+from ..envs.core.files import check_writable, user_path
 from ..envs.core.stored import read_stored, write_stored
 from ..playtest.intervals import Estimate
 
@@ -103,10 +104,10 @@ class Run:
 
     @classmethod
     def open(cls, folder: str | Path) -> "Run":
-        path = Path(folder) / "run.json"
+        path = user_path(folder) / "run.json"
         if not path.is_file():
             raise UserError(f"There is no run in {folder}: it has no {path.name}.")
-        return cls(Path(folder), read_stored(path, RunCard, "run"))
+        return cls(path.parent, read_stored(path, RunCard, "run"))
 
     def save(self) -> None:
         write_stored(self.folder / "run.json", self.card, indent=2)
@@ -116,13 +117,14 @@ def check_unused(folder: Path) -> None:
     """Hidden files do not count: they are the lock, and drafts of a run that was killed as it began."""
     if folder.is_file() or any(folder.glob("[!.]*")):
         raise UserError(f"{folder} is not empty, and a run never overwrites. Use --resume, or another --out.")
+    check_writable(folder / "run.json")
 
 
 def default_folder(game: str, resume: bool) -> Path:
     """The first free one of runs/GAME, runs/GAME-2, ..., or to resume, the one before it."""
     last = folder = DEFAULT_HOME / game
     number = 1
-    while folder.exists():
+    while folder.exists() or folder.is_symlink():
         number += 1
         last, folder = folder, DEFAULT_HOME / f"{game}-{number}"
     return last if resume else folder

@@ -91,4 +91,4 @@ def save_page(world: World, path: str | os.PathLike[str], event: int | None = No
         "hoards": _hoards(world),
         "start": event,
     }
-    write_page(Path(path).expanduser(), Path(__file__).with_name("world.html"), data, world=world, told=told)
+    write_page(path, Path(__file__).with_name("world.html"), data, world=world, told=told)

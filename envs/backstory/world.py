@@ -236,10 +236,10 @@ class World(Part):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "World":
         """Read what `save` or `freebooter chronicle --out` wrote. A damaged file raises `UserError`."""
-        return read_stored(Path(path).expanduser(), cls, "Backstory world")
+        return read_stored(Path(path), cls, "Backstory world")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_stored(Path(path).expanduser(), self)
+        write_stored(Path(path), self)
 
     @property
     def powers(self) -> dict[str, Faction | Band]:

@@ -1,17 +1,49 @@
 """The one error for a user's mistake, and the wording that its messages share."""
 
 import difflib
+import re
+import reprlib
 from collections.abc import Iterable
 from importlib.util import find_spec
 from numbers import Integral
+
+_LONGEST_ECHO = 80  # Letters of one value that a message repeats.
+_LONGEST_WORD, _LONGEST_MESSAGE = 240, 1500  # A word may be a path.
 
 
 class UserError(ValueError):
     """Bad input. The message names the cause, and the command line prints it with no traceback."""
 
+    def __str__(self) -> str:
+        return brief(super().__str__())
+
 
 class MissingExtra(UserError, ImportError):
     """A feature's optional packages are not installed."""
+
+
+class _Echo(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        """Python refuses to write out a number with thousands of digits."""
+        return super().repr_int(x, level) if x.bit_length() < 1000 else "a number with hundreds of digits"
+
+
+def echo(value: object) -> str:
+    """A short `repr` of what a user gave, for a message. It is quick however large the value is."""
+    writer = _Echo()
+    writer.maxlevel, writer.maxstring, writer.maxother = 3, _LONGEST_ECHO, _LONGEST_ECHO
+    return _cut(writer.repr(value), _LONGEST_ECHO)
+
+
+def brief(message: str) -> str:
+    """A message without the middle of any very long word, or of the whole if it is still very long."""
+    words = re.sub(r"\S+", lambda word: _cut(word[0], _LONGEST_WORD), _cut(message, 10 * _LONGEST_MESSAGE))
+    return _cut(words, _LONGEST_MESSAGE)
+
+
+def _cut(text: str, most: int) -> str:
+    end = (most - len("...")) // 2
+    return text if len(text) <= most else f"{text[:end]}...{text[-end:]}"
 
 
 def require_extra(extra: str, *packages: str) -> None:
@@ -26,14 +58,15 @@ def require_extra(extra: str, *packages: str) -> None:
 def unknown(what: str, name: object, known: Iterable[str]) -> UserError:
     """The error for a name that does not exist, with the nearest one that does."""
     names = list(known)
-    nearest = difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0.5)
+    written = name[:_LONGEST_ECHO] if isinstance(name, str) else echo(name)
+    nearest = difflib.get_close_matches(written.lower(), names, n=1, cutoff=0.5)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     choices = f" Choose from: {', '.join(names)}." if 0 < len(names) <= 20 else ""
-    return UserError(f"Unknown {what} {name!r}.{hint}{choices}")
+    return UserError(f"Unknown {what} {echo(name)}.{hint}{choices}")
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:
     """`value` as an int from `low` to `high`, or an error that states that range."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise UserError(f"{what} must be a whole number from {low} to {high:,}, not {value!r}.")
+        raise UserError(f"{what} must be a whole number from {low} to {high:,}, not {echo(value)}.")
     return int(value)

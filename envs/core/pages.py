@@ -4,6 +4,7 @@ import base64
 import gzip
 import io
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from PIL import Image
 
 from . import canvas as palette
 from .canvas import Canvas, Placed
-from .files import write_text
+from .files import MEGABYTE, PathLike, write_text
 from .shapes import Shape, font, tag
 
 _SHARED = Path(__file__).with_name("web")
@@ -74,7 +75,17 @@ class Reel:
         return self._known[key]
 
 
-def write_page(path: Path, template: Path, data: Any = None, **fields: Any) -> None:
+def page_tab(path: Path) -> str | None:
+    """The word in the heading of one of our pages, such as Playtest or Replay. `None` for any other file."""
+    if not path.is_file():
+        return None
+    with path.open(encoding="utf-8", errors="replace") as file:
+        head = file.read(MEGABYTE)
+    tab = re.search(r'<span class="tab">(\w+)<', head)
+    return tab[1] if tab and "font-family: Pictures;" in head else None
+
+
+def write_page(path: PathLike, template: Path, data: Any = None, **fields: Any) -> None:
     """Fill in a template that extends `page.html`. Its script gets `data` from `unpack()`."""
     templates = Environment(
         loader=FileSystemLoader([template.parent, _SHARED]),

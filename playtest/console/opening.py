@@ -4,11 +4,11 @@ import math
 import os
 import secrets
 from collections.abc import Sequence
-from pathlib import Path
 
 from ...agents import load_agent
 from ...agents.loader import best_bot, is_reference
 from ...envs.core import ConfigLike, Game, UserError, game_names, load_game
+from ...envs.core.files import check_writable, user_path
 from ..evaluation import evaluate
 from ..lineups import AgentLike, around, labelled
 from ..replays import Replay
@@ -33,10 +33,12 @@ def new_game(
 
     Where the rules seat one, opponents get seats of their own. If the game has none, they play the same seed.
     """
-    game, out = load_game(game), Path(out).expanduser() if out else None
+    game, out = load_game(game), user_path(out) if out else None
     rules, seed = game.configure(config, seat=seat), secrets.randbelow(_SEEDS) if seed is None else seed
     if out and out.exists():
         raise UserError(f"{out} exists already. Add --resume to go on with it, or choose another --out.")
+    if out:
+        check_writable(out)
     if opponents and rules.seats == 1 < game.most_seats:
         rules = game.configure(rules, [f"seats={1 + len(labelled(opponents))}"])
     sitting = Sitting(game, rules, _lineup(opponents, seat, rules.seats), seat, seed)
@@ -52,7 +54,7 @@ def resumed_game(
     out: str | os.PathLike[str] | None = None,
 ) -> Console:
     """Play on in the same file, or in `out`. Other `opponents` may take over."""
-    path, out = Path(path).expanduser(), Path(out).expanduser() if out else None
+    path, out = user_path(path), user_path(out) if out else None
     saved = Replay.load(path)
     if saved.player is None:
         raise UserError(f"{path} is a replay in which no person played. `freebooter watch` shows it.")
@@ -68,6 +70,7 @@ def resumed_game(
             raise UserError(f"{path} was played against {name}. A file imports nothing, so give --opponents.")
     if out and out.exists() and not out.samefile(path):
         raise taken(out)
+    check_writable(out or path)
     lineup = _lineup(opponents, saved.player, rules.seats)
     sitting = Sitting(game, rules, lineup, saved.player, saved.seed, saved.steps)
     if not all(map(math.isclose, sitting.scores, saved.scores)):

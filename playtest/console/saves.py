@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from ...envs.core import UserError
+from ...envs.core.files import user_path
 from ..replays import Replay
 
 FOLDER = Path("saves")
@@ -49,7 +50,7 @@ class Saves:
 
     def copy(self, replay: Replay, name: str) -> Path:
         """A copy under the person's own name for it, which later moves leave alone."""
-        path = Path(name if name.lower().endswith(".json") else f"{name}.json").expanduser()
+        path = user_path(name if name.lower().endswith(".json") else f"{name}.json")
         if not self._write(path, replay):
             raise taken(path)
         return path

@@ -41,7 +41,7 @@ def test_a_name_in_a_saved_world_cannot_drive_the_terminal(cli, tmp_path):
         (("chronicle", "--find", "truce then tresure"), "Did you mean 'treasure'"),
         (("chronicle", "--find", "war:spite"), "circumstance"),
         (("chronicle", "--find", "war then"), "Events are"),
-        (("chronicle", "--find", "war", "--within", -1), "within must be"),
+        (("chronicle", "--find", "war then truce", "--within", -1), "within must be"),
         (("chronicle", "--tries", 5), "go with --find"),
     ],
 )
