@@ -1,10 +1,21 @@
 """Agents: scripted bots, trained policies, and users' own."""
 
 from ..envs.core import Agent, Context
+from ..envs.core.seated import AgentError
 from .export import export_onnx
 from .loader import agent_names, load_agent
 from .network import Network
 from .policy import Policy
 from .sb3 import from_sb3
 
-__all__ = ["Agent", "Context", "Network", "Policy", "agent_names", "export_onnx", "from_sb3", "load_agent"]
+__all__ = [
+    "Agent",
+    "AgentError",
+    "Context",
+    "Network",
+    "Policy",
+    "agent_names",
+    "export_onnx",
+    "from_sb3",
+    "load_agent",
+]

@@ -9,21 +9,21 @@ from ..envs.core import Context, Game, UserError
 
 
 def fallback_actions(game: Game, masks: np.ndarray) -> np.ndarray:
-    """Each row's first legal fallback, or where those are banned, its first legal action."""
-    order = np.array([*game.fallbacks, *range(len(game.actions))])
-    return order[masks[:, order].argmax(axis=1)]
+    """For each row, the action that would be played in place of an illegal one."""
+    return game.stand_ins[masks[:, game.stand_ins].argmax(axis=1)]
 
 
 class BatchAgent(ABC):
     batched = True
 
-    def __init__(self, description: str, observation_size: int, action_count: int) -> None:
-        self._description, self._sizes = description, (observation_size, action_count)
+    def __init__(self, description: str, game: Game) -> None:
+        self._description, self.game = description, game
 
     def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
         """One observation gives an int, and a batch gives an array."""
         obs, mask = np.asarray(obs, np.float32), np.asarray(mask)
-        fields, actions = self._sizes
+        layout, actions = self.game.layout, len(self.game.actions)
+        fields = len(layout.names)
         if obs.ndim not in (1, 2) or obs.shape[-1] != fields or mask.shape != (*obs.shape[:-1], actions):
             raise UserError(
                 f"{self._description} takes observations of {fields} numbers and masks of {actions}, "
@@ -33,8 +33,17 @@ class BatchAgent(ABC):
         masks = np.ascontiguousarray(mask.reshape(-1, actions) != 0).view(np.int8)
         if not masks.any(axis=1).all():
             raise UserError("A mask has no legal action.")
-        if context is not None and len(context.keys) != len(rows):
-            raise UserError(f"The context has {len(context.keys)} rows, and the observations {len(rows)}.")
+        # A bot may index by what it sees, and a network answers anything, even NaN.
+        if not (inside := (rows >= layout.low) & (rows <= layout.high)).all():
+            row, field = np.argwhere(~inside)[0]
+            raise UserError(
+                f"{self._description} needs {self.game.name}'s own observations, and this is outside their "
+                f"space: {layout.names[field]} is {rows[row, field] * layout.scales[field]:g}."
+            )
+        if context is not None and context.game.name != self.game.name:
+            raise UserError(f"{self._description} plays {self.game.name}, and the context is another game's.")
+        if context is not None and len(context.tables) != len(rows):
+            raise UserError(f"The context has {len(context.tables)} rows, and the observations {len(rows)}.")
         chosen = self.choose(rows, masks, context)
         return int(chosen[0]) if obs.ndim == 1 else chosen
 

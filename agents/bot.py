@@ -1,7 +1,6 @@
 """Runs a scripted bot, written as one rule, over a whole batch in one compiled call."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from ..envs.core import (
     GameConfig,
     Mask,
     Stream,
-    UserError,
     below,
     mix,
     rule,
@@ -24,8 +22,8 @@ from ..envs.core import (
 from ..envs.core.batch import make_setup
 from ..envs.core.calls import address_of
 from ..envs.core.chance import check_seed
-from ..envs.core.compiling import kernel
-from ..envs.core.driver import layouts, made_legal
+from ..envs.core.compiling import follow_edits, kernel, kernel_factory
+from ..envs.core.driver import layouts, stand_in
 from .base import BatchAgent
 from .desk import FROM_EPISODE
 
@@ -44,14 +42,20 @@ def random(seen: Any, mask: Mask, config: Any, dice: Stream) -> int:
     return 0
 
 
-@cache
+@kernel_factory
 def _bot_kernel(game: Game, bot: BotRule) -> Callable[..., None]:
-    observation_dtype, fallbacks = game.layout.dtype, tuple(map(int, game.fallbacks))
-
+    observation_dtype, stand_ins = game.layout.dtype, game.stand_ins
     scales, width, count = game.layout.scales, len(game.layout.names), len(game.actions)
 
     def choose(
-        observations: Any, masks: Any, keys: Any, salt: int, setups: Any, unscaled: Any, chosen: Any
+        observations: Any,
+        masks: Any,
+        keys: Any,
+        salt: int,
+        lenient: int,
+        setups: Any,
+        unscaled: Any,
+        chosen: Any,
     ) -> None:
         seen, dice = unscaled.view(observation_dtype)[0], scratch(Stream)
         for row in range(len(keys)):
@@ -59,17 +63,25 @@ def _bot_kernel(game: Game, bot: BotRule) -> Callable[..., None]:
                 unscaled[field] = observations[unsigned(row * width + field)] * scales[field]
             start(dice, keys[row] if salt == FROM_EPISODE else mix(salt, keys[row]))
             mask = masks[row * count : (row + 1) * count]
-            chosen[row] = made_legal(bot(seen, mask, setups[0].config, dice), mask, fallbacks)
+            chosen[row] = action = bot(seen, mask, setups[0].config, dice)
+            if lenient and 0 <= action < count and not mask[action]:
+                chosen[row] = stand_in(mask, stand_ins)
 
     return kernel(choose, f"{game.name}-{bot.__name__}", *layouts(game))
 
 
 class Bot(BatchAgent):
-    """With a context its chance comes from the episode, and without one from its own `seed`."""
+    """A compiled rule `(seen, mask, config, dice)` as an agent.
+
+    With a context, its chance comes from the episode and it reads the rules that are being played. Without
+    one it has its own `seed` and `config`. A bot need not know of bans: where something other than the
+    rules may have masked its choice, a fallback is chosen for it. Its other illegal actions are counted.
+    """
 
     def __init__(self, game: Game, bot: BotRule, config: GameConfig, seed: int = 0) -> None:
-        super().__init__(f"A {game.name} bot", len(game.layout.names), len(game.actions))
-        self.game, self.rule, self.config = game, bot, config
+        super().__init__(f"A {game.name} bot", game)
+        follow_edits()
+        self.rule, self.config = bot, config
         self._seed, self._choices = check_seed(seed), 0
         self._setups = make_setup(game, config)
 
@@ -80,26 +92,20 @@ class Bot(BatchAgent):
         return Bot, (self.game, self.rule, self.config, self._seed), {"_choices": self._choices}
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
-        layout, count = self.game.layout, len(masks)
-        # A bot may index by what it sees, and compiled code does not check bounds.
-        if not ((observations >= layout.low) & (observations <= layout.high)).all():
-            raise UserError(
-                f"A bot needs {self.game.name}'s own observations, and this is outside their space."
-            )
         if context is None:
-            keys, salt = np.arange(self._choices, self._choices + count), self._seed
-            self._choices += count
+            first, self._choices = self._choices, self._choices + len(masks)
+            given = np.arange(first, self._choices), self._seed, 1, self._setups
         else:
-            keys, salt = context.keys, FROM_EPISODE
-        arguments = self._arguments(observations.reshape(-1), masks.reshape(-1), keys, salt)
-        _bot_kernel(self.game, self.rule)(*arguments)
-        return arguments[-1]
+            lenient = bool(context.config.banned) or masks.tobytes() != context.masks.tobytes()
+            given = context.keys, FROM_EPISODE, int(lenient), context.setups
+        unscaled, chosen = np.empty(observations.shape[1], np.float32), np.empty(len(masks), np.int64)
+        _bot_kernel(self.game, self.rule)(
+            observations.reshape(-1), masks.reshape(-1), *given, unscaled, chosen
+        )
+        return chosen
 
     def address(self) -> int:
         """For `ask_bot`."""
-        arguments = self._arguments(np.zeros(0, np.float32), np.zeros(0, np.int8), np.zeros(0, np.int64), 0)
+        reals, numbers = np.zeros(0, np.float32), np.zeros(0, np.int64)
+        arguments = reals, np.zeros(0, np.int8), numbers, 0, 0, self._setups, reals, numbers
         return address_of(_bot_kernel(self.game, self.rule), *arguments)
-
-    def _arguments(self, observations: Any, masks: Any, keys: Any, salt: int) -> tuple[Any, ...]:
-        unscaled = np.empty(len(self.game.layout.names), np.float32)
-        return observations, masks, keys, salt, self._setups, unscaled, np.empty(len(keys), np.int64)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..envs.core import rule
+from ..envs.core import UserError, rule
 from ..envs.core.batch import Batch
 from ..envs.core.calls import address_of, call_at
 from ..envs.core.driver import driver
@@ -52,9 +52,12 @@ def advance_table(desk: Desk, row: int, task: int) -> None:
 
 
 @rule
-def ask_bot(desk: Desk, row: int, column: int, bot: int) -> int:
-    """`bot` is a `Bot`'s address."""
+def ask_bot(desk: Desk, row: int, column: int, bot: int, lenient: bool) -> int:
+    """`bot` is a `Bot`'s address. If `lenient`, its choice is made legal."""
     desk.key[0] = desk.slots[row, column].key
     seen, mask = desk.observations[row, column], desk.masks[row, column]
-    call_at(bot, (seen, mask, desk.key, np.int64(FROM_EPISODE), desk.setups, desk.unscaled, desk.action))
+    salt, mends = np.int64(FROM_EPISODE), np.int64(lenient)
+    call_at(bot, (seen, mask, desk.key, salt, mends, desk.setups, desk.unscaled, desk.action))
+    if not 0 <= desk.action[0] < len(mask):
+        raise UserError("A bot chose a number that is no action.")
     return desk.action[0]

@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from ..envs.core import Agent, BotRule, ConfigLike, Game, GameConfig, UserError, load_game
-from ..envs.core.agent import as_agent
 from ..envs.core.errors import unknown, whole_number
 from ..envs.core.files import means_a_file
 from ..envs.core.registry import import_attribute
+from ..envs.core.seated import AgentError, Seated, cause_of
+from . import sb3_files
 from .bot import Bot, random
 from .champions import champion_file, load_champion
 from .policy import Policy
+from .sb3 import from_sb3
 from .search import DEFAULT_BUDGET, Search
 from .skill import DIFFICULTIES, Lapsing, check_skill
 
@@ -61,9 +63,9 @@ def load_agent(
 ) -> Agent:
     """The agent called `name`, for `seat` under the rules in `config`.
 
-    `name` is a bot, `champion`, `search:BUDGET:DEPTH`, a policy file, a run folder (for its best policy), or
-    `module:attr`. That may be an agent, a function `(obs, mask)`, or a class, which is given those of
-    `game`, `config`, `seed` and `seat` that it asks for.
+    `name` is a bot, `champion`, `search:BUDGET:DEPTH`, a policy file, a run folder (for its best policy),
+    `sb3:model.zip` or `module:attr`. That may be an agent, a function `(obs, mask)`, or a class, which is
+    given those of `game`, `config`, `seed` and `seat` that it asks for.
 
     `skill`, from 0 to 1, weakens the champion or another policy. The names `champion:0.4`, `easy`, `normal`
     and `hard` do the same.
@@ -76,13 +78,12 @@ def load_agent(
             raise UserError(f"{name} has a skill already. Ask for champion with a skill.")
         name, skill = "champion", named
     agent = _found(game, name, rules, seed, seat)
-    if isinstance(agent, Policy):
-        _warn_of_changes(str(name), agent, game.configure(rules, seat=seat))
+    warn_of_other_rules(str(name), agent, game, rules, seat)
     if skill is None:
         return agent
     if not isinstance(agent, Policy):
         raise UserError(f"Only the champion and other trained policies take a skill, and {name} is neither.")
-    beginner = Bot(game, bots(game).get("novice", game.house), rules, seed)
+    beginner = Bot(game, bots(game).get("novice", random), rules, seed)
     return agent if check_skill(skill) == 1 else Lapsing(game, agent, beginner, check_skill(skill), seed)
 
 
@@ -105,8 +106,16 @@ def _found(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: in
         from .optimal import Optimal  # Only Sailing's users load its rules.
 
         return Optimal(game, rules)  # pyright: ignore[reportArgumentType]
+    if word.startswith(sb3_files.PREFIX):
+        model, statistics = sb3_files.load_model(str(name))
+        return from_sb3(model, game, normalize=statistics, seed=seed)
     if is_reference(str(name)):
-        return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
+        try:
+            return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
+        except UserError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise AgentError(f"{name} failed as it was loaded: {cause_of(error)}") from error
     if means_a_file(path) or path.is_dir():
         return Policy.load(policy_file(path), game)
     raise unknown(f"{game.name} agent", str(name), agent_names(game))
@@ -119,8 +128,13 @@ def policy_file(path: Path) -> Path:
     return path / BEST_POLICY if path.is_dir() else path
 
 
-def _warn_of_changes(name: str, policy: Policy, rules: GameConfig) -> None:
-    now, known = rules.model_dump(mode="json"), [policy.card.config, *policy.card.other_configs]
+def warn_of_other_rules(name: str, agent: Any, game: Game, rules: GameConfig, seat: int) -> None:
+    """Say so if `agent` is a policy that was trained under none but other rules."""
+    policy = agent.strong if isinstance(agent, Lapsing) else agent
+    if not isinstance(policy, Policy) or policy.game.name != game.name:
+        return
+    now = (game.role(rules, seat) if game.role else rules).model_dump(mode="json")
+    known = [policy.card.config, *policy.card.other_configs]
     if changes := "; ".join(min((list(_changes(then, now)) for then in known), key=len)[:3]):
         warnings.warn(f"{name} was trained under other rules ({changes}).", OtherRules, stacklevel=1)
 
@@ -134,7 +148,7 @@ def _changes(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") 
 
 
 def is_reference(name: str) -> bool:
-    """Is it a `module:attr`?"""
+    """Does it name code to run, as `module:attr` and `sb3:model.zip` do?"""
     ours = _SEARCH.fullmatch(name) or _named_skill(name) is not None
     return ":" in name and not (ours or Path(name).exists() or Path(name).drive)
 
@@ -149,4 +163,4 @@ def _users_own(reference: str, offered: Mapping[str, Any]) -> Agent:
         except TypeError as error:
             raise UserError(f"{reference} can be given only {', '.join(offered)}: {error}.") from None
         found = found(**given)
-    return as_agent(found)
+    return Seated(found, reference)

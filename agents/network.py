@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ..envs.core import Game, Scene
-from ..envs.core.compiling import kernel
+from ..envs.core.compiling import kernel, kernel_factory
 
 ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "relu": lambda values: np.maximum(values, 0),
@@ -58,7 +57,7 @@ def by_scene(networks: Sequence[Network], observations: np.ndarray) -> Iterator[
             left = left[~fits]
 
 
-@cache
+@kernel_factory
 def _affine() -> Callable[..., None]:
     def affine(inputs: Any, weights: Any, biases: Any, outputs: Any) -> None:
         width, count = len(biases), inputs.shape[1]

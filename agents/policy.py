@@ -58,8 +58,7 @@ class Policy(BatchAgent):
         recipe: dict[str, Any],
         other_configs: Sequence[dict[str, Any]] = (),
     ) -> None:
-        super().__init__(f"A {game.name} policy", len(game.layout.names), len(game.actions))
-        self.game = game
+        super().__init__(f"A {game.name} policy", game)
         self.networks = [
             replace(one, layers=[(np.array(w, "f4", order="C"), np.array(b, "f4")) for w, b in one.layers])
             for one in networks
@@ -140,7 +139,9 @@ def _read(path: Path) -> tuple[PolicyCard, list[list[Layer]]]:
         ]
     except (SafetensorError, KeyError, TypeError, AttributeError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
-        hint = " For an SB3 model, use from_sb3." if path.suffix == ".zip" else ""
+        hint = (
+            " To run an SB3 model, and the pickles in it, name it sb3:FILE." if path.suffix == ".zip" else ""
+        )
         raise UserError(f"{path} is damaged, or is no Freebooter policy ({cause}).{hint}") from None
     if not all(_sound(card, *pair) for pair in zip(card.networks, layers, strict=True)):
         raise UserError(

@@ -8,7 +8,7 @@ while the best first action is in doubt, and to longer plans once it is not.
 import math
 import threading
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -16,8 +16,8 @@ import numpy as np
 from ..envs.core import Array, Context, Game, GameConfig, Record, UserError, copy_into, mix, rule
 from ..envs.core.batch import Batch
 from ..envs.core.calls import address_of, call_at
-from ..envs.core.compiling import kernel
-from ..envs.core.driver import LOOK, STEP, layouts, resampler
+from ..envs.core.compiling import kernel, kernel_factory
+from ..envs.core.driver import LOOK, STEP, driver, layouts, resampler
 from ..envs.core.errors import whole_number
 from ..envs.core.records import clear, dtype_of
 from .base import BatchAgent
@@ -83,7 +83,7 @@ def _play(study: Study, plan: Plan, to_horizon: bool) -> None:
         slot.ending == 0 and episode.clock < study.notes[0].horizon and (to_horizon or played < plan.length)
     ):
         planned = played < plan.length and slot.mask[plan.actions[played]]
-        slot.action = plan.actions[played] if planned else ask_bot(desk, 0, 0, study.house)
+        slot.action = plan.actions[played] if planned else ask_bot(desk, 0, 0, study.house, True)
         advance_table(desk, 0, STEP)
         played += 1
 
@@ -117,7 +117,7 @@ def _extend(study: Study, parent: Plan, budget: int) -> None:
     _play(study, parent, False)
     if desk.slots[0, 0].ending != 0 or desk.states[0].episode.clock >= notes.horizon:
         return
-    usual = ask_bot(desk, 0, 0, study.house)
+    usual = ask_bot(desk, 0, 0, study.house, True)
     for action in range(count):
         study.choices[action] = desk.slots[0, 0].mask[action]
     # From a random action on, so that a budget too small for all of them favours none.
@@ -198,7 +198,7 @@ def _comes_before(plan: Plan, other: Plan) -> bool:
     return _bound(plan, 0.0, 0.0) > _bound(other, 0.0, 0.0)
 
 
-@cache
+@kernel_factory
 def _search_kernel(game: Game) -> Callable[..., None]:
     def search(study: Study, roots: Any, seats: Any, keys: Any, budget: int, depth: int, chosen: Any) -> None:
         notes, own = study.notes[0], study.plans[0]
@@ -209,7 +209,7 @@ def _search_kernel(game: Game) -> Callable[..., None]:
             study.seat[0] = study.desk.slots[0, 0].seat = seats[row]
             notes.key, notes.horizon, notes.plans = keys[row], roots[row].episode.clock + depth, 1
             _deal(study, 0)
-            own.actions[0], legal = ask_bot(study.desk, 0, 0, study.house), 0
+            own.actions[0], legal = ask_bot(study.desk, 0, 0, study.house, True), 0
             for action in range(len(study.choices)):
                 legal += int(study.desk.slots[0, 0].mask[action])
             while legal > 1 and notes.spent + 2 <= budget and _improve(study, budget):
@@ -225,16 +225,12 @@ class Planner(BatchAgent):
     slow = True  # Runners give it few episodes at a time.
 
     def __init__(self, name: str, game: Game, config: GameConfig) -> None:
-        super().__init__(name, len(game.layout.names), len(game.actions))
-        self.game, self.config = game, config
+        super().__init__(name, game)
+        self.config = config
 
     def roots(self, context: Context | None) -> Any:
         if context is None:
             raise UserError(f"{self._description} plans: call act(obs, mask, env.unwrapped.context()).")
-        if not isinstance(context.config, self.game.config):
-            raise UserError(
-                f"This {self._description} plays {self.game.name}, and the context is another game's."
-            )
         return context.states()
 
 
@@ -249,14 +245,14 @@ class Search(Planner):
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
         roots, chosen = self.roots(context), np.zeros(len(masks), np.int64)
         assert context is not None
-        study = _study(self.game, context.config, self.budget, threading.get_ident())
+        study = _study(self.game, context.config, self.budget, threading.get_ident(), driver(self.game))
         _search_kernel(self.game)(study, roots, context.seats, context.keys, self.budget, self.depth, chosen)
         return chosen
 
 
 @lru_cache(maxsize=8)
-def _study(game: Game, config: GameConfig, budget: int, _thread: int) -> Study:
-    """Room to work in, which each decision starts afresh."""
+def _study(game: Game, config: GameConfig, budget: int, _thread: int, _driver: Any) -> Study:
+    """Room to work in, which each decision starts afresh. Each thread has its own, as do edited rules."""
     batch = Batch(game, config, 1, [0])
     batch.slots["watched"] = True  # PettingZoo also asks a seat that is not on turn.
     desk, cell = open_desk(batch), np.zeros(1, np.int64)

@@ -1,19 +1,20 @@
 """Difficulty: a strong agent that has lapses, in which it makes a beginner's mistakes."""
 
-from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
-from ..envs.core import Context, Game, Stream, UserError, mix, scratch, start, uniform
-from ..envs.core.compiling import kernel
+from ..envs.core import Context, Game, GameConfig, UserError
+from ..envs.core.driver import STEP
+from ..envs.core.learner import Learner
 from .base import BatchAgent, fallback_actions
+from .bot import Bot
+from .rolls import Rolls, rolls_of
 
 DIFFICULTIES = {"easy": 0.3, "normal": 0.6, "hard": 0.85}
 _DAWDLES_BELOW, _MOST_DAWDLING = 0.2, 0.35
-_SPELL = 8  # Decisions, when there is no context to tell the game's clock.
+_TABLES, _STEPS = 16, 300  # Of the house's play, in which the clock is looked for.
 _LAPSES = 7  # Salts the keys, which are also the beginner's own chance.
 
 
@@ -25,15 +26,22 @@ def check_skill(skill: object) -> float:
     return float(skill)
 
 
-@cache
-def _roller() -> Callable[..., None]:
-    def roll(keys: Any, salt: int, rolls: Any) -> None:
-        dice = scratch(Stream)
-        for row in range(len(keys)):
-            start(dice, mix(keys[row], salt))
-            rolls[row] = uniform(dice)
-
-    return kernel(roll, "skill")
+@lru_cache(maxsize=16)
+def _clock_of(game: Game, config: GameConfig) -> tuple[int | None, float]:
+    """The observed field that changes just when the clock moves, if any, and the decisions in a tick."""
+    learner, house = Learner(game, config, _TABLES, 0, None), Bot(game, game.house, config)
+    observations, masks = learner.reset(np.arange(_TABLES), np.arange(_TABLES))
+    clocks, decisions, ticks = learner.batch.states["episode"]["clock"], 0, 0
+    follows = np.ones(observations.shape[1], bool)
+    for _ in range(_STEPS):
+        before, then = observations, clocks.copy()
+        learner.batch.tasks[:], learner.batch.actions[:, 0] = STEP, house.choose(before, masks, None)
+        observations, masks = learner.advance()
+        going_on = learner.slots["ending"] == 0
+        ticked = (clocks != then)[going_on]
+        follows &= ((observations != before)[going_on] == ticked[:, None]).all(axis=0)
+        decisions, ticks = decisions + len(ticked), ticks + int(ticked.sum())
+    return int(follows.argmax()) if ticks and follows.any() else None, max(decisions / max(ticks, 1), 1)
 
 
 class Lapsing(BatchAgent):
@@ -43,25 +51,34 @@ class Lapsing(BatchAgent):
     it also lets some ticks go by, with the game's fallback: it sails on, leaves, flees or passes.
     """
 
-    def __init__(self, game: Game, strong: BatchAgent, beginner: BatchAgent, skill: float, seed: int) -> None:
-        super().__init__(f"A {game.name} agent", len(game.layout.names), len(game.actions))
+    def __init__(self, game: Game, strong: BatchAgent, beginner: Bot, skill: float, seed: int) -> None:
+        super().__init__(f"A {game.name} agent", game)
         self.strong, self.beginner, self.skill = strong, beginner, skill
-        self._game, self._seed, self._calls = game, seed, 0
+        self._own_rolls, self._calls = Rolls(seed), 0
+        self._clocks = self._held = np.zeros(0)  # By row, where there is no context.
 
-    def _rolls(self, count: int, context: Context | None) -> np.ndarray:
-        rolls = np.empty(count)
-        if context is None:
-            _roller()(np.arange(count), mix(self._seed, self._calls // _SPELL) >> 1, rolls)
-            self._calls += 1
-        else:
-            _roller()(context.tick_keys, _LAPSES, rolls)
+    def _rolls(self, observations: np.ndarray, context: Context | None) -> np.ndarray:
+        """Each row's roll for this tick. Without a context, the ticks are read from the observations."""
+        if context is not None:
+            return rolls_of(context.tick_keys, _LAPSES)
+        field, decisions = _clock_of(self.game, self.beginner.config)
+        clocks = (
+            np.full(len(observations), self._calls // decisions) if field is None else observations[:, field]
+        )
+        rolls = self._own_rolls.next(len(clocks), None)
+        if len(clocks) == len(self._clocks):
+            rolls = np.where(clocks == self._clocks, self._held, rolls)
+        self._clocks, self._held, self._calls = clocks.copy(), rolls, self._calls + 1
         return rolls
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
         # One roll decides both, so more skill only ever takes mistakes away.
-        rolls, dawdling = self._rolls(len(masks), context), _MOST_DAWDLING * (1 - self.skill / _DAWDLES_BELOW)
+        rolls, dawdling = (
+            self._rolls(observations, context),
+            _MOST_DAWDLING * (1 - self.skill / _DAWDLES_BELOW),
+        )
         sharp, idle = rolls < self.skill, rolls >= 1 - dawdling
-        chosen = fallback_actions(self._game, masks)
+        chosen = fallback_actions(self.game, masks)
         for agent, its_turn in ((self.strong, sharp), (self.beginner, ~sharp & ~idle)):
             if len(rows := np.flatnonzero(its_turn)):
                 chosen[rows] = agent.choose(observations[rows], masks[rows], context and context.part(rows))

@@ -34,10 +34,10 @@ def command(
     ] = None,
 ) -> None:
     """Watch one episode in the terminal, or save it."""
+    from ..agents.seating import around
     from ..envs.core import UserError
     from ..playtest import Replay, record_replay
     from ..playtest.films import game_of, save_gif, save_page, screens
-    from ..playtest.lineups import around
 
     saves_replay = out is not None and out.suffix.lower() == ".json"
     check_out(out, (".html", ".gif", ".json"), "replay" if saves_replay else None)

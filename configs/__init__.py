@@ -5,3 +5,6 @@ from pathlib import Path
 PRESETS = Path(__file__).parent / "rules"
 PLANS = Path(__file__).parent / "playtest"
 RECIPES = Path(__file__).parent / "train"
+
+# Where evaluations start by default. An env that is given a small seed, or none, never gets this far.
+EVALUATION_SEED = 10**15

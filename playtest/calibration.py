@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from ..agents import load_agent
+from ..agents.seating import AgentLike, around
+from ..configs import EVALUATION_SEED
 from ..envs.core import ConfigLike, Game, GameConfig, UserError, load_game
 from ..envs.core.chance import seed_range
 from ..envs.core.errors import whole_number
+from ..envs.core.seated import label
 from .evaluation import MAX_EPISODES
 from .intervals import Estimate, share_of
-from .lineups import AgentLike, around, label
 from .metrics import win_shares
 from .workers import Match, Progress, Workers
 
@@ -32,6 +34,8 @@ class Calibration:
     seed: int
     seat: int
     config: dict[str, Any]
+    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
+    cut_off: int  # Episodes that the step limit ended.
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -79,7 +83,7 @@ def calibrate(
     win_rate: float,
     *,
     episodes: int = 2000,
-    seed: int = 0,
+    seed: int = EVALUATION_SEED,
     config: ConfigLike = None,
     seat: int = 0,
     jobs: int = 1,
@@ -134,4 +138,6 @@ def calibrate(
         seed=int(seed),
         seat=seat,
         config=rules.model_dump(mode="json"),
+        illegal_actions=workers.illegal_actions,
+        cut_off=workers.cut_off,
     )

@@ -9,12 +9,15 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from ..agents.loader import best_bot
+from ..agents.seating import AgentLike, around
+from ..configs import EVALUATION_SEED
 from ..envs.core import ConfigLike, Game, GameConfig, UserError, load_game
 from ..envs.core.chance import seed_range
 from ..envs.core.errors import whole_number
+from ..envs.core.seated import label
 from ..envs.core.settings_files import build_settings, leaves
 from .intervals import Estimate, shared
-from .lineups import AgentLike, around, label
 from .matches import Results
 from .metrics import Sample, samples
 from .workers import Match, Progress, Workers
@@ -47,6 +50,8 @@ class Comparison:
     episodes: int
     changes: dict[str, list[Any]]  # Each setting that differs, in a and in b.
     metrics: list[Difference]
+    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
+    cut_off: int  # Episodes that the step limit ended.
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -67,6 +72,8 @@ class Sweep:
     seed: int
     episodes: int
     points: list[SweepPoint]
+    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
+    cut_off: int  # Episodes that the step limit ended.
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -77,18 +84,19 @@ def compare(
     a: ConfigLike,
     b: ConfigLike,
     *,
-    agent: AgentLike = "expert",
+    agent: AgentLike = None,
     opponents: Any = None,
     seat: int = 0,
     episodes: int = 1000,
-    seed: int = 0,
+    seed: int = EVALUATION_SEED,
     paired: bool = True,
     jobs: int = 1,
     cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Play `agent` under both configs. Unless `paired`, b takes the seeds that follow a's."""
+    """Play `agent`, by default the best bot, under both configs. Unless `paired`, b has later seeds."""
     game = load_game(game)
+    agent = best_bot(game) if agent is None else agent
     configs = [game.configure(config, seat=seat) for config in (a, b)]
     whole_number("episodes", episodes, MIN_EPISODES, MAX_EPISODES)
     seeds = [seed_range(seed, episodes), seed_range(seed if paired else seed + episodes, episodes)]
@@ -96,7 +104,8 @@ def compare(
         first, second = _measured(game, configs, seeds, agent, opponents, seat, workers)
     before, after = ({key: value for key, _, value in leaves(config)} for config in configs)
     changes = {key: [value, after[key]] for key, value in before.items() if value != after[key]}
-    return Comparison(game.name, label(agent), seat, seed, episodes, changes, differences(first, second))
+    asked = game.name, label(agent), seat, seed, episodes
+    return Comparison(*asked, changes, differences(first, second), workers.illegal_actions, workers.cut_off)
 
 
 def sweep(
@@ -105,17 +114,18 @@ def sweep(
     values: Sequence[Any],
     *,
     config: ConfigLike = None,
-    agent: AgentLike = "expert",
+    agent: AgentLike = None,
     opponents: Any = None,
     seat: int = 0,
     episodes: int = 1000,
-    seed: int = 0,
+    seed: int = EVALUATION_SEED,
     jobs: int = 1,
     cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Sweep:
     """Play `agent` on the same seeds at each value of one setting."""
     game = load_game(game)
+    agent = best_bot(game) if agent is None else agent
     if not 2 <= len(values) <= MAX_VALUES:
         raise UserError(f"A sweep takes 2 to {MAX_VALUES} values, not {len(values)}.")
     configs = [
@@ -132,7 +142,9 @@ def sweep(
         )
         for value, own in zip(values, measured, strict=True)
     ]
-    return Sweep(game.name, label(agent), key, seed, episodes, points)
+    return Sweep(
+        game.name, label(agent), key, seed, episodes, points, workers.illegal_actions, workers.cut_off
+    )
 
 
 def parse_sweep(text: str) -> tuple[str, list[Any]]:

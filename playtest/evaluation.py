@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ..agents.seating import AgentLike, around, labelled
+from ..configs import EVALUATION_SEED
 from ..envs.core import ConfigLike, Game, UserError, load_game
 from ..envs.core.agent import by_seat
 from ..envs.core.chance import seed_range
 from ..envs.core.errors import whole_number
+from ..envs.core.seated import label
 from .intervals import Estimate, mean_of, rate_of
-from .lineups import AgentLike, around, label, labelled
 from .matches import Results
 from .workers import Match, Progress, Workers
 
@@ -37,6 +39,7 @@ class AgentReport:
     endings: dict[str, int]
     means: dict[str, float]  # Of the game's own numbers in the last info.
     illegal_actions: int
+    illegal_by_seat: list[int]  # Its own and its opponents'.
     regret: Regret | None  # When `optimal` is one of the agents.
 
 
@@ -49,6 +52,8 @@ class Evaluation:
     opponents: list[str]
     agents: list[AgentReport]
     config: dict[str, Any]
+    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
+    cut_off: int  # Episodes that the step limit ended.
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -59,7 +64,7 @@ def evaluate(
     agents: AgentLike | Sequence[AgentLike] | Mapping[str, AgentLike],
     *,
     episodes: int = 1000,
-    seed: int = 0,
+    seed: int = EVALUATION_SEED,
     config: ConfigLike = None,
     opponents: Any = None,
     seat: int = 0,
@@ -89,7 +94,10 @@ def evaluate(
         for (name, _), results in zip(entrants, played, strict=True)
     ]
     names = [label(agent) for agent in by_seat(opponents, seat, rules.seats).values()]
-    return Evaluation(game.name, int(seed), len(seeds), seat, names, reports, rules.model_dump(mode="json"))
+    asked = game.name, int(seed), len(seeds), seat, names
+    return Evaluation(
+        *asked, reports, rules.model_dump(mode="json"), workers.illegal_actions, workers.cut_off
+    )
 
 
 def _regret(results: Results, optimal: Results) -> Regret:
@@ -111,8 +119,9 @@ def _report(
         score=mean_of(scores),
         success_rate=rate_of(results.successes[:, seat]),
         score_minus_first=mean_of(scores - baseline),
-        endings=dict(zip(game.endings.names()[1:], counts[1:].tolist(), strict=True)),
+        endings=dict(zip(game.ending_names[1:], counts[1:].tolist(), strict=False)),
         means={field: float(summaries[field].mean()) for field in summaries.dtype.names},
         illegal_actions=int(results.illegal_actions[:, seat].sum()),
+        illegal_by_seat=results.illegal_actions.sum(axis=0).tolist(),
         regret=_regret(results, optimal) if optimal else None,
     )

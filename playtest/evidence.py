@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..envs.core import Agent, Context
-from .lineups import around, seated_outside
+from ..agents.base import fallback_actions
+from ..agents.seating import around, seated_outside
+from ..envs.core import Context
+from ..envs.core.seated import Seated
 from .playing import narrow
 from .replays import Replay, record_replay
 from .study import Entrant, Study
@@ -30,7 +32,7 @@ class Evidence:
 class _Witness:
     """Plays the evidence's seat, and notes the step of its moment."""
 
-    agent: Agent
+    agent: Seated
     evidence: Evidence
     names: Sequence[str]
     asked: int = 0
@@ -40,22 +42,23 @@ class _Witness:
     @property
     def probabilities(self) -> Any:
         """The agent's own, even where the evidence makes it play something else."""
-        return getattr(self.agent, "probabilities", None)
+        return self.agent.probabilities
 
-    def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
+    def act(self, obs: np.ndarray, mask: np.ndarray, context: Context) -> Any:
         evidence, moment, mask = self.evidence, self.evidence.moment, mask.copy()
         now = (
             self.asked == moment
             if isinstance(moment, int)
             else mask[0, np.isin(self.names, list(moment))].any()
         )
-        if now and context:
+        if now:
             self.moments.append(int(context.steps[0]))
         self.asked += 1
+        narrow(mask[0], np.isin(self.names, list(evidence.only)))
+        chosen = self.agent.ask(obs, mask, context)  # Also under a script, which its memory must follow.
         if self.asked <= len(evidence.script):
             return np.array([evidence.script[self.asked - 1]])
-        narrow(mask[0], np.isin(self.names, list(evidence.only)))
-        return self.agent.act(obs, mask, context)
+        return chosen if mask[0, chosen[0]] or not evidence.only else fallback_actions(context.game, mask)
 
 
 def record_evidence(study: Study, evidence: Evidence) -> tuple[Replay, int]:

@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from ..envs.core import Agent, Game, GameConfig
+from ..envs.core import Game, GameConfig
 from ..envs.core.batch import Batch
 from ..envs.core.driver import LOOK, SKIP, STEP
 from ..envs.core.learner import Learner
+from ..envs.core.seated import Seated
 
 ENDLESS = 30
 _GAIN = 1e-9
@@ -32,7 +33,7 @@ class Loop:
     path: tuple[int, ...]  # The seat's actions from the episode's start to the loop.
 
 
-def find_loops(game: Game, config: GameConfig, seat: int, agent: Agent, seeds: np.ndarray) -> list[Loop]:
+def find_loops(game: Game, config: GameConfig, seat: int, agent: Seated, seeds: np.ndarray) -> list[Loop]:
     """The richest instance of each cycle, over positions from the agent's play against the house."""
     found: dict[frozenset[int], Loop] = {}
     table = _Tables(game, config, seat)
@@ -47,7 +48,7 @@ def find_loops(game: Game, config: GameConfig, seat: int, agent: Agent, seeds: n
 
 
 def _positions(
-    game: Game, config: GameConfig, seat: int, agent: Agent, seed: int
+    game: Game, config: GameConfig, seat: int, agent: Seated, seed: int
 ) -> Iterator[tuple[Any, tuple[int, ...]]]:
     learner, rng, path = Learner(game, config, 1, seat, None), np.random.default_rng(seed), []
     observations, masks = learner.reset(0, seed)
@@ -58,7 +59,7 @@ def _positions(
             int(
                 rng.choice(masks[0].nonzero()[0])
                 if slips
-                else agent.act(observations, masks, learner.context())[0]
+                else agent.ask(observations, masks, learner.context())[0]
             )
         )
         learner.batch.tasks[0], learner.batch.actions[0] = STEP, path[-1]

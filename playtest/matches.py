@@ -10,11 +10,11 @@ import numpy as np
 
 from ..agents.bot import Bot
 from ..agents.desk import open_desk
-from ..envs.core import Agent, Game, GameConfig
-from ..envs.core.agent import ask_agents
+from ..envs.core import NOBODY, Agent, Context, Game, GameConfig
 from ..envs.core.batch import Batch
 from ..envs.core.driver import SKIP, STEP
 from ..envs.core.records import dtype_of
+from ..envs.core.seated import Seated, ask_agents
 from .items import Usage, item_events, item_of_action, items_of
 from .playing import COLUMNS, OUTSIDE, Course, Watch, player
 
@@ -68,12 +68,18 @@ def play_matches(
     # The driver's own house is quicker, but shows none of its steps.
     shown = [counting or (bool(only) and other == seat) for other in range(config.seats)]
     batch.slots["by_house"] = [agent is None and not show for agent, show in zip(lineup, shown, strict=True)]
-    bots = [_address(agent or Bot(game, game.house, config), game, config) for agent in lineup]
-    outside = [agent if address == OUTSIDE else None for agent, address in zip(lineup, bots, strict=True)]
+    agents = [
+        Seated(Bot(game, game.house, config), "house") if one is None else Seated(one) for one in lineup
+    ]
+    bots = [_address(agent.player, game) for agent in agents]
+    outside = [agent if address == OUTSIDE else None for agent, address in zip(agents, bots, strict=True)]
     watch = Watch(
         np.array(bots),
         seat,
         np.isin(game.action_names, list(only)),
+        bool(only),
+        game.stand_ins,
+        np.full(2, NOBODY),
         counting,
         np.flatnonzero(np.isin(game.layout.names, game.currencies)),
         item_of_action(game),
@@ -94,7 +100,13 @@ def play_matches(
             batch.order_reset(free, seeds[fresh], {name: own[fresh] for name, own in (streams or {}).items()})
             watch.counts[free], watch.courses[free] = 0, 0
         ask_agents(batch, outside, busy, desk.observations, desk.masks)
-        player(game)(desk, watch)
+        try:
+            player(game)(desk, watch)
+        except Exception as error:
+            row, asked = watch.asking.tolist()
+            if row == NOBODY:
+                raise
+            raise agents[asked].failure(error, Context(batch, np.array([row]), asked)) from error
 
         rows = np.concatenate([busy, free])
         over = batch.slots["ending"][rows].all(axis=1)
@@ -104,8 +116,8 @@ def play_matches(
     return results
 
 
-def _address(agent: Agent, game: Game, config: GameConfig) -> int:
-    return agent.address() if type(agent) is Bot and (agent.game, agent.config) == (game, config) else OUTSIDE
+def _address(agent: Any, game: Game) -> int:
+    return agent.address() if type(agent) is Bot and agent.game is game else OUTSIDE
 
 
 def _blank(game: Game, seeds: np.ndarray, seats: int) -> Results:
@@ -130,6 +142,6 @@ def _written_down(results: Results, at: np.ndarray, batch: Batch, watch: Watch, 
     results.steps[at], results.clocks[at] = episodes["steps"], episodes["clock"]
     results.scores[at], results.successes[at] = slots["score"], slots["success"]
     results.endings[at], results.summaries[at] = slots["ending"], slots["summary"]
-    results.illegal_actions[at] = courses["illegal"][:, : slots.shape[1]]
+    results.illegal_actions[at] = episodes["illegal_actions"][:, : slots.shape[1]]
     results.lead_changes[at], results.stalls[at] = courses["lead_changes"], courses["longest_stall"]
     return replace(results, usage=results.usage + Usage.of(watch.counts[rows], results.seeds[at]))

@@ -1,13 +1,12 @@
 """The compiled loop that plays tables to their end, or until an agent outside it must be asked."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from ..agents.desk import Desk, advance_table, ask_bot
 from ..envs.core import MAX_SEATS, NOBODY, Array, Game, Record, rule
-from ..envs.core.compiling import kernel
-from ..envs.core.driver import SKIP, STEP, layouts
+from ..envs.core.compiling import kernel, kernel_factory
+from ..envs.core.driver import SKIP, STEP, layouts, stand_in
 from ..envs.core.events import LOG_CAPACITY
 from ..envs.core.records import dtype_of
 
@@ -19,7 +18,6 @@ _SAME_SCORE = 1e-9
 class Course(Record):
     """How an episode went. Scores are compared each time the clock moves."""
 
-    illegal: Annotated[Array[int], MAX_SEATS]
     scores: Annotated[Array[float], MAX_SEATS]
     clock: int
     leader: int  # A seat plus 1, so that 0 is nobody yet.
@@ -32,6 +30,9 @@ class Watch(NamedTuple):
     bots: Any  # By seat.
     seat: int  # The one that `only` and `counts` are about.
     only: Any  # By action: what it must choose from, whenever one of them is legal.
+    narrows: bool  # Whether `only` has any.
+    stand_ins: Any
+    asking: Any  # The table and seat whose bot is choosing, or NOBODY: if it raises, this says whose it is.
     counting: bool
     currencies: Any  # Their places in the observation.
     item_of_action: Any
@@ -108,6 +109,9 @@ def _play_on(desk: Desk, watch: Watch, row: int) -> None:
     episode = desk.states[row].episode
     while task != SKIP:
         own, clock = slots[watch.seat], episode.clock
+        if watch.narrows and task == STEP and own.deciding and not desk.masks[row, watch.seat, own.action]:
+            episode.illegal_actions[watch.seat] += 1
+            own.action = stand_in(desk.masks[row, watch.seat], watch.stand_ins)
         chose = watch.counting and task == STEP and own.deciding and _count_choice(watch, row, own)
         purse = _purse(desk, watch, row)
         advance_table(desk, row, task)
@@ -121,12 +125,14 @@ def _play_on(desk: Desk, watch: Watch, row: int) -> None:
         over, waiting = True, False
         for seat in range(len(slots)):
             slot = slots[seat]
-            course.illegal[seat] += slot.illegal
             over &= slot.ending != 0
             if slot.deciding and watch.bots[seat] == OUTSIDE:
                 waiting = True
             elif slot.deciding:
-                slot.action = ask_bot(desk, row, seat, watch.bots[seat])
+                watch.asking[0], watch.asking[1] = row, seat
+                lenient = desk.setups[0].any_banned or (watch.narrows and seat == watch.seat)
+                slot.action = ask_bot(desk, row, seat, watch.bots[seat], lenient)
+                watch.asking[0] = NOBODY
         if watch.counting:
             _count_events(watch, row, desk.setups[0].log, len(slots))
             if over or episode.clock != course.clock:
@@ -134,7 +140,7 @@ def _play_on(desk: Desk, watch: Watch, row: int) -> None:
         task = SKIP if over or waiting else STEP
 
 
-@cache
+@kernel_factory
 def player(game: Game) -> Callable[[Desk, Watch], None]:
     def play(desk: Desk, watch: Watch) -> None:
         for row in range(len(desk.states)):

@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from ..agents.loader import bots
-from ..configs import PLANS
+from ..agents.seating import AgentLike, labelled, seated_outside
+from ..configs import EVALUATION_SEED, PLANS
 from ..envs.core import ConfigLike, Game, Settings, UserError, load_game, setting
 from ..envs.core.chance import seed_range
 from ..envs.core.errors import whole_number
@@ -16,7 +17,6 @@ from . import findings
 from .evidence import record_evidence
 from .intervals import mean_of, share_of, shared
 from .items import Item, items_of
-from .lineups import AgentLike, labelled, seated_outside
 from .loops import Loop, find_loops
 from .luck import measure_luck
 from .matches import Results
@@ -47,7 +47,7 @@ def playtest(
     extra: Sequence[AgentLike] = (),
     styles: Sequence[AgentLike] = (),
     episodes: int | None = None,
-    seed: int = 0,
+    seed: int = EVALUATION_SEED,
     config: ConfigLike = None,
     seat: int = 0,
     jobs: int = 1,
@@ -70,7 +70,7 @@ def playtest(
     with Workers(jobs, cluster, progress) as workers:
         study = Study(game, rules, seat, seed, workers)
         own_styles = dict(labelled(list(styles)))
-        named = dict([*labelled(agents), *labelled(list(extra))]) | own_styles
+        named = _each_once([*labelled(agents), *labelled(list(extra)), *labelled(list(styles))])
         entrants = [study.enter(name, agent, name in own_styles) for name, agent in named.items()]
         if not any(entrant.is_judge for entrant in entrants):
             raise UserError(
@@ -110,9 +110,19 @@ def playtest(
         mirrors=[mirror for mirror, _, _ in mirrors],
         items=[_item_report(index, item, ladder, trials) for index, item in enumerate(items_of(game))],
         config=rules.model_dump(mode="json"),
+        illegal_actions=workers.illegal_actions,
+        cut_off=workers.cut_off,
         replays=replays,
         tested=game,
     )
+
+
+def _each_once(agents: Sequence[tuple[str, AgentLike]]) -> dict[str, AgentLike]:
+    named = dict(agents)
+    for name, agent in agents:
+        if named[name] != agent:
+            raise UserError(f"Two agents are called {name}. Give them labels, as in {{'bold': agent}}.")
+    return named
 
 
 def _ladder(study: Study, entrants: Sequence[Entrant], episodes: int, slow_episodes: int) -> list[Played]:

@@ -10,15 +10,15 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
-from ..envs.core import Agent, ConfigLike, Game, GameConfig, UserError, View, load_game
-from ..envs.core.agent import ask_agents
+from ..agents.seating import AgentLike, seated_outside
+from ..envs.core import ConfigLike, Game, GameConfig, UserError, View, load_game
 from ..envs.core.batch import Batch, stream_seeds
 from ..envs.core.chance import check_seed
 from ..envs.core.driver import STEP
 from ..envs.core.errors import unknown, whole_number
+from ..envs.core.seated import Seated, ask_agents, label
 from ..envs.core.stored import read_stored, write_sealed
 from ..envs.core.table import table_view
-from .lineups import AgentLike, label, seated_outside
 
 FORMAT_VERSION = 1
 _DIGITS = 5  # Of a probability.
@@ -42,13 +42,15 @@ class Replay(BaseModel, allow_inf_nan=False):
     agents: list[str]
     player: int | None = None  # The seat that a person played. Such a replay may stop before the end.
     scores: list[float]
+    illegal_actions: list[int] = []  # By seat, if there were any.
+    cut_off: bool = False  # The step limit ended it.
     config: dict[str, Any]
     steps: list[Step] = Field(min_length=1)  # The first is the reset.
 
     @model_validator(mode="after")
     def _has_one_of_each_for_a_seat(self) -> Self:
         by_seat = [self.scores, *(step.actions for step in self.steps)]
-        by_seat += filter(None, (step.probabilities for step in self.steps))
+        by_seat += filter(None, (self.illegal_actions, *(step.probabilities for step in self.steps)))
         if not self.agents or {len(values) for values in by_seat} != {len(self.agents)}:
             raise ValueError("its agents, scores and actions are for different numbers of seats")
         return self
@@ -108,6 +110,8 @@ def record_replay(
         raise UserError(f"{rules.seats} seats take {rules.seats} agents, not {len(lineup)}.")
     agents = [seated_outside(game, rules, agent, seat) for seat, agent in enumerate(lineup)]
     names = list(labels or map(label, lineup))
+    if len(names) != len(lineup):
+        raise UserError(f"{len(lineup)} agents take {len(lineup)} labels, not {len(names)}.")
 
     def choose(batch: Batch, shown: Any) -> list[Probabilities | None]:
         ask_agents(batch, agents, ONLY_ROW, *shown)
@@ -121,14 +125,22 @@ def record_replay(
     return _played(game, rules, seed, streams or {}, names, choose)
 
 
+def outcome(batch: Batch) -> dict[str, Any]:
+    """The fields of a replay that say how its table stands."""
+    slots = batch.slots[0]
+    illegal = batch.states["episode"]["illegal_actions"][0, : len(slots)].tolist()
+    found = {"scores": slots["score"].tolist(), "cut_off": bool(slots["cut"].any())}
+    return found | {"illegal_actions": illegal if any(illegal) else []}
+
+
 def changes(before: View, view: View) -> View:
     return {key: value for key, value in view.items() if key not in before or before[key] != value}
 
 
 def _probabilities(
-    game: Game, agent: Agent, observations: np.ndarray, masks: np.ndarray
+    game: Game, agent: Seated, observations: np.ndarray, masks: np.ndarray
 ) -> Probabilities | None:
-    weigh = getattr(agent, "probabilities", None)
+    weigh = agent.probabilities
     if not callable(weigh):
         return None
     shares = np.asarray(weigh(observations, masks), float).round(_DIGITS)
@@ -166,7 +178,7 @@ def _played(
         seed=seed,
         streams=streams,
         agents=names,
-        scores=slots["score"].tolist(),
+        **outcome(batch),
         config=config.model_dump(mode="json"),
         steps=steps,
     )

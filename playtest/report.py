@@ -83,6 +83,8 @@ class Playtest:
     mirrors: list[Mirror]
     items: list[ItemReport]
     config: dict[str, Any]
+    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
+    cut_off: int  # Episodes that the step limit ended.
     replays: dict[str, Replay] = field(repr=False)
     tested: Game = field(repr=False)
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..agents.loader import bots
+from ..agents.seating import AgentLike, around, seated_outside
 from ..envs.core import Game, GameConfig
 from ..envs.core.chance import seed_range
 from .items import Usage
-from .lineups import AgentLike, around, seated
 from .matches import Results
 from .metrics import Sample, over_seats, samples, stalemates
 from .workers import Match, Workers
@@ -80,7 +80,7 @@ class Study:
         return [self.seat] if self.game.role else range(self.config.seats)
 
     def enter(self, name: str, agent: AgentLike, is_style: bool) -> Entrant:
-        slow = getattr(seated(self.game, self.config, agent, self.seat), "slow", False)
+        slow = seated_outside(self.game, self.config, agent, self.seat).slow
         is_personality = isinstance(agent, str) and agent.lower() in bots(self.game).keys() - _RANKS
         return Entrant(name, agent, slow, (is_style or is_personality) and not slow)
 

@@ -10,11 +10,12 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 from ..agents.loader import bots
+from ..agents.seating import AgentLike, around, labelled
+from ..configs import EVALUATION_SEED
 from ..envs.core import ConfigLike, Game, GameConfig, UserError, load_game
 from ..envs.core.chance import seed_range
 from ..envs.core.errors import whole_number
 from .intervals import CONFIDENCE, Estimate, share_of, shared
-from .lineups import AgentLike, around, labelled
 from .metrics import win_shares
 from .ratings import ratings
 from .workers import Match, Progress, Workers
@@ -43,6 +44,8 @@ class Tournament:
     head_to_head: dict[str, dict[str, Estimate]]  # How often the first scores more than the second.
     cycles: list[list[str]]  # Each beats the next, and the last beats the first.
     config: dict[str, Any]
+    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
+    cut_off: int  # Episodes that the step limit ended.
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -73,7 +76,7 @@ def tournament(
     agents: Sequence[AgentLike] | Mapping[str, AgentLike] | None = None,
     *,
     episodes: int = 2000,
-    seed: int = 0,
+    seed: int = EVALUATION_SEED,
     config: ConfigLike = None,
     seat: int = 0,
     jobs: int = 1,
@@ -118,6 +121,8 @@ def tournament(
         head_to_head={names[a]: {names[b]: games.outscores(a, b) for b in ranked if b != a} for a in ranked},
         cycles=[[names[player] for player in cycle] for cycle in cycles(beats)],
         config=rules.model_dump(mode="json"),
+        illegal_actions=workers.illegal_actions,
+        cut_off=workers.cut_off,
     )
 
 

@@ -34,7 +34,7 @@ def _rules_digest(halls: Halls) -> str:
     """Saved tables are raw records, which only the same layout and rules can go on with."""
     game = halls.all[0].game
     seating = tuple((hall.config.model_dump_json(), hall.num_envs, hall.seat) for hall in halls.all)
-    return fingerprint(game.state, game.reset, game.step, seating)
+    return fingerprint(game.state, game.reset, game.step, seating).digest
 
 
 def save_checkpoint(path: Path, model: Learning, halls: Halls, seed: int, progress: Progress) -> None:

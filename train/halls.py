@@ -6,8 +6,9 @@ import numpy as np
 
 from ..agents import Policy, load_agent
 from ..agents.loader import bots
-from ..envs.core import Agent, Game, GameConfig, UserError, mix
-from ..playtest.lineups import label
+from ..agents.seating import seated_outside
+from ..envs.core import Game, GameConfig, UserError, mix
+from ..envs.core.seated import Seated, label
 from .league import LeagueVecEnv
 from .recipe import Recipe
 from .runs import RunCard
@@ -42,15 +43,15 @@ class Halls:
                 hall.admit(name, agent)
         return list(halls)
 
-    def _teacher(self, hall: GameVecEnv) -> Agent | None:
+    def _teacher(self, hall: GameVecEnv) -> Seated | None:
         name = self._recipe.imitation.teacher
-        return load_agent(self._game, name, config=hall.config, seat=hall.seat) if name else None
+        return Seated(seated_outside(self._game, hall.config, name, hall.seat), warns=True) if name else None
 
     def seed(self, seed: int) -> None:
         for place, hall in enumerate(self.all):
             hall.seed(mix(seed, place) if place else seed)
 
-    def turn(self, rollout: int) -> tuple[GameVecEnv, Agent | None]:
+    def turn(self, rollout: int) -> tuple[GameVecEnv, Seated | None]:
         """The hall for this rollout, and its teacher. Rules take turns, and so do the seats under each."""
         lap, place = divmod(rollout, len(self._by_config))
         hall = self._by_config[place][lap % len(self._by_config[place])]

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..envs.core import Agent
+from ..envs.core.seated import Seated
 from .choices import cloning_loss
 from .passes import compiled
 from .ppo import Learning
 from .recipe import Imitation
 
 
-def imitate_once(model: Learning, teacher: Agent, recipe: Imitation) -> None:
+def imitate_once(model: Learning, teacher: Seated, recipe: Imitation) -> None:
     """Play one rollout and learn the teacher's actions in it. The value function learns too, for PPO."""
     buffer, agreed = model.rollout_buffer, []
     model.play(teacher)

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..agents import load_agent
-from ..envs.core import Agent, Context, Game, GameConfig
-from ..envs.core.batch import check_actions
+from ..agents.seating import seated_outside
+from ..envs.core import Context, Game, GameConfig
 from ..envs.core.learner import Learner
-from ..playtest.lineups import seated
+from ..envs.core.seated import Seated
 from .runs import Rival
 from .vec_env import GameVecEnv
 
@@ -22,17 +21,15 @@ class _Chair:
 
     batched = True
 
-    def __init__(self, game: Game, drawn: np.ndarray) -> None:
-        self._game, self._drawn = game, drawn
-        self.agents: list[Agent] = []
+    def __init__(self, drawn: np.ndarray) -> None:
+        self._drawn = drawn
+        self.agents: list[Seated] = []
 
-    def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> np.ndarray:
-        assert context is not None
+    def act(self, obs: np.ndarray, mask: np.ndarray, context: Context) -> np.ndarray:
         rivals, actions = self._drawn[context.tables], np.zeros(len(obs), np.int64)
         for rival in np.unique(rivals):
             rows = np.flatnonzero(rivals == rival)
-            chosen = self.agents[rival].act(obs[rows], mask[rows], context.part(rows))
-            actions[rows] = check_actions(self._game, chosen, rows.shape)
+            actions[rows] = self.agents[rival].ask(obs[rows], mask[rows], context.part(rows))
         return actions
 
 
@@ -42,14 +39,13 @@ class LeagueVecEnv(GameVecEnv):
     def __init__(self, game: Game, config: GameConfig, count: int, seat: int) -> None:
         self.drawn = np.zeros(count, np.int64)
         self.rivals: list[Rival] = []
-        self._chairs = {other: _Chair(game, self.drawn) for other in range(config.seats) if other != seat}
+        self._chairs = {other: _Chair(self.drawn) for other in range(config.seats) if other != seat}
         super().__init__(Learner(game, config, count, seat, list(self._chairs.values())), lean_infos=True)
 
     def admit(self, name: str, agent: Any) -> None:
         """Add an agent, or an agent's name, to the pool."""
         for seat, chair in self._chairs.items():
-            house = load_agent(self.game, "house", config=self.config)
-            chair.agents.append(seated(self.game, self.config, agent, seat) or house)
+            chair.agents.append(Seated(seated_outside(self.game, self.config, agent, seat), name, warns=True))
         self.rivals.append(Rival(name=name, seat=self.seat))
 
     def _starting(self, rows: np.ndarray, seeds: np.ndarray) -> None:

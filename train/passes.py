@@ -1,7 +1,6 @@
 """A network's forward and backward pass over rows of a table. Torch multiplies, and autograd is left out."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..envs.core import unsigned
-from ..envs.core.compiling import kernel
+from ..envs.core.compiling import kernel, kernel_factory
 from .networks import Perceptron
 
 
@@ -20,7 +19,7 @@ class Group(NamedTuple):
     fields: np.ndarray
 
 
-@cache
+@kernel_factory
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return kernel(function, f"training-{function.__name__.strip('_')}")
 

@@ -10,8 +10,7 @@ from stable_baselines3.common.utils import ConstantSchedule, explained_variance
 from torch import nn
 
 from ..agents.network import Network, by_scene
-from ..envs.core import Agent
-from ..envs.core.batch import check_actions
+from ..envs.core.seated import Seated
 from .choices import MEASURES, clipped_loss, draw
 from .networks import ScenePolicy
 from .passes import Group, Pass, compiled
@@ -33,7 +32,7 @@ class Learning(MaskablePPO):
         return True
 
     @torch.no_grad()
-    def play(self, teacher: Agent | None = None) -> None:
+    def play(self, teacher: Seated | None = None) -> None:
         """Fill the buffer. With a teacher, it holds what that would have done in place of what was done."""
         envs: Any = self.env
         buffer, obs, starts = self.rollout_buffer, envs.look(), envs.lengths == 0
@@ -41,9 +40,9 @@ class Learning(MaskablePPO):
         for step, rolls in enumerate(torch.rand(self.n_steps, envs.num_envs).numpy()):
             masks = envs.action_masks()
             actions, buffer.log_probs[step] = self.draw(passes, obs, masks, rolls)
-            advice = actions if teacher is None else teacher.act(obs, masks.view(np.int8), envs.context())
+            advice = actions if teacher is None else teacher.ask(obs, masks.view(np.int8), envs.context())
             buffer.observations[step], buffer.action_masks[step] = obs, masks
-            buffer.actions[step, :, 0] = check_actions(envs.game, advice, actions.shape)
+            buffer.actions[step, :, 0] = advice
             buffer.episode_starts[step] = starts
             obs, rewards, starts, infos = envs.step(actions)
             buffer.rewards[step] = rewards * buffer.reward_scale

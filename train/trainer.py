@@ -12,10 +12,10 @@ import torch
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from ..agents import Policy
+from ..agents.seating import around, seated_opponents
 from ..envs.core import Game, UserError, mix
 from ..envs.core.chance import training_seeds
 from ..playtest.intervals import mean_of, rate_of
-from ..playtest.lineups import around, seated_opponents
 from ..playtest.matches import play_matches
 from .checkpoints import load_checkpoint, save_checkpoint
 from .curve import draw_curve

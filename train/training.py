@@ -11,9 +11,9 @@ from ..envs.core import ConfigLike, Game, UserError, load_game
 from ..envs.core.agent import by_seat
 from ..envs.core.chance import check_seed
 from ..envs.core.files import remove_drafts, write_text
+from ..envs.core.seated import label
 from ..envs.core.settings_files import build_settings
 from ..envs.core.settings_text import commented_toml
-from ..playtest.lineups import label
 from .exploit import measure_gain
 from .recipe import Recipe, RecipeLike, load_recipe
 from .runs import Run, RunCard, check_unused, default_folder

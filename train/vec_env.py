@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 
+from ..agents.seating import seated_opponents
 from ..envs.core import ConfigLike, Context, Game, UserError, load_game
 from ..envs.core.batch import check_actions, stream_seeds
 from ..envs.core.chance import FAMILY, MAX_SEED, seed_range, training_seeds
@@ -15,7 +16,6 @@ from ..envs.core.driver import LOOK, STEP
 from ..envs.core.errors import whole_number
 from ..envs.core.learner import Learner, info_rows, last_info, observation_space
 from ..envs.core.table import table_view
-from ..playtest.lineups import seated_opponents
 
 _NO_INFO: Any = MappingProxyType({})
 _SHARED = ("render_mode", "action_masks", "action_names", "observation_names", "config", "game", "seat")

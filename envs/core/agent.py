@@ -1,16 +1,15 @@
-"""The Agent protocol, and how runners ask agents for actions."""
+"""The Agent protocol, and the context that an agent is given with its observations."""
 
-import inspect
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from .batch import Batch, check_actions
+from .batch import Batch
 from .chance import mix
 from .episode import MAX_SEATS
 from .errors import UserError, whole_number
+from .game import Game
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,27 @@ class Context:
         return self._batch.states["episode"]["steps"][self._rows]
 
     @property
+    def episodes(self) -> np.ndarray:
+        """How many episodes each row's table has begun."""
+        return self._batch.orders["episodes"][self._rows]
+
+    @property
+    def masks(self) -> np.ndarray:
+        """What the rules and the config's bans allow in each row."""
+        return self._batch.slots["mask"][self._rows, self._column]
+
+    @property
+    def game(self) -> Game:
+        return self._batch.game
+
+    @property
     def config(self) -> Any:
         return self._batch.config
+
+    @property
+    def setups(self) -> Any:
+        """The config in the form that compiled bots take."""
+        return self._batch.setups
 
     def states(self, draw: int = 0) -> Any:
         """For planners: a copy of each row's state, with hidden parts and chance redrawn for each `draw`."""
@@ -65,37 +83,11 @@ class Context:
 
 @runtime_checkable
 class Agent(Protocol):
+    """Whatever chooses actions. One that keeps memory also has `reset()`, which begins an episode."""
+
     def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
         """One observation gives an int, and a batch gives an array."""
         ...
-
-
-class Wrapped:
-    """Makes an agent of a function `(obs, mask)` or `(obs, mask, context)`."""
-
-    batched = True
-
-    def __init__(self, choose: Callable[..., Any], takes_batches: bool) -> None:
-        self.choose, self._takes_batches, self._takes_context = choose, takes_batches, _takes_context(choose)
-
-    def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
-        if self._takes_batches or np.ndim(obs) == 1:
-            return self.choose(obs, mask, context=context) if self._takes_context else self.choose(obs, mask)
-        return np.array([self.act(obs[i], mask[i], context and context.row(i)) for i in range(len(obs))])
-
-
-def as_agent(player: Any) -> Agent:
-    """A user's object or function as an agent. It is given whole batches only if it has `batched = True`."""
-    choose, batched = getattr(player, "act", player), getattr(player, "batched", False)
-    if isinstance(player, type) or not callable(choose):
-        raise UserError(f"{player!r} is not an agent: it has no act(obs, mask). Names go through load_agent.")
-    if batched and choose is not player and _takes_context(choose):
-        return player
-    return Wrapped(choose, batched)
-
-
-def _takes_context(choose: Callable[..., Any]) -> bool:
-    return "context" in inspect.signature(choose).parameters
 
 
 def by_seat(opponents: Any, seat: int, seats: int) -> dict[int, Any]:
@@ -110,21 +102,3 @@ def by_seat(opponents: Any, seat: int, seats: int) -> dict[int, Any]:
     if len(players) != len(others):
         raise UserError(f"{seats} seats take {len(others)} opponents, or one for all, not {len(players)}.")
     return dict(zip(others, players, strict=True))
-
-
-def ask_agents(
-    batch: Batch,
-    agents: Sequence[Agent | None],
-    rows: np.ndarray,
-    observations: np.ndarray,
-    masks: np.ndarray,
-) -> None:
-    """Fill in the actions of the agents, one to a column of slots, that have a decision at `rows`."""
-    observations, masks = observations.reshape(*batch.slots.shape, -1), masks.reshape(*batch.slots.shape, -1)
-    for column, agent in enumerate(agents):
-        asked = rows[batch.slots["deciding"][rows, column]]
-        if agent is not None and len(asked):
-            actions = agent.act(
-                observations[asked, column], masks[asked, column], Context(batch, asked, column)
-            )
-            batch.actions[asked, column] = check_actions(batch.game, actions, asked.shape)

@@ -7,8 +7,9 @@ from typing import Annotated, Any, NamedTuple, get_type_hints
 import numpy as np
 
 from .chance import STREAMS, Chance, Stream, mix, next_seed, start
-from .compiling import hot_rule, kernel, rule, unsigned
+from .compiling import hot_rule, kernel, kernel_factory, rule, unsigned
 from .episode import MAX_SEATS, NO_ACTION, Episode, playing
+from .errors import UserError
 from .events import Log
 from .game import Game, Mask
 from .records import Array, Record, clear, copy_into, dtype_of, prefetch, record_dtype, scratch
@@ -16,6 +17,7 @@ from .settings import settings_dtype
 
 FROM_SEED = -1  # A stream with no seed of its own.
 _STREAM_COUNT = len(STREAMS)
+_FIRST_TICKS, _MOST_TICKS = 5, 1000  # See `Game.steps_per_tick`.
 _HEAD_BYTES = 1280  # A state keeps its small, busy fields first.
 
 # Tasks. They are plain integers, because NumPy is slow to take an enum and every step writes them.
@@ -33,6 +35,7 @@ class Order(Record):
     task: int
     seed: int
     until: int  # If above 0, play pauses once the clock gets there, and RESUME goes on.
+    episodes: int  # Counts the resets, by which agents with memory tell that an episode is new.
     stream_seeds: Annotated[Array[int], _STREAM_COUNT]
 
 
@@ -53,6 +56,7 @@ class Slot(Record):
     deciding: bool
     illegal: bool
     success: bool
+    cut: bool  # The step limit ended it. Its `ending` is then the last of `Game.ending_names`.
 
 
 class Actions(Record):
@@ -103,34 +107,28 @@ def _open_episode(episode: Episode, chance: Chance, order: Order, seats: int) ->
 
 
 @rule
-def _first_legal(mask: Mask, actions: tuple[int, ...]) -> int:
-    for action in actions:
+def stand_in(mask: Mask, stand_ins: Any) -> int:
+    """The action that is played in place of one that `mask` forbids. `stand_ins` are the game's."""
+    for action in stand_ins:
         if mask[action]:
             return action
-    return NO_ACTION
+    return stand_ins[0]
 
 
 @rule
-def made_legal(action: int, mask: Mask, fallbacks: tuple[int, ...]) -> int:
-    """A bot's choice, or where a ban has taken that away, a fallback or else any legal action."""
-    if 0 <= action < len(mask) and mask[action]:
-        return action
-    action = _first_legal(mask, fallbacks)
-    for other in range(len(mask)):
-        if action == NO_ACTION and mask[other]:
-            action = other
-    return action
-
-
-@rule
-def _ban(mask: Mask, banned: Any, seat: int, fallback: int) -> None:
-    left = 0
+def _ban(mask: Mask, banned: Any, seat: int, stand_ins: Any) -> None:
+    fallback, left = stand_in(mask, stand_ins), 0
     for action in range(len(mask)):
         if banned[seat, action]:
             mask[action] = 0
         left += int(mask[action])
     if left == 0:
         mask[fallback] = 1
+
+
+@hot_rule
+def _past_step_limit(episode: Episode, steps_per_tick: int) -> bool:
+    return episode.steps >= steps_per_tick * min(episode.clock + _FIRST_TICKS, _MOST_TICKS)
 
 
 def _bind(function: Any, game: Game) -> Any:
@@ -155,56 +153,62 @@ def _wiper(game: Game) -> Callable[[Any], None]:
     return _bind(wipe, game)
 
 
-@cache
+@kernel_factory
 def driver(game: Game) -> Callable[..., None]:
     """The kernel that carries out every table's order, then lets the house play until a caller is needed."""
     reset, step, decides, legal, observe = game.reset, game.step, game.decides, game.legal, game.observe
     score, potential, summarise, house = game.score, game.potential, game.summarise, game.house
     wipe, warm, head = _wiper(game), game.warm, min(layouts(game).state.itemsize, _HEAD_BYTES)
     Observation, observation_dtype, shrink = game.observation, game.layout.dtype, 1 / game.layout.scales
-    fallbacks, action_count = tuple(map(int, game.fallbacks)), len(game.actions)
+    stand_ins, idle, action_count = game.stand_ins, int(game.fallbacks[-1]), len(game.actions)
+    steps_per_tick, cut_off = game.steps_per_tick, len(game.endings)
     observation_bytes = observation_dtype.itemsize
 
-    def fill_mask(state: Any, seat: int, setup: Any, mask: Mask) -> int:
-        """Returns the action that stands in for an illegal one."""
+    def fill_mask(state: Any, seat: int, setup: Any, mask: Mask) -> None:
         for action in range(action_count):
             mask[action] = 0
         legal(state, seat, setup.config, mask)
-        fallback = _first_legal(mask, fallbacks)
         if setup.any_banned:
-            _ban(mask, setup.banned, seat, fallback)
-        return fallback
+            _ban(mask, setup.banned, seat, stand_ins)
 
     def house_action(state: Any, seat: int, setup: Any) -> int:
         seen, dice = scratch(Observation), scratch(Stream)
         observe(state, seat, setup.config, seen)
         fill_mask(state, seat, setup, setup.house_mask)
         start(dice, agent_key(state.episode, state.chance, seat))
-        return made_legal(house(seen, setup.house_mask, setup.config, dice), setup.house_mask, fallbacks)
+        action = house(seen, setup.house_mask, setup.config, dice)
+        if not 0 <= action < action_count:
+            raise UserError("The house chose a number that is no action.")
+        if setup.house_mask[action]:
+            return action
+        state.episode.illegal_actions[seat] += not setup.any_banned  # A bot is not expected to know of bans.
+        return stand_in(setup.house_mask, stand_ins)
 
-    def caller_action(state: Any, slot: Any, setup: Any) -> int:
+    def caller_action(state: Any, slot: Any) -> int:
         if slot.mask[slot.action]:
             return slot.action
         slot.illegal = True
-        return fill_mask(state, slot.seat, setup, setup.house_mask)
+        state.episode.illegal_actions[slot.seat] += 1
+        return stand_in(slot.mask, stand_ins)
 
     def report(state: Any, slot: Any, setup: Any) -> None:
         episode, seat, config = state.episode, slot.seat, setup.config
         slot.ending, slot.success = episode.endings[seat], episode.successes[seat]
         slot.score = score(state, seat, config)
-        if playing(episode, seat):
-            slot.potential = config.shaping * potential(state, seat, config)
-        else:
-            slot.potential = 0.0
+        slot.potential = config.shaping * potential(state, seat, config) if playing(episode, seat) else 0.0
+        slot.cut = playing(episode, seat) and _past_step_limit(episode, steps_per_tick)
+        if slot.cut:
+            slot.ending = cut_off
+        if slot.ending:
             clear(slot.summary)
             summarise(state, seat, config, slot.summary)
-        slot.deciding = playing(episode, seat) and decides(state, seat)
+        slot.deciding = slot.ending == 0 and decides(state, seat)
         slot.key = agent_key(episode, state.chance, seat)
         if slot.deciding:
             fill_mask(state, seat, setup, slot.mask)
         else:
             slot.mask[:] = 0
-            slot.mask[fallbacks[-1]] = 1
+            slot.mask[idle] = 1
 
     for helper in (fill_mask, house_action, caller_action, report):
         _bind(helper, game)
@@ -226,6 +230,7 @@ def driver(game: Game) -> Callable[..., None]:
             state = states[row]
             episode = state.episode
             if task == RESET:
+                orders[row].episodes += 1
                 wipe(state)
                 _open_episode(episode, state.chance, orders[row], config.seats)
             log.now, log.next_id = episode.clock, episode.events
@@ -248,10 +253,12 @@ def driver(game: Game) -> Callable[..., None]:
                     followed |= playing(episode, slot.seat)
                     if not slot.by_house and playing(episode, slot.seat) and decides(state, slot.seat):
                         if answered:
-                            actions[slot.seat] = caller_action(state, slot, setup)
+                            actions[slot.seat] = caller_action(state, slot)
                         else:
                             waiting = True
                 if waiting or not followed or 0 < orders[row].until <= episode.clock:
+                    break
+                if _past_step_limit(episode, steps_per_tick):
                     break
                 for seat in range(episode.seats):
                     if actions[seat] == NO_ACTION and playing(episode, seat) and decides(state, seat):
@@ -276,7 +283,7 @@ def driver(game: Game) -> Callable[..., None]:
                     observe(state, slot.seat, config, named[index])
                     _publish(observations, masks, index, shrink, slot.mask)
 
-    return kernel(advance, game.name, *layouts(game))
+    return kernel(advance, game.name, game.state, game.summary, *layouts(game))
 
 
 @hot_rule
@@ -287,7 +294,7 @@ def _publish(observations: Any, masks: Any, index: int, shrink: Any, mask: Mask)
         masks[unsigned(index * len(mask) + action)] = mask[action]
 
 
-@cache
+@kernel_factory
 def resampler(game: Game) -> Callable[..., None]:
     """The kernel that redraws, in place, the chance and the hidden parts of copied states."""
     resample = game.resample
@@ -295,6 +302,7 @@ def resampler(game: Game) -> Callable[..., None]:
     def redraw(states: Any, seats: Any, keys: Any, setups: Any) -> None:
         for row in range(len(states)):
             state = states[row]
+            state.episode.seed = state.episode.next_seed = 0  # All that is hidden follows from them.
             start(state.chance.map, mix(keys[row], 0))
             start(state.chance.weather, mix(keys[row], 1))
             start(state.chance.dice, mix(keys[row], 2))

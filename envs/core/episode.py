@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from .chance import Chance
 from .compiling import rule
 from .events import Log
@@ -22,6 +24,7 @@ class Episode(Record):
     endings: Annotated[Array[int], MAX_SEATS]
     successes: Annotated[Array[bool], MAX_SEATS]
     last_actions: Annotated[Array[int], MAX_SEATS]
+    illegal_actions: Annotated[Array[Annotated[int, np.int32]], MAX_SEATS]
 
 
 class GameState(Record):

@@ -63,6 +63,10 @@ class Game:
     summary: RecordType  # Numbers for a seat's last info.
     actions: Mapping[str, str]  # Name to meaning, in the order of the action numbers.
     fallbacks: tuple[int, ...]  # The first legal one replaces an illegal action. One is always legal.
+    resignations: tuple[int, ...] = ()  # Actions that quit, so they replace no other while there is a choice.
+    # The step limit, for play that would never end: this many steps for each tick of the clock, with five
+    # ticks' worth to begin with and a thousand ticks' at most.
+    steps_per_tick: int = 1000
     endings: type[Kind]  # Starts with PLAYING.
     events: type[Kind]
     content: Mapping[str, Content] = field(default_factory=dict)
@@ -107,7 +111,14 @@ class Game:
 
     @cached_property
     def ending_names(self) -> np.ndarray:
-        return np.array(self.endings.names(), object)
+        """By number. The last is that of an episode which the step limit cut off."""
+        return np.array([*self.endings.names(), "step_limit"], object)
+
+    @cached_property
+    def stand_ins(self) -> np.ndarray:
+        """Every action, in the order in which they replace one that is illegal or banned."""
+        others = [action for action in range(len(self.actions)) if action not in self.resignations]
+        return np.array(list(dict.fromkeys(map(int, (*self.fallbacks, *others, *self.resignations)))))
 
     @cached_property
     def most_seats(self) -> int:
@@ -156,6 +167,9 @@ class Game:
         if str(name).strip().lower() not in presets:
             raise unknown(f"{self.name} preset", name, presets)
         return self._layers(presets[str(name).strip().lower()])
+
+    def __deepcopy__(self, _: Any) -> "Game":
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is the same game, found by its name, so it is not compiled again."""

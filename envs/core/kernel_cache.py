@@ -1,19 +1,69 @@
-"""Numba's disk cache, made to say when it compiles, and to outlive a full disk and a power cut."""
+"""The disk cache of compiled kernels. It says when it compiles, prunes itself, and outlives a full disk."""
 
+import os
+import re
+import shutil
 import sys
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
-from numba.core.caching import FunctionCache
+import platformdirs
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
 from numba.core.runtime.nrt import rtsys
+
+from .fingerprints import Fingerprint
+
+KEPT_DAYS = 30
+KEPT_BYTES = 512 << 20
+_ENTRY = re.compile(r".+-[0-9a-f]{16}")
+
+
+def cache_folder() -> Path:
+    """Where compiled kernels are kept, one folder each."""
+    return Path(os.environ.get("FREEBOOTER_CACHE") or platformdirs.user_cache_dir("freebooter")).expanduser()
+
+
+class _Locator(_CacheLocator):
+    """An entry's name covers all its code, so neither the source's path nor its date is part of it."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        self._folder, self._py_file = vars(function)["cache_entry"], file
+
+    def get_cache_path(self) -> str:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return str(self._folder)
+
+    def get_source_stamp(self) -> None:
+        return None
+
+    def get_disambiguator(self) -> str:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return "0"
+
+    @classmethod
+    def from_function(cls, py_func: Any, py_file: str) -> Any:
+        with suppress(OSError):
+            locator = cls(py_func, py_file)
+            locator.ensure_cache_path()
+            return locator
+
+
+class _Files(CompileResultCacheImpl):
+    _locator_classes = [_Locator]  # noqa: RUF012
 
 
 class KernelCache(FunctionCache):
-    def __init__(self, function: Callable[..., Any], notice: str) -> None:
+    """One kernel's entry. Making it raises `RuntimeError` where the cache cannot be written."""
+
+    _impl_class = _Files
+
+    def __init__(self, function: Callable[..., Any], name: str, reached: Fingerprint) -> None:
+        self._kernel, self._reached = name, reached
+        self._entry = vars(function)["cache_entry"] = cache_folder() / f"{name}-{reached.digest}"
         super().__init__(function)
-        self._notice = notice
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         """Numba adds a pickle of the closure, whose bytes vary between runs. The folder's name covers it."""
@@ -32,15 +82,37 @@ class KernelCache(FunctionCache):
             self.flush()
             return None
         if loaded is None:
-            say(self._notice)
+            say(f"compiling {self._kernel}; later runs load it from {self._entry.parent}")
+        with suppress(OSError):
+            os.utime(self._entry)  # For `prune`.
         return loaded
 
     def save_overload(self, sig: Any, data: Any) -> None:
+        if not self._reached.holds():  # It was edited before it compiled, so the entry's name is not its own.
+            return
         try:
+            prune(self._entry.parent)
             super().save_overload(sig, data)
         except OSError as error:
             say(f"compiled, but cannot keep it in {self.cache_path}: {error}")
 
 
+def prune(folder: Path) -> None:
+    """Delete the entries that went unused for `KEPT_DAYS`, and the least recently used past `KEPT_BYTES`."""
+    entries = []
+    for entry in folder.iterdir():
+        with suppress(OSError):  # Another process may be pruning too.
+            if _ENTRY.fullmatch(entry.name) and entry.is_dir():
+                files = [path for path in entry.rglob("*") if path.is_file()]
+                if all({".nbi", ".nbc"} & set(path.suffixes) for path in files):  # Else it is not ours.
+                    entries.append((entry.stat().st_mtime, sum(path.stat().st_size for path in files), entry))
+    total = 0
+    for used, size, entry in sorted(entries, reverse=True):
+        total += size
+        if total > KEPT_BYTES or time.time() - used > KEPT_DAYS * 86_400:
+            shutil.rmtree(entry, ignore_errors=True)
+
+
 def say(words: str) -> None:
+    """Tell the user about compiling, on stderr."""
     print(f"freebooter: {words}", file=sys.stderr)

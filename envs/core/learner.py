@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from .agent import Context, as_agent, ask_agents, by_seat
+from .agent import Context
 from .batch import Batch
 from .driver import FOLLOW, LOOK, SKIP, STEP
 from .errors import UserError
 from .game import ConfigLike, Game
+from .seated import ask_agents, seat_opponents
 
 
 def observation_space(game: Game) -> spaces.Box:
@@ -51,8 +52,7 @@ class Learner:
         self, game: Game, config: ConfigLike, count: int, seat: int, opponents: Any, recording: bool = False
     ) -> None:
         self.game, self.config = game, game.configure(config, seat=seat)
-        players = by_seat(opponents, seat, self.config.seats)
-        others = {other: as_agent(player) for other, player in players.items() if player is not None}
+        others = seat_opponents(game, self.config, opponents, seat)
         self.batch = Batch(game, self.config, count, [seat, *others], recording)
         self.batch.slots["watched"][:, 0] = True
         self.agents = [None, *others.values()]

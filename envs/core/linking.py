@@ -19,7 +19,7 @@ class RuleCompiler(Compiler):
     def define_pipelines(self) -> Any:
         """Inlining is asked for this late so that callees do not inherit it, and are not compiled twice."""
         state: Any = self.state
-        state.flags.forceinline = vars(state.func_id.func).get("hot", False)
+        state.flags.forceinline = vars(state.func_id.func).get("rule") == "hot"
         return super().define_pipelines()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .compiling import kernel
+from .compiling import kernel, kernel_factory
 from .driver import layouts
 from .game import Game
 from .records import copy_into, dtype_of, record_dtype
@@ -20,7 +20,7 @@ def last_dtype(game: Game) -> np.dtype:
     return record_dtype({"score": float, "success": bool, "summary": dtype_of(game.summary)})
 
 
-@cache
+@kernel_factory
 def gatherer(game: Game) -> Callable[..., int]:
     """The kernel fills zeroed arrays, and counts the episodes that are over. `stale` rows were just reset."""
 

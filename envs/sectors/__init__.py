@@ -34,6 +34,7 @@ GAME = Game(
     summary=Summary,
     actions=ACTIONS,
     fallbacks=FALLBACKS,
+    resignations=(Action.RETIRE,),
     endings=Ending,
     events=Happening,
     content=CONTENT,

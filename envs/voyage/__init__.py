@@ -2,7 +2,7 @@
 
 from ..backstory.state import Item
 from ..core import Content, Game, Opening
-from ..sectors import CONTENT as SECTORS_CONTENT
+from ..sectors import GAME as SECTORS
 from . import passage
 from .actions import ACTIONS, FALLBACKS, Order
 from .captain import house
@@ -18,7 +18,7 @@ from .state import State, Summary
 from .text import text
 from .view import tell, view
 
-CONTENT = SECTORS_CONTENT | {
+CONTENT = dict(SECTORS.content) | {
     "finds": Content(Remains, Deed.SIGHTED, Deed.SALVAGED),
     "items": Content(Item, Deed.ITEM_SIGHTED, Deed.ITEM_RAISED),
 }
@@ -33,6 +33,7 @@ GAME = Game(
     summary=Summary,
     actions=ACTIONS,
     fallbacks=FALLBACKS,
+    resignations=SECTORS.resignations,
     endings=ENDINGS,
     events=EVENTS,
     content=CONTENT,
@@ -42,6 +43,7 @@ GAME = Game(
     currencies=("sea.ship.crew_points", "sea.ship.speed"),
     commitments=tuple(name for name in ACTIONS if name.startswith("head_for")),  # Then it must be sailed.
     horizon=3,
+    steps_per_tick=20_000,  # A day may have a hundred rounds.
     reset=passage.reset,
     step=passage.step,
     decides=passage.decides,

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from ...agents import load_agent
 from ...agents.loader import best_bot, is_reference
+from ...agents.seating import AgentLike, around, labelled
 from ...envs.core import ConfigLike, Game, UserError, game_names, load_game
 from ...envs.core.files import check_writable, user_path
 from ..evaluation import evaluate
-from ..lineups import AgentLike, around, labelled
 from ..replays import Replay
 from .console import Console
 from .saves import FOLDER, Saves, taken

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ...agents.seating import AgentLike, seated_outside
 from ...envs.core import NOBODY, Agent, Context, Event, Game, GameConfig, UserError, View, as_plain
-from ...envs.core.agent import ask_agents
-from ...envs.core.batch import Batch, check_actions
+from ...envs.core.batch import Batch
 from ...envs.core.chance import check_seed
 from ...envs.core.driver import LOOK, STEP
+from ...envs.core.seated import Seated, ask_agents, label, memories, recall
 from ...envs.core.table import table_view
-from ..lineups import AgentLike, label, seated_outside
-from ..replays import ONLY_ROW, Replay, Step, changes
+from ..replays import ONLY_ROW, Replay, Step, changes, outcome
 
 PLAYER = "you"
 
@@ -26,6 +26,7 @@ class _Moment:
     view: View
     state: bytes
     events: np.ndarray
+    memories: tuple[Any, ...]  # The opponents'.
 
 
 class Sitting:
@@ -111,8 +112,16 @@ class Sitting:
         return None
 
     def advice(self, agent: Agent) -> str:
-        action = agent.act(self.observation[None], self.mask[None], self.context)
-        return self.game.action_names[check_actions(self.game, action, (1,))[0]]
+        """What `agent` would do now. One with memory is first shown the person's earlier decisions."""
+        adviser = Seated(agent)
+        try:
+            for moment in self._moments[:-1] if adviser.remembers else ():
+                self._show(moment)
+                if self._slots["deciding"][self.seat]:
+                    adviser.ask(self.observation[None], self.mask[None], self.context)
+        finally:
+            self._show(self._moments[-1])
+        return self.game.action_names[adviser.ask(self.observation[None], self.mask[None], self.context)[0]]
 
     def news(self, since: int = 0) -> list[str]:
         """What the seat was told from that step on."""
@@ -125,7 +134,7 @@ class Sitting:
             seed=self.seed,
             agents=self.names,
             player=self.seat,
-            scores=self.scores,
+            **outcome(self._batch),
             config=self.config.model_dump(mode="json"),
             steps=[moment.step for moment in self._moments],
         )
@@ -150,6 +159,9 @@ class Sitting:
         names = self.game.action_names
         on_course = self._slots["deciding"].tolist() == [name is not None for name in step.actions]
         if on_course and any(step.actions) and set(step.actions) <= {None, *names}:
+            # Those with memory are shown the game again, but it is the saved actions that are played.
+            remembering = [agent if agent and agent.remembers else None for agent in self._agents]
+            ask_agents(self._batch, remembering, ONLY_ROW, *self._shown)
             self._batch.actions[0] = [names.index(name) if name else 0 for name in step.actions]
             self._batch.tasks[0] = STEP
             self._advance(step)
@@ -162,7 +174,8 @@ class Sitting:
         self._shown = self._batch.advance()
         events, before = self._batch.events(), self._moments[-1].view if self._moments else {}
         step = saved or self._recorded(deciding, events, before)
-        self._moments.append(_Moment(step, before | step.changes, self._batch.states.tobytes(), events))
+        state = self._batch.states.tobytes()
+        self._moments.append(_Moment(step, before | step.changes, state, events, memories(self._agents)))
 
     def _recorded(self, deciding: list[bool], events: np.ndarray, before: View) -> Step:
         heard = [*(moment.events for moment in self._moments), events]
@@ -176,6 +189,10 @@ class Sitting:
 
     def _go_back(self, steps: int) -> None:
         del self._moments[steps:]
-        self._batch.states.view(np.uint8)[:] = np.frombuffer(self._moments[-1].state, np.uint8)
+        recall(self._agents, self._moments[-1].memories)
+        self._show(self._moments[-1])
+
+    def _show(self, moment: _Moment) -> None:
+        self._batch.states.view(np.uint8)[:] = np.frombuffer(moment.state, np.uint8)
         self._batch.tasks[0] = LOOK
         self._shown = self._batch.advance()

@@ -14,10 +14,10 @@ from tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, brief, fullest, 
 
 from freebooter.agents import Network, Policy, load_agent
 from freebooter.agents.loader import bots
+from freebooter.agents.seating import seated
 from freebooter.envs import env_id, game_names, load_game
 from freebooter.envs.core.driver import LOOK
 from freebooter.playtest import play_matches, record_replay
-from freebooter.playtest.lineups import seated
 
 each_game = pytest.mark.parametrize("game", GAMES)
 each_table = pytest.mark.parametrize(("game", "config"), TABLES, ids=TABLE_IDS)

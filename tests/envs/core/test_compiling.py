@@ -114,7 +114,11 @@ def test_a_plain_enums_values_are_part_of_the_caches_name():
         goods = IntEnum("Goods", {"RUM": price})
         return lambda: goods.RUM
 
-    assert fingerprint(rule_with(1)) == fingerprint(rule_with(1)) != fingerprint(rule_with(2))
+    assert (
+        fingerprint(rule_with(1)).digest
+        == fingerprint(rule_with(1)).digest
+        != fingerprint(rule_with(2)).digest
+    )
 
 
 @pytest.mark.parametrize("name", game_names())
@@ -139,9 +143,9 @@ def test_an_edit_to_any_file_whose_rules_run_renames_the_cache(name, monkeypatch
     finally:
         sys.settrace(before)
     del ran["freebooter.envs.core.records"]  # Python's stand-ins for what `lowering` compiles.
-    names = {fingerprint(kernel)}
+    names = {fingerprint(kernel).digest}
     for function in ran.values():
         code = function.__code__
         monkeypatch.setattr(function, "__code__", code.replace(co_consts=(*code.co_consts, "edited")))
-        names.add(fingerprint(kernel))
+        names.add(fingerprint(kernel).digest)
     assert len(names) == len(ran) + 1 > 6

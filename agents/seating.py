@@ -4,32 +4,28 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..agents import load_agent
-from ..agents.loader import is_reference
-from ..envs.core import Agent, Game, GameConfig
-from ..envs.core.agent import as_agent, by_seat
+from ..envs.core import Game, GameConfig
+from ..envs.core.agent import by_seat
+from ..envs.core.seated import Seated, label
+from .loader import load_agent, warn_of_other_rules
 
 AgentLike = Any
 """Whatever `load_agent` takes as a name, or an agent, or a function `(obs, mask)`."""
 
 
-def label(agent: AgentLike) -> str:
-    if isinstance(agent, str | os.PathLike):
-        return str(agent)
-    return "house" if agent is None else getattr(agent, "__name__", type(agent).__name__)
+def is_name(agent: AgentLike) -> bool:
+    return isinstance(agent, str | os.PathLike)
 
 
 def labelled(
     agents: AgentLike | Sequence[AgentLike] | Mapping[str, AgentLike],
 ) -> list[tuple[str, AgentLike]]:
+    """Each agent with its label. A mapping gives labels, by which its objects are also known in errors."""
     if isinstance(agents, Mapping):
-        return list(agents.items())
+        return [
+            (name, one if one is None or is_name(one) else Seated(one, name)) for name, one in agents.items()
+        ]
     return [(label(agent), agent) for agent in (agents if isinstance(agents, list | tuple) else [agents])]
-
-
-def is_users_own(agent: AgentLike) -> bool:
-    """A `module:attr`, which may keep state of its own."""
-    return isinstance(agent, str) and is_reference(agent)
 
 
 def around(agent: AgentLike, opponents: Any, seat: int, seats: int) -> list[AgentLike]:
@@ -38,21 +34,23 @@ def around(agent: AgentLike, opponents: Any, seat: int, seats: int) -> list[Agen
     return [others.get(other, agent) for other in range(seats)]
 
 
-def seated(game: Game, config: GameConfig, agent: AgentLike, seat: int) -> Agent | None:
+def seated(game: Game, config: GameConfig, agent: AgentLike, seat: int) -> Seated | None:
     """The agent for one seat. The house is `None`, since the compiled driver plays it."""
     if agent is None or (isinstance(agent, str) and agent.lower() == "house"):
         return None
-    if isinstance(agent, str | os.PathLike):
-        return load_agent(game, agent, config=config, seat=seat)
-    return as_agent(agent)
+    if is_name(agent):
+        return Seated(load_agent(game, agent, config=config, seat=seat), label(agent))
+    found = Seated(agent)
+    warn_of_other_rules(found.name, found.player, game, config, seat)
+    return found
 
 
-def seated_outside(game: Game, config: GameConfig, agent: AgentLike, seat: int) -> Agent:
+def seated_outside(game: Game, config: GameConfig, agent: AgentLike, seat: int) -> Seated:
     """Like `seated`, but the house too plays from outside the driver, so that each of its steps is seen."""
-    return seated(game, config, agent, seat) or load_agent(game, "house", config=config)
+    return seated(game, config, agent, seat) or Seated(load_agent(game, "house", config=config), "house")
 
 
-def seated_opponents(game: Game, config: GameConfig, opponents: Any, seat: int) -> list[Agent | None]:
+def seated_opponents(game: Game, config: GameConfig, opponents: Any, seat: int) -> list[Seated | None]:
     """The agents of the seats other than `seat`, from one for all or a list."""
     return [
         seated(game, config, agent, other) for other, agent in by_seat(opponents, seat, config.seats).items()
