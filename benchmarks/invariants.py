@@ -65,7 +65,8 @@ def sectors(states: Any, config: Any) -> None:
 
 def voyage(states: Any, config: Any) -> None:
     _runs(states["run"], config)
-    ships, tiles = states["sea"]["vessels"]["ship"], states["board"]["tiles"]
+    ships = np.stack([states["run"]["ship"]["defences"], states["raider"]["arms"]["defences"]], axis=1)
+    tiles = states["board"]["tiles"]
     _ships(ships)
     assert within(states["realm"]["standing"], WORST, BEST)
     at_sea = (states["run"]["phase"] == Phase.UNDERWAY) & (states["episode"]["endings"][:, 0] == 0)

@@ -7,6 +7,7 @@ import gymnasium as gym
 from freebooter.envs.core.hexes import tile_at
 from freebooter.envs.sailing import ACTIONS
 from freebooter.envs.sailing.state import Tile
+from freebooter.envs.voyage.ships import ship_of
 
 SAMPLES = Path(__file__).parent / "samples"
 WORLD = str(SAMPLES / "world-map.json")  # Uncompiled, a new history takes a minute.
@@ -62,7 +63,7 @@ class VoyageHelm(Helm):
 
     @property
     def ship(self):
-        return self.env.table.sea.vessels[0].ship
+        return ship_of(self.env.table, 0)
 
     def offered(self):
         return super().legal()
@@ -71,7 +72,7 @@ class VoyageHelm(Helm):
         return self.offered() & set(ACTIONS)
 
     def put(self, tile, heading=0, seat=0):
-        ship, tiles = self.env.table.sea.vessels[seat].ship, self.env.table.board.tiles
+        ship, tiles = ship_of(self.env.table, seat), self.env.table.board.tiles
         tiles[ship.tile], tiles[tile] = Tile.WATER, Tile.SHIP
         ship.tile, ship.heading = tile, heading
         return self.set()

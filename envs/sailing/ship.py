@@ -70,11 +70,11 @@ def tile_ahead(ship: Ship) -> int:
 
 @hot_rule
 def move(ship: Ship, tiles: Array[int]) -> int:
-    """Sail one tile ahead. Anything but open water stops the ship dead. Returns the hull that it cost."""
+    """Sail one tile ahead. Anything but open water stops the ship dead. Returns the blow to the hull."""
     ahead = tile_ahead(ship)
     if tiles[ahead] != Tile.WATER:
-        damage = min(ship.speed, ship.hull)
-        ship.hull -= damage
+        damage = min(ship.speed, ship.hull + ship.armour)
+        ship.hull -= max(damage - ship.armour, 0)
         ship.speed = ship.inertia = 0
         return damage
     tiles[ship.tile], tiles[ahead] = Tile.WATER, Tile.SHIP

@@ -65,6 +65,7 @@ class Ship(Record):
     inertia: int
     tile: int
     heading: int
+    armour: int  # Taken off each blow to the hull. Only an item in Voyage gives any.
 
 
 class Wind(Record):

@@ -11,6 +11,7 @@ from .race import racing
 from .state import Board, Happening, Ship, State, Tile
 
 OBSTACLES = {Tile.EDGE: "the edge of the board", Tile.LAND: "land", Tile.SHIP: "another ship"}
+_PARTS = [part for part in Ship.__annotations__ if part not in ("tile", "armour")]
 
 
 def direction_name(direction: int) -> str:
@@ -18,8 +19,9 @@ def direction_name(direction: int) -> str:
 
 
 def ship_view(ship: Ship) -> dict[str, Any]:
+    """Its place and the parts of its board."""
     plain = as_plain(ship)
-    return {"position": position(plain.pop("tile"))} | plain
+    return {"position": position(plain["tile"])} | {part: plain[part] for part in _PARTS}
 
 
 def board_rows(board: Board) -> list[str]:

@@ -5,7 +5,7 @@ import numpy as np
 from ..core import NOBODY, Log, Stream, below, clear, happens, hot_rule, rule
 from .config import CombatConfig, EnemyConfig, Rules
 from .crew import shake
-from .damage import loaded, spend_munitions, strike, weapon_damage
+from .damage import NO_ARMOUR, discharge, loaded, strike
 from .kinds import CELLS, SIDE, WEAPONS, Happening, Role, Shot, note
 from .ship import buff
 from .state import Crew, Defences, Fight, Hold, Ship
@@ -82,23 +82,30 @@ def fire(
     for other in range(WEAPONS):
         if loaded(hold, other, config.weapons):
             note(log, Happening.WEAPON_READY, other, NOBODY, 0.0)
-    spend_munitions(hold, weapon, config.weapons)
     fight.shots += 1
     shot = aim(fight, cell, dice)
-    share = 1.0 if shot == Shot.HIT else config.weapons.fitted[weapon].splash if shot == Shot.NEAR else 0.0
-    to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
-    lost = strike(fight.foe, to_hull * share, to_shield * share, dice)
+    lost = discharge(ship, hold, weapon, shot, fight.foe, NO_ARMOUR, dice, config)
     note(log, Happening.FIRED, weapon, shot * CELLS + cell, float(lost))
 
 
 @rule
-def take_fire(ship: Ship, crew: Crew, enemy: int, dice: Stream, config: CombatConfig, log: Log) -> None:
+def take_fire(
+    ship: Ship, armour: int, crew: Crew, enemy: int, dice: Stream, config: CombatConfig, log: Log
+) -> int:
+    """The foe's shot. Returns the blow."""
     foe: EnemyConfig = config.enemies[enemy]
-    shot, lost = Shot.MISS, 0
+    shot, blow = Shot.MISS, 0
     if happens(dice, foe.aim):
-        shot, lost = Shot.HIT, strike(ship.defences, foe.hull_damage, foe.shield_damage, dice)
-        shake(crew, 0.0, -foe.terror)
-    note(log, Happening.FOE_FIRED, enemy, shot, float(lost))
+        shot, blow = Shot.HIT, strike(ship.defences, armour, foe.hull_damage, foe.shield_damage, dice)
+        terrify(crew, foe)
+    note(log, Happening.FOE_FIRED, enemy, shot, float(blow))
+    return blow
+
+
+@hot_rule
+def terrify(crew: Crew, foe: EnemyConfig) -> None:
+    """A foe's hit costs sanity."""
+    shake(crew, 0.0, -foe.terror)
 
 
 @hot_rule

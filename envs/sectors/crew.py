@@ -67,10 +67,16 @@ def sulking(crew: Crew, config: CrewConfig) -> bool:
     return crew.morale < config.sulking_below
 
 
+@hot_rule
+def rations(crew: Crew, days: int, config: CrewConfig) -> float:
+    """The gruel that the crew eats in so many days."""
+    return days * config.ration * heads(crew.berths)
+
+
 @rule
 def eat(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> None:
     """A day's gruel. Hunger costs morale, and then lives."""
-    crew.appetite += config.ration * heads(crew.berths)
+    crew.appetite += rations(crew, 1, config)
     wanted = int(crew.appetite)
     bare = crew.appetite > 0 and hold.stock[Good.GRUEL] < max(wanted, 1)
     crew.appetite -= wanted

@@ -1,11 +1,13 @@
 """Weapons, shields and damage, for any way of aiming."""
 
 from ..core import Stream, hot_rule, rule
-from .config import BuffsConfig, WeaponsConfig
-from .kinds import FULL, Good, Role
+from .config import BuffsConfig, Rules, WeaponsConfig
+from .kinds import FULL, Good, Role, Shot
 from .luck import round_by_chance
 from .ship import buff, level
 from .state import Defences, Hold, Ship
+
+NO_ARMOUR = 0  # Armour takes so much off each blow to the hull. Only an item in Voyage gives any.
 
 
 @hot_rule
@@ -15,12 +17,12 @@ def through_shield(target: Defences, damage: float) -> float:
 
 
 @rule
-def strike(target: Defences, hull_damage: float, shield_damage: float, dice: Stream) -> int:
-    """The shield softens a hit and is then worn down by it. Returns the hull lost."""
-    lost = min(round_by_chance(dice, through_shield(target, hull_damage)), target.hull)
-    target.hull -= lost
+def strike(target: Defences, armour: int, hull_damage: float, shield_damage: float, dice: Stream) -> int:
+    """The shield softens a hit and is then worn down by it. Returns the blow, which armour takes first."""
+    blow = min(round_by_chance(dice, through_shield(target, hull_damage)), target.hull + armour)
+    target.hull -= max(blow - armour, 0)
     target.shield = max(target.shield - shield_damage, 0.0)
-    return lost
+    return blow
 
 
 @hot_rule
@@ -37,5 +39,12 @@ def loaded(hold: Hold, weapon: int, config: WeaponsConfig) -> bool:
 
 
 @rule
-def spend_munitions(hold: Hold, weapon: int, config: WeaponsConfig) -> None:
-    hold.stock[Good.MUNITIONS] -= config.fitted[weapon].munitions
+def discharge(
+    ship: Ship, hold: Hold, weapon: int, shot: int, target: Defences, armour: int, dice: Stream, config: Rules
+) -> int:
+    """A Shot spends munitions. A hit does all its damage, and a near miss its splash. Returns the blow."""
+    fitted = config.weapons.fitted[weapon]
+    hold.stock[Good.MUNITIONS] -= fitted.munitions
+    share = 1.0 if shot == Shot.HIT else fitted.splash if shot == Shot.NEAR else 0.0
+    to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
+    return strike(target, armour, to_hull * share, to_shield * share, dice)

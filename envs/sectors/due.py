@@ -24,8 +24,15 @@ def owe(due: Due, stakes: Stakes, gains: float, losses: float) -> None:
 
 
 @rule
-def pay_out(run: Run, dice: Stream, config: Rules, log: Log) -> None:
+def past_armour(hull: float, armour: int) -> float:
+    """A stake of hull, once armour has taken its part of a loss."""
+    return min(hull + armour, 0.0) if hull < 0 else hull
+
+
+@rule
+def pay_out(run: Run, armour: int, dice: Stream, config: Rules, log: Log) -> None:
     """Fractions round by chance. Goods go before goods come, so that a swap fits a full hold."""
+    run.due.stakes.of[Stake.HULL] = past_armour(run.due.stakes.of[Stake.HULL], armour)
     for sign in (-1, 1):
         for stake in range(STAKES):
             if run.due.stakes.of[stake] * sign > 0:

@@ -99,8 +99,8 @@ def open_chart(run: Run, config: Rules, log: Log) -> None:
 
 
 @hot_rule
-def act(run: Run, action: int, dice: Stream, config: Rules, log: Log) -> None:
-    """Play a legal action of the scene in hand. `settle` must follow."""
+def act(run: Run, action: int, armour: int, dice: Stream, config: Rules, log: Log) -> int:
+    """Play a legal action of the scene in hand, and return any blow from a foe. `settle` must follow."""
     if action == Action.RETIRE:
         end_run(run, Ending.RETIRED, config, log)
     elif action == Action.DEPART:
@@ -110,7 +110,7 @@ def act(run: Run, action: int, dice: Stream, config: Rules, log: Log) -> None:
         if action == Action.UPGRADE + Upgrade.SCANNER:
             survey(run, config)
     elif run.phase == Phase.COMBAT:
-        _fight(run, action, dice, config, log)
+        return _fight(run, action, armour, dice, config, log)
     elif run.phase == Phase.EVENT:
         choose(run.encounter, action - Action.DECLINE, run.ship, run.due, dice, config, log)
         run.tally.boons_taken += int(run.encounter.is_boon and action - Action.DECLINE != DECLINED)
@@ -121,10 +121,11 @@ def act(run: Run, action: int, dice: Stream, config: Rules, log: Log) -> None:
     else:
         jump(run, run.chart.routes[action - Action.JUMP], dice, config, log)
         run.phase = Phase.ARRIVING
+    return 0
 
 
 @rule
-def _fight(run: Run, action: int, dice: Stream, config: Rules, log: Log) -> None:
+def _fight(run: Run, action: int, armour: int, dice: Stream, config: Rules, log: Log) -> int:
     fight = run.fight
     if action != Action.FLEE:
         if fight.shots == 0:
@@ -133,12 +134,12 @@ def _fight(run: Run, action: int, dice: Stream, config: Rules, log: Log) -> None
         fire(fight, run.ship, run.hold, weapon, cell, dice, config, log)
     elif flee(fight, run.ship, dice, config, log):
         run.phase, run.encounter.boon = Phase.UNDERWAY, NOBODY
-        return
+        return 0
     if fight.foe.hull > 0:
-        take_fire(run.ship, run.crew, fight.enemy, dice, config.combat, log)
-    else:
-        win_salvage(run, fight.enemy, config, log)
-        run.phase = Phase.UNDERWAY
+        return take_fire(run.ship, armour, run.crew, fight.enemy, dice, config.combat, log)
+    win_salvage(run, fight.enemy, config, log)
+    run.phase = Phase.UNDERWAY
+    return 0
 
 
 @rule
@@ -149,10 +150,10 @@ def win_salvage(run: Run, enemy: int, config: Rules, log: Log) -> None:
 
 
 @hot_rule
-def settle(run: Run, dice: Stream, config: Rules, log: Log) -> None:
+def settle(run: Run, armour: int, dice: Stream, config: Rules, log: Log) -> None:
     """Pay out the stakes and live the days that are due, then see whether the run has ended."""
     if run.due.pending:
-        pay_out(run, dice, config, log)
+        pay_out(run, armour, dice, config, log)
     if run.ship.defences.hull == 0:
         end_run(run, Ending.DESTROYED, config, log)
     count_buffs(run.ship, run.crew, run.vault, config)

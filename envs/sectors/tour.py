@@ -5,6 +5,7 @@ from ..core.chance import Chance
 from ..core.records import dtype_of
 from .actions import Action
 from .config import Rules, SectorsConfig
+from .damage import NO_ARMOUR
 from .galaxy import lay_galaxy, redraw_uncharted
 from .kinds import CAPTAIN, Ending, Phase
 from .legal import legal_actions
@@ -28,8 +29,8 @@ def reset(state: State, config: SectorsConfig, log: Log) -> None:
 @hot_rule
 def step(state: State, actions: Array[int], config: SectorsConfig, log: Log) -> None:
     run, episode = state.run, state.episode
-    act(run, actions[CAPTAIN], state.chance.dice, config, log)
-    settle(run, state.chance.dice, config, log)
+    act(run, actions[CAPTAIN], NO_ARMOUR, state.chance.dice, config, log)
+    settle(run, NO_ARMOUR, state.chance.dice, config, log)
     while episode.clock < run.day:
         tick(episode, log)
     if run.ending == Ending.PLAYING and run.phase >= Phase.ARRIVING:

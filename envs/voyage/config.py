@@ -1,15 +1,17 @@
 """Every number of Voyage that a designer may tune. It has all those of Sectors too."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
 from ..backstory.state import BEST, WORST
 from ..core import GameConfig, Settings, setting
 from ..core.hexes import MAX_SIDE
-from ..sailing.config import CrewConfig, ShipConfig, WindConfig
+from ..sailing.config import CrewConfig, WindConfig
+from ..sailing.config import ShipConfig as SailingShip
 from ..sailing.state import MAX_CREW_POINTS, MAX_SPEED
 from ..sectors.config import CombatConfig, EnemyConfig, Rules, RunConfig
+from ..sectors.config import ShipConfig as SectorsShip
 from ..sectors.kinds import MAX_HULL
 from .kinds import MAX_FIND, MAX_ROUNDS, MAX_SHOTS, RAIDER, SEATS
 from .realm import Cut, check_history, saved_atlas
@@ -25,6 +27,12 @@ class HistoryConfig(Settings):
     least_finds: int = setting(4, 1, 12, "Wrecks and treasures with clues that a pooled history must leave.")
 
 
+class ShipConfig(SailingShip, SectorsShip):
+    """Every setting of the ship in Sailing and in Sectors."""
+
+    max_inertia: ClassVar[int]  # Its key here is `sailing.max_inertia`.  # pyright: ignore
+
+
 class SailingRules(Settings):
     max_inertia: int = setting(MAX_SPEED, 1, MAX_SPEED, "Given: the top of the inertia and speed bars.")
     docking_inertia: int = setting(2, 0, MAX_SPEED, "The most inertia with which to dock or salvage.")
@@ -34,10 +42,6 @@ class SailingRules(Settings):
     sulking: int = setting(1, 0, MAX_CREW_POINTS, "CP fewer that a sulking crew regains.")
     crew: CrewConfig = CrewConfig()
     wind: WindConfig = WindConfig()
-
-    @property
-    def ship(self) -> ShipConfig:
-        return ShipConfig(max_inertia=self.max_inertia)
 
 
 class BoardConfig(Settings):
@@ -118,6 +122,7 @@ class VoyageConfig(Rules, GameConfig):
         default="", description="A file from `freebooter chronicle --out`. Empty for the pool."
     )
     run: RunConfig = RunConfig(target=4000)
+    ship: ShipConfig = ShipConfig()  # pyright: ignore[reportIncompatibleVariableOverride]
     combat: CombatConfig = CombatConfig(
         raider=_richer(CombatConfig().raider, "+440 credits, +2 fuel, +6 munitions, +8 morale"),
         warship=_richer(CombatConfig().warship, "+900 credits, +10 munitions, +12 morale"),
@@ -131,6 +136,18 @@ class VoyageConfig(Rules, GameConfig):
     raid: RaidConfig = RaidConfig()
     standing: StandingConfig = StandingConfig()
     finds: FindsConfig = FindsConfig()
+
+    @property
+    def captains_ship(self) -> SailingShip:
+        """The settings that Sailing's ship rules are given for the captain."""
+        given = dict(self.ship) | {"max_inertia": self.sailing.max_inertia}
+        return SailingShip(**{name: given[name] for name in SailingShip.model_fields})
+
+    @property
+    def raiders_ships(self) -> tuple[SailingShip, SailingShip]:
+        """The same for a raider and a warship, which have hulls of their own."""
+        ship, raider, warship = self.captains_ship, self.combat.raider, self.combat.warship
+        return ship.model_copy(update={"hull": raider.hull}), ship.model_copy(update={"hull": warship.hull})
 
     @model_validator(mode="after")
     def _has_a_world(self) -> Self:

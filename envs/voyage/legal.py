@@ -13,6 +13,7 @@ from .config import VoyageConfig
 from .kinds import PIRATES, PLACES, REMAINS, Building, Place
 from .raid import can_shoot
 from .rounds import hove_to
+from .ships import ship_of
 from .standing import here, port_is_open
 from .state import State
 from .waters import beside, on_board
@@ -51,8 +52,8 @@ def _legal_ashore(state: State, config: VoyageConfig, mask: Mask) -> None:
 
 @rule
 def _legal_at_sea(state: State, seat: int, config: VoyageConfig, mask: Mask) -> None:
-    vessel, helm = state.sea.vessels[seat], scratch(HelmMask).legal
-    legal_at_helm(vessel.ship, config.sailing.crew, helm)
+    vessel, ship, helm = state.sea.vessels[seat], ship_of(state, seat), scratch(HelmMask).legal
+    legal_at_helm(ship, config.sailing.crew, helm)
     for action in range(HELM_ACTIONS):
         mask[Order.HELM + action] = helm[action]
     if not vessel.course_set:
@@ -62,7 +63,7 @@ def _legal_at_sea(state: State, seat: int, config: VoyageConfig, mask: Mask) -> 
     if state.raider.present:
         for weapon in range(WEAPONS):
             mask[Order.SHOOT + weapon] = can_shoot(state, seat, weapon, config)
-    if seat == CAPTAIN and hove_to(vessel.ship, config):
+    if seat == CAPTAIN and hove_to(ship, config):
         mask[Order.DOCK] = has_business(state, seat, Place.STATION) and beside(state, seat, Place.STATION)
         mask[Order.SALVAGE] = not state.raider.present and find_alongside(state) != NOBODY
 

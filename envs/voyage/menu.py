@@ -14,8 +14,9 @@ from .kinds import PIRATES, Building, Place
 from .legal import find_alongside, has_business
 from .pool import atlas_of
 from .powers import rebate
-from .raid import bears, gap, hold_of
+from .raid import bears, gap
 from .rounds import hove_to
+from .ships import hold_of, ship_of
 from .standing import here, port_is_open
 from .state import State
 from .waters import beside, on_board
@@ -42,8 +43,8 @@ def _guns(state: State, seat: int, config: VoyageConfig) -> list[Option]:
             Option(f"fire_{name}", "", name, refusal="There is no ship to fire at.")
             for name in Weapon.names()
         ]
-    vessel, target, options = state.sea.vessels[seat], state.sea.vessels[1 - seat].ship.tile, []
-    purse = {"CP": vessel.ship.crew_points, "munitions": hold_of(state, seat).stock[Good.MUNITIONS]}
+    vessel, target, options = state.sea.vessels[seat], ship_of(state, 1 - seat).tile, []
+    purse = {"CP": ship_of(state, seat).crew_points, "munitions": hold_of(state, seat).stock[Good.MUNITIONS]}
     for weapon, name in enumerate(Weapon.names()):
         price = {"CP": config.guns.price, "munitions": config.weapons.fitted[weapon].munitions}
         reach = config.guns.fitted[weapon].reach
@@ -52,7 +53,9 @@ def _guns(state: State, seat: int, config: VoyageConfig) -> list[Option]:
             or unless(
                 gap(state) <= reach, f"Its range is {reach}, and the other ship is {gap(state)} tiles off."
             )
-            or unless(bears(vessel.ship, target, weapon, config), f"It fires only {arcs(weapon, config)}.")
+            or unless(
+                bears(ship_of(state, seat), target, weapon, config), f"It fires only {arcs(weapon, config)}."
+            )
             or too_dear(price, purse)
         )
         options.append(Option(f"fire_{name}", f"f{name[0]}", name, price, refusal))
@@ -66,7 +69,7 @@ def arcs(weapon: int, config: VoyageConfig) -> str:
 
 
 def _errands(state: State, seat: int, config: VoyageConfig) -> list[Option]:
-    ship, most = state.sea.vessels[seat].ship, config.sailing.docking_inertia
+    ship, most = ship_of(state, seat), config.sailing.docking_inertia
     far = unless(beside(state, seat, Place.JUMP_POINT), "The ship is not beside the jump point.")
     leave = Option("open_chart", "c", "chart" if seat == CAPTAIN else "withdraw", refusal=far)
     if seat != CAPTAIN:
@@ -120,7 +123,7 @@ def _with_rebate(state: State, option: Option) -> Option:
 def menu(state: State, seat: int, config: VoyageConfig) -> Menu:
     run = state.run
     if run.phase == Phase.UNDERWAY:
-        helm = helm_options(state.sea.vessels[seat].ship, state.board.tiles, config.sailing.crew)
+        helm = helm_options(ship_of(state, seat), state.board.tiles, config.sailing.crew)
         return Menu(
             "at sea",
             helm + _errands(state, seat, config) + _guns(state, seat, config) + _courses(state, seat),

@@ -41,8 +41,9 @@ from .kinds import (
 )
 from .legal import has_business
 from .powers import power
-from .raid import arms_of, bears, hit_odds
+from .raid import bears, hit_odds
 from .rounds import regained
+from .ships import arms_of, ship_of
 from .standing import here, port_is_open
 from .state import Realm, State
 from .waters import mark_of, tile_of
@@ -129,7 +130,7 @@ def observe(state: State, seat: int, config: VoyageConfig, seen: Observation) ->
 @hot_rule
 def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> None:
     sea, rules = state.sea, config.sailing
-    ship = sea.vessels[seat].ship
+    ship = ship_of(state, seat)
     seen.role[seat], seen.watch = 1, sea.watch / rules.rounds_per_day
     seen.regained = min(regained(state, seat, config), MAX_CREW_POINTS)
     seen.xenomorph = state.run.encounter.hazard == Enemy.XENOMORPH
@@ -150,14 +151,14 @@ def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> No
 @rule
 def _see_duel(seen: DuelSeen, state: State, seat: int, config: VoyageConfig) -> None:
     """To both seats, `kind` and `threat` are those of the raider."""
-    vessel, other = state.sea.vessels[seat], state.sea.vessels[1 - seat].ship
-    see_foe(seen.foe, state.raider.enemy, arms_of(state, 1 - seat).defences, arms_of(state, seat), config)
-    sight(seen.at, vessel.ship, other.tile)
-    point(seen.heading, vessel.ship, other.heading)
+    vessel, ship, other = state.sea.vessels[seat], ship_of(state, seat), ship_of(state, 1 - seat)
+    see_foe(seen.foe, state.raider.enemy, other, arms_of(state, seat), config)
+    sight(seen.at, ship, other.tile)
+    point(seen.heading, ship, other.heading)
     seen.sail, seen.aim = other.sail, hit_odds(state, seat, config)
     seen.shots, seen.rounds_left = config.guns.shots - vessel.shots, state.raider.rounds_left
     for weapon in range(WEAPONS):
-        seen.exposed += bears(other, vessel.ship.tile, weapon, config)
+        seen.exposed += bears(other, ship.tile, weapon, config)
 
 
 @hot_rule
@@ -189,4 +190,4 @@ def warm(state: State) -> None:
     prefetch(galaxy.sectors[galaxy.here], 0, 1)
     prefetch(here(state), 0, 1)
     if state.run.phase == Phase.UNDERWAY:
-        warm_lookout(state.sea.vessels[CAPTAIN].ship, state.board, mark_of(state.sea, CAPTAIN))
+        warm_lookout(ship_of(state, CAPTAIN), state.board, mark_of(state.sea, CAPTAIN))

@@ -1,6 +1,5 @@
 """The course of a voyage: its start, what follows each action, its end and the score."""
 
-from ..backstory.items import Effect
 from ..core import NOBODY, Array, Log, end_seat, hot_rule, rule, tick
 from ..core.hexes import hex_distance
 from ..sectors.actions import Action
@@ -11,14 +10,16 @@ from ..sectors.score import PROSPECTS, end_run, run_potential, run_score, succee
 from ..sectors.station import docked
 from ..sectors.warp import can_jump
 from .actions import Order
+from .bearings import hazard_among, take_bearings
 from .config import VoyageConfig
-from .finds import ask_around, redraw_finds, salvage, take_bearings
-from .kinds import CLUES_SEEN, RAIDER, SEATS, Deed, Outcome, Place
+from .finds import ask_around, redraw_finds, salvage
+from .kinds import CLUES_SEEN, RAIDER, Deed, Outcome, Place
 from .legal import find_alongside
-from .powers import give_back, power, rebate, soften_stakes
-from .raid import appear, arms_of, end_encounter, leave, raider_score, redraw_arms, shoot, stage_encounter
+from .powers import give_back, note_parry, rebate
+from .raid import appear, end_encounter, leave, raider_score, redraw_arms, shoot, stage_encounter
 from .rounds import pass_turn, steer
-from .standing import hazard_among, here, open_ports, port_is_open, redraw_provinces, sway
+from .ships import ship_of
+from .standing import here, open_ports, port_is_open, redraw_provinces, sway
 from .state import State, Summary
 from .waters import beside, follow_course, lay_waters, on_board, redraw_unmet, strike_off, usual_course
 
@@ -38,7 +39,6 @@ def reset(state: State, config: VoyageConfig, log: Log) -> None:
         state.sea.on_turn = RAIDER
     else:
         _go_ashore(state, config, log)
-    _mirror_hulls(state)
 
 
 @rule
@@ -60,30 +60,19 @@ def enter_sector(state: State, config: VoyageConfig, log: Log) -> None:
 
 @hot_rule
 def step(state: State, actions: Array[int], config: VoyageConfig, log: Log) -> None:
-    run, seat, defences = state.run, state.sea.on_turn, state.run.ship.defences
+    run, seat, ship = state.run, state.sea.on_turn, state.run.ship.defences
     action, day, sanity = actions[seat], run.day, run.crew.sanity
-    hull, raider_hull = defences.hull, state.raider.arms.defences.hull
-    # The figurehead is hull that is lent for one action, so it takes the first of any blow.
-    armour = 0 if docked(run.phase) else power(state, Effect.ARMOUR)
-    defences.hull += armour
     if action < Order.HELM:
         _play_scene(state, action, config, log)
     elif action < Order.HEAD_FOR:
         steer(state, seat, action - Order.HELM, config, log)
     else:
         _carry_out(state, seat, action, config, log)
-    if armour > 0:
-        if defences.hull < hull + armour:
-            note(log, Deed.PARRIED, NOBODY, NOBODY, float(armour))
-        defences.hull = min(defences.hull, hull)
     if state.raider.present:
-        state.exploits.raider_damage += hull - defences.hull if seat == RAIDER else 0
-        state.exploits.raider_losses += raider_hull - state.raider.arms.defences.hull
         _see_to_raider(state, seat, action, config, log)
-    plain_sailing = Order.HELM <= action < Order.SHOOT and defences.hull > 0
+    plain_sailing = Order.HELM <= action < Order.SHOOT and ship.hull > 0
     if not plain_sailing or run.due.days > 0 or run.due.pending:
-        soften_stakes(state)
-        settle(run, state.chance.dice, config, log)
+        settle(run, ship.armour, state.chance.dice, config, log)
         if run.ending == Ending.PLAYING:
             give_back(state, run.day - day, sanity, config)
             if action == Action.WAIT:
@@ -97,18 +86,18 @@ def step(state: State, actions: Array[int], config: VoyageConfig, log: Log) -> N
         enter_sector(state, config, log)
     elif run.phase == Phase.UNDERWAY:
         _look_about(state, config, log)
-    _mirror_hulls(state)
 
 
 @hot_rule
 def _play_scene(state: State, action: int, config: VoyageConfig, log: Log) -> None:
     """One of Sectors' actions."""
-    run = state.run
+    run, ship = state.run, state.run.ship.defences
     casts_off = docked(run.phase) and (action == Action.DEPART or action == Action.RETIRE)
     if casts_off and port_is_open(state) and run.hold.credits != state.logbook.credits_at_dock:
         rebate(state, log)
         sway(state, config.standing.trade, config, log)
-    act(run, action, state.chance.dice, config, log)
+    blow = act(run, action, ship.armour, state.chance.dice, config, log)
+    note_parry(ship, blow, log)
     if action == Action.FLEE and run.encounter.boon == NOBODY:
         strike_off(state, Place.BOON)
     elif action == Action.UPGRADE + Upgrade.SCANNER:
@@ -127,7 +116,7 @@ def _carry_out(state: State, seat: int, action: int, config: VoyageConfig, log: 
         _go_ashore(state, config, log)
     elif seat == CAPTAIN:
         if action == Order.SALVAGE:
-            kind, vessel.ship.inertia = find_alongside(state), 0
+            kind, run.ship.defences.inertia = find_alongside(state), 0
             salvage(state, kind, config, log)
             strike_off(state, Place.WRECK + kind)
         elif action == Order.OPEN_CHART:
@@ -146,7 +135,7 @@ def _carry_out(state: State, seat: int, action: int, config: VoyageConfig, log: 
 def _go_ashore(state: State, config: VoyageConfig, log: Log) -> None:
     dock(state.run, state.chance.weather, config, log)
     state.logbook.credits_at_dock, state.logbook.questions = state.run.hold.credits, 0
-    state.sea.vessels[CAPTAIN].ship.inertia = 0
+    ship_of(state, CAPTAIN).inertia = 0
     usual_course(state)
     if not port_is_open(state):
         note(log, Deed.REFUSED, state.run.galaxy.here, NOBODY, 0.0)
@@ -178,7 +167,7 @@ def _look_about(state: State, config: VoyageConfig, log: Log) -> None:
     """The hazard strikes within its reach, and the boon is met alongside."""
     sea = state.sea
     if sea.on_turn == CAPTAIN:
-        tile = sea.vessels[CAPTAIN].ship.tile
+        tile = ship_of(state, CAPTAIN).tile
         if on_board(sea, Place.HAZARD) and hex_distance(tile, sea.hazard_tile) <= config.board.hazard_reach:
             strike_off(state, Place.HAZARD)
             meet_hazard(state.run, state.chance.dice, config, log)
@@ -187,12 +176,6 @@ def _look_about(state: State, config: VoyageConfig, log: Log) -> None:
             meet_boon(state.run, log)
     if sea.vessels[sea.on_turn].course >= Place.HAZARD:
         follow_course(state, sea.on_turn)
-
-
-@hot_rule
-def _mirror_hulls(state: State) -> None:
-    for seat in range(SEATS):
-        state.sea.vessels[seat].ship.hull = arms_of(state, seat).defences.hull
 
 
 @rule

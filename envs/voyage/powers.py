@@ -1,10 +1,11 @@
-"""What the items from wrecks do. Each wraps a rule of Sailing or Sectors, which knows nothing of it."""
+"""What the items from wrecks do. The cannon and the figurehead are numbers that the shared rules read."""
 
 from ..backstory.items import Effect
 from ..core import NOBODY, Log, hot_rule, rule
 from ..sailing.state import Ship
-from ..sectors.crew import heads, shake, sulking
-from ..sectors.kinds import MAX_HULL, Good, Role, Stake, note
+from ..sectors.crew import rations, shake, sulking
+from ..sectors.kinds import MAX_HULL, Good, Role, note
+from ..sectors.score import net_worth
 from ..sectors.ship import buff, stow
 from .config import VoyageConfig
 from .kinds import Deed
@@ -14,6 +15,21 @@ from .state import State
 @hot_rule
 def power(state: State, effect: int) -> int:
     return int(state.logbook.powers[effect])
+
+
+@rule
+def empower(state: State, effect: int, size: int) -> None:
+    """Put an item's Effect in force."""
+    state.logbook.powers[effect] = size
+    ship = state.run.ship
+    ship.might, ship.defences.armour = power(state, Effect.DAMAGE) / 100, power(state, Effect.ARMOUR)
+
+
+@hot_rule
+def note_parry(ship: Ship, blow: int, log: Log) -> None:
+    """Tell of the figurehead's part in a blow."""
+    if min(blow, ship.armour) > 0:
+        note(log, Deed.PARRIED, NOBODY, NOBODY, float(ship.armour))
 
 
 @hot_rule
@@ -42,14 +58,6 @@ def rebate(state: State, log: Log) -> None:
         note(log, Deed.REBATED, NOBODY, NOBODY, float(credits))
 
 
-@hot_rule
-def soften_stakes(state: State) -> None:
-    """The figurehead, against a blow that a hazard or the warp is about to deal."""
-    stakes = state.run.due.stakes
-    if stakes.of[Stake.HULL] < 0:
-        stakes.of[Stake.HULL] = min(stakes.of[Stake.HULL] + power(state, Effect.ARMOUR), 0.0)
-
-
 @rule
 def give_back(state: State, days: int, sanity_before: float, config: VoyageConfig) -> None:
     """The lantern, the shell and the cauldron, after a step in which `days` passed."""
@@ -57,7 +65,7 @@ def give_back(state: State, days: int, sanity_before: float, config: VoyageConfi
     shake(run.crew, 0.0, max(sanity_before - run.crew.sanity, 0.0) * power(state, Effect.SANITY) / 100)
     run.ship.defences.hull = min(run.ship.defences.hull + days * power(state, Effect.MENDING), MAX_HULL)
     if days > 0 and run.crew.hungry_days == 0:
-        eaten = days * config.crew.ration * heads(run.crew.berths)
-        logbook.gruel_saved += eaten * power(state, Effect.RATIONS) / 100
+        logbook.gruel_saved += rations(run.crew, days, config.crew) * power(state, Effect.RATIONS) / 100
         stow(run.hold, Good.GRUEL, int(logbook.gruel_saved))
         logbook.gruel_saved %= 1
+        run.worth = net_worth(run, config)

@@ -5,35 +5,37 @@ import math
 from ..core import NOBODY, Log, Stream, below, between, clear, emit, end_seat, happens, hot_rule, rule
 from ..core.hexes import STEPS, ahead_and_left, direction_to, hex_distance
 from ..sailing.ship import launch
-from ..sailing.state import Ship as Hull
 from ..sailing.state import Tile
-from ..sectors.combat import muster
-from ..sectors.crew import shake
-from ..sectors.damage import loaded, spend_munitions, strike, weapon_damage
-from ..sectors.kinds import CAPTAIN, MAX_HULL, WEAPONS, Ending, Enemy, Good, Happening, Upgrade, Weapon, note
+from ..sectors.combat import muster, terrify
+from ..sectors.damage import discharge, loaded
+from ..sectors.kinds import (
+    CAPTAIN,
+    MAX_HULL,
+    WEAPONS,
+    Ending,
+    Enemy,
+    Good,
+    Happening,
+    Shot,
+    Upgrade,
+    Weapon,
+    note,
+)
 from ..sectors.run import win_salvage
 from ..sectors.ship import refit, stow
-from ..sectors.state import Hold, Run, Ship
+from ..sectors.state import Run
 from .config import VoyageConfig
 from .kinds import RAIDER, Arc, Deed, Outcome, Place
+from .powers import note_parry
+from .ships import arms_of, hold_of, ship_of
 from .standing import sway
-from .state import State
+from .state import Hull, State
 from .waters import follow_course, forget_chases, strike_off
 
 _ARC_SLOPE = math.tan(math.radians(30)) + 1e-6
 _MOST_MIGHT = 10.0  # Keeps damage within the observation's range.
 _WARSHIP_ODDS = 0.4
 _MOST_MUNITIONS = 12  # More than a run starts with, in a generated encounter.
-
-
-@hot_rule
-def arms_of(state: State, seat: int) -> Ship:
-    return state.run.ship if seat == CAPTAIN else state.raider.arms
-
-
-@hot_rule
-def hold_of(state: State, seat: int) -> Hold:
-    return state.run.hold if seat == CAPTAIN else state.raider.hold
 
 
 @rule
@@ -46,9 +48,9 @@ def appear(state: State, config: VoyageConfig, log: Log) -> None:
     plasma = max(config.weapons.fitted[Weapon.PLASMA].hull, 1.0)
     raider.arms.might = min(config.combat.enemies[raider.enemy].hull_damage / plasma, _MOST_MIGHT) - 1
     raider.hold.stock[Good.MUNITIONS] = config.raid.munitions
-    vessel, prey = sea.vessels[RAIDER], sea.vessels[CAPTAIN].ship.tile
+    vessel, prey = sea.vessels[RAIDER], ship_of(state, CAPTAIN).tile
     tile = sea.hazard_tile if sea.hazard_tile != prey else prey + STEPS[0]
-    launch(vessel.ship, state.board.tiles, tile, direction_to(tile, prey), config.sailing.crew)
+    launch(raider.arms.defences, state.board.tiles, tile, direction_to(tile, prey), config.sailing.crew)
     vessel.course, vessel.course_set, vessel.shots = Place.FOE, False, 0
     sea.marks[Place.HAZARD], sea.marks[Place.FOE], encounter.hazard = NOBODY, 0, NOBODY
     forget_chases(state)
@@ -96,18 +98,18 @@ def bears(ship: Hull, tile: int, weapon: int, config: VoyageConfig) -> bool:
 
 @rule
 def can_shoot(state: State, seat: int, weapon: int, config: VoyageConfig) -> bool:
-    vessel, target = state.sea.vessels[seat], state.sea.vessels[1 - seat].ship.tile
-    manned = vessel.ship.crew_points >= config.guns.price and vessel.shots < config.guns.shots
+    ship, target = ship_of(state, seat), ship_of(state, 1 - seat).tile
+    manned = ship.crew_points >= config.guns.price and state.sea.vessels[seat].shots < config.guns.shots
     return (
         manned
         and loaded(hold_of(state, seat), weapon, config.weapons)
-        and bears(vessel.ship, target, weapon, config)
+        and bears(ship, target, weapon, config)
     )
 
 
 @hot_rule
 def gap(state: State) -> int:
-    return hex_distance(state.sea.vessels[CAPTAIN].ship.tile, state.sea.vessels[RAIDER].ship.tile)
+    return hex_distance(ship_of(state, CAPTAIN).tile, ship_of(state, RAIDER).tile)
 
 
 @hot_rule
@@ -120,22 +122,26 @@ def hit_odds(state: State, seat: int, config: VoyageConfig) -> float:
 @rule
 def shoot(state: State, seat: int, weapon: int, config: VoyageConfig, log: Log) -> None:
     """A miss is a near one, so an explosive still does its splash."""
-    vessel, dice = state.sea.vessels[seat], state.chance.dice
+    target, dice = ship_of(state, 1 - seat), state.chance.dice
     if seat == CAPTAIN:
         _note_choice(state, weapon, config, log)
-    vessel.ship.crew_points -= config.guns.price
-    vessel.shots += 1
-    spend_munitions(hold_of(state, seat), weapon, config.weapons)
+    ship_of(state, seat).crew_points -= config.guns.price
+    state.sea.vessels[seat].shots += 1
     hit = happens(dice, hit_odds(state, seat, config))
-    share = 1.0 if hit else config.weapons.fitted[weapon].splash
-    to_hull, to_shield = weapon_damage(arms_of(state, seat), weapon, config.weapons, config.buffs)
-    lost = strike(arms_of(state, 1 - seat).defences, to_hull * share, to_shield * share, dice)
-    emit(log, Deed.SHOT, seat, NOBODY, NOBODY, weapon, int(hit), float(lost))
+    shot, hull = Shot.HIT if hit else Shot.NEAR, target.hull
+    blow = discharge(
+        arms_of(state, seat), hold_of(state, seat), weapon, shot, target, target.armour, dice, config
+    )
+    emit(log, Deed.SHOT, seat, NOBODY, NOBODY, weapon, int(hit), float(blow))
     if seat == CAPTAIN:
         state.raider.blooded = True
-    elif hit:
-        shake(state.run.crew, 0.0, -config.combat.enemies[state.raider.enemy].terror)
-        _plunder(state, config, log)
+        state.exploits.raider_losses += hull - target.hull
+    else:
+        state.exploits.raider_damage += hull - target.hull
+        if hit:
+            terrify(state.run.crew, config.combat.enemies[state.raider.enemy])
+            _plunder(state, config, log)
+    note_parry(target, blow, log)
 
 
 @rule
@@ -164,7 +170,7 @@ def leave(state: State, config: VoyageConfig, log: Log) -> None:
     """The raider sinks or breaks off. One that the captain never fired on leaves no salvage."""
     raider, sunk = state.raider, state.raider.arms.defences.hull == 0
     raider.present = False
-    state.board.tiles[state.sea.vessels[RAIDER].ship.tile] = Tile.WATER
+    state.board.tiles[ship_of(state, RAIDER).tile] = Tile.WATER
     strike_off(state, Place.FOE)
     if sunk and raider.blooded:
         win_salvage(state.run, raider.enemy, config, log)

@@ -9,8 +9,8 @@ from ..sailing.wind import advance_wind, wind_in_sail
 from ..sectors.kinds import CAPTAIN
 from .config import VoyageConfig
 from .kinds import RAIDER, Deed, Place
-from .powers import crew_points_regained, hasten, power
-from .raid import arms_of
+from .powers import crew_points_regained, hasten, note_parry, power
+from .ships import ship_of
 from .state import State
 from .waters import drift_hazard, on_board
 
@@ -28,16 +28,15 @@ def regained(state: State, seat: int, config: VoyageConfig) -> int:
 @hot_rule
 def steer(state: State, seat: int, action: int, config: VoyageConfig, log: Log) -> None:
     """One of Sailing's six actions."""
-    ship = state.sea.vessels[seat].ship
+    ship = ship_of(state, seat)
     if action == Helm.MOVE:
-        defences = arms_of(state, seat).defences
-        ship.hull = defences.hull
         damage = move(ship, state.board.tiles)
         if damage > 0:
-            defences.hull = ship.hull
             state.exploits.collisions += int(seat == CAPTAIN)
+            state.exploits.raider_losses += damage if seat == RAIDER else 0
             obstacle = int(state.board.tiles[tile_ahead(ship)])
             emit(log, Deed.RAN_AGROUND, seat, NOBODY, NOBODY, obstacle, NOBODY, float(damage))
+            note_parry(ship, damage, log)
     elif action == Helm.END_TURN:
         end_round(ship, regained(state, seat, config))
         pass_turn(state, config)
@@ -51,12 +50,14 @@ def pass_turn(state: State, config: VoyageConfig) -> None:
     sea.on_turn = RAIDER if sea.on_turn == CAPTAIN and state.raider.present else CAPTAIN
     if sea.on_turn == CAPTAIN:
         _close_round(state, config)
-    vessel = sea.vessels[sea.on_turn]
+    vessel, ship = sea.vessels[sea.on_turn], ship_of(state, sea.on_turn)
     vessel.shots, vessel.course_set = 0, False
-    wind = wind_in_sail(vessel.ship, sea.wind, state.board.tiles, config.sailing.wind)
-    start_round(vessel.ship, wind, config.sailing.ship)
+    wind = wind_in_sail(ship, sea.wind, state.board.tiles, config.sailing.wind)
     if sea.on_turn == CAPTAIN:
-        hasten(vessel.ship, power(state, Effect.SPEED), config)
+        start_round(ship, wind, config.captains_ship)
+        hasten(ship, power(state, Effect.SPEED), config)
+    else:
+        start_round(ship, wind, config.raiders_ships[state.raider.enemy])
 
 
 @hot_rule

@@ -13,8 +13,9 @@ from .config import VoyageConfig
 from .kinds import RAIDER, Deed, Place
 from .legal import has_business
 from .menu import arcs, menu
-from .raid import arms_of, hit_odds, hold_of
+from .raid import hit_odds
 from .rounds import regained
+from .ships import hold_of, ship_of
 from .state import State
 from .text import SIGNS, clue_words, is_refused, port_words, refusal_words
 from .view import tell, tell_of_sea, view
@@ -25,7 +26,7 @@ _HALF = 18
 
 
 def _board(state: State, seat: int, shown: View) -> list[str]:
-    signs = sailing.way_ahead(state.sea.vessels[seat].ship, state.board.tiles)
+    signs = sailing.way_ahead(ship_of(state, seat), state.board.tiles)
     for place, at in shown["sea"]["places"].items():
         if seat == CAPTAIN or has_business(state, seat, Place[place.upper()]):
             signs[tuple(at)] = SIGNS[place]
@@ -43,7 +44,7 @@ def _places(state: State, seat: int, keys: Menu) -> list[str]:
         hunted = place == Place.HAZARD and state.run.encounter.hazard == Enemy.XENOMORPH
         label = "xenomorph" if hunted else name.partition("_")[0]
         sign = SIGNS.get(name, "CR"[1 - seat])
-        away = hex_distance(vessel.ship.tile, tile_of(state, seat, place))
+        away = hex_distance(ship_of(state, seat).tile, tile_of(state, seat, place))
         cells.append(
             f"{option.tag}{'>' if place == vessel.course else ' '}{sign} {label} {away}".ljust(_HALF)
         )
@@ -53,7 +54,7 @@ def _places(state: State, seat: int, keys: Menu) -> list[str]:
 def _duel(state: State, seat: int, config: VoyageConfig, keys: Menu) -> list[str]:
     if not state.raider.present:
         return []
-    foe = arms_of(state, 1 - seat).defences
+    foe = ship_of(state, 1 - seat)
     name = Enemy.name_of(state.raider.enemy).capitalize() if seat == CAPTAIN else "Captain"
     return [
         f"{name}: hull {foe.hull}, shield {foe.shield:.0f}%",
@@ -84,9 +85,9 @@ def _panel(state: State, seat: int, shown: View, config: VoyageConfig, keys: Men
 
 
 def _sea(state: State, seat: int, shown: View, config: VoyageConfig, keys: Menu, room: Room) -> list[str]:
-    defences, vessel, sea = arms_of(state, seat).defences, state.sea.vessels[seat], shown["sea"]
+    ship, vessel, sea = ship_of(state, seat), state.sea.vessels[seat], shown["sea"]
     munitions = hold_of(state, seat).stock[Good.MUNITIONS]
-    status = f"Hull {defences.hull}  Shield {defences.shield:.0f}%  Munitions {munitions}"
+    status = f"Hull {ship.hull}  Shield {ship.shield:.0f}%  Munitions {munitions}"
     title = "RAID"
     if seat == CAPTAIN:
         stores = (
@@ -97,7 +98,7 @@ def _sea(state: State, seat: int, shown: View, config: VoyageConfig, keys: Menu,
         title = f"SEA: {shown['place']}, {when} -- {port_words(shown).removesuffix(', with pirates')}"
     water = Room(room.width - _PANEL - 2, room.height - 2)
     goal = position(tile_of(state, seat, vessel.course))
-    board = sailing.sea_window(_board(state, seat, shown), position(vessel.ship.tile), goal, water)
+    board = sailing.sea_window(_board(state, seat, shown), position(ship.tile), goal, water)
     panel = _panel(state, seat, shown, config, keys, water.height)
     return [status, heading(title)[:WIDTH], *beside((board, max(map(len, board)) + 2), (panel, 0))]
 

@@ -2,7 +2,8 @@
 
 from ..backstory.state import BEST, WORST
 from ..core import NOBODY, Log, Stream, below, copy_into, hot_rule, rule, scratch
-from ..sectors.kinds import Hazard, note
+from ..sectors.kinds import note
+from .bearings import replot
 from .config import VoyageConfig
 from .kinds import PIRATES, Building, Deed
 from .state import Province, Realm, State
@@ -23,12 +24,6 @@ def friendly(realm: Realm, owner: int, config: VoyageConfig) -> bool:
 @hot_rule
 def port_is_open(state: State) -> bool:
     return state.run.galaxy.sectors[state.run.galaxy.here].station
-
-
-@hot_rule
-def hazard_among(province: Province, hazard: int) -> int:
-    """Among pirates, every hazard is a raider."""
-    return Hazard.RAIDER if province.pirates and hazard != NOBODY else hazard
 
 
 @rule
@@ -54,6 +49,7 @@ def sway(state: State, change: float, config: VoyageConfig, log: Log) -> None:
         note(log, Deed.SWAYED, owner, int(friendly(realm, owner, config)), realm.standing[owner] - before)
         if friendly(realm, owner, config) != was_friendly:
             open_ports(state, config)
+            replot(state, config)
 
 
 @rule

@@ -34,8 +34,21 @@ class Realm(Record):
     provinces: Annotated[Array[Province], MAX_SECTORS]
 
 
+class Hull(sailing.Ship, sectors.Defences):
+    """A ship of Sailing with the shield of Sectors. Both games' rules act on its one `hull`."""
+
+
+class Ship(sectors.Ship):
+    defences: Hull  # pyright: ignore[reportIncompatibleVariableOverride]
+
+
+class Run(sectors.Run):
+    ship: Ship  # pyright: ignore[reportIncompatibleVariableOverride]
+
+
 class Vessel(Record):
-    ship: sailing.Ship  # Its hull mirrors the one in its defences.
+    """A seat's orders at sea. `ship_of` gives the ship itself."""
+
     course: int  # A Place.
     course_set: bool  # In this round.
     shots: int
@@ -46,7 +59,7 @@ class Raider(Record):
     blooded: bool  # The captain has fired on it.
     enemy: int
     rounds_left: int
-    arms: sectors.Ship
+    arms: Ship
     hold: sectors.Hold
 
 
@@ -101,7 +114,7 @@ class Exploits(Record):
 
 class State(GameState):
     sea: Sea
-    run: sectors.Run
+    run: Run
     logbook: Logbook
     raider: Raider
     exploits: Exploits

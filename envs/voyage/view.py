@@ -15,6 +15,7 @@ from .kinds import ENDINGS, PIRATES, RAIDER, Building, Deed, Place, Remains
 from .pool import atlas_of
 from .raid import bears, hit_odds, raider_score
 from .realm import Atlas
+from .ships import ship_of
 from .standing import friendly
 from .state import State
 from .waters import on_board, tile_of
@@ -36,7 +37,7 @@ def view(state: State, config: VoyageConfig) -> View:
         "ending": ENDINGS.name_of(state.episode.endings[CAPTAIN]),
         "on_turn": int(sea.on_turn),
         "ships": [
-            ship_view(sea.vessels[seat].ship) | {"course": Place.name_of(sea.vessels[seat].course)}
+            ship_view(ship_of(state, seat)) | {"course": Place.name_of(sea.vessels[seat].course)}
             for seat in afloat
         ],
         "sea": _sea_view(state, config),
@@ -82,7 +83,7 @@ def _sea_view(state: State, config: VoyageConfig) -> Plain:
         "raider": None,
     }
     if raider.present:
-        ship, target = sea.vessels[sea.on_turn].ship, sea.vessels[1 - sea.on_turn].ship.tile
+        ship, target = ship_of(state, sea.on_turn), ship_of(state, 1 - sea.on_turn).tile
         shown["raider"] = {
             "enemy": Enemy.name_of(raider.enemy),
             "shield": float(raider.arms.defences.shield),

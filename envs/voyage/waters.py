@@ -13,6 +13,7 @@ from ..sectors.luck import weighted, weighted_from
 from .config import VoyageConfig
 from .finds import sighted
 from .kinds import PLACES, RAIDER, REMAINS, SEATS, Building, Place
+from .ships import ship_of
 from .standing import here, port_is_open
 from .state import Sea, State
 
@@ -35,13 +36,13 @@ def mark_of(sea: Sea, seat: int) -> int:
 @hot_rule
 def tile_of(state: State, seat: int, place: int) -> int:
     if place == Place.FOE:
-        return state.sea.vessels[1 - seat].ship.tile
+        return ship_of(state, 1 - seat).tile
     return state.sea.hazard_tile if place == Place.HAZARD else state.board.marks[int(state.sea.marks[place])]
 
 
 @hot_rule
 def beside(state: State, seat: int, place: int) -> bool:
-    tile = state.sea.vessels[seat].ship.tile
+    tile = ship_of(state, seat).tile
     return on_board(state.sea, place) and hex_distance(tile, tile_of(state, seat, place)) <= 1
 
 
@@ -72,7 +73,7 @@ def lay_waters(state: State, config: VoyageConfig, log: Log) -> None:
     sea.on_turn, captain.shots = CAPTAIN, 0
     usual_course(state)
     heading = direction_to(entry, tile_of(state, CAPTAIN, captain.course))
-    launch(captain.ship, board.tiles, entry, heading, config.sailing.crew)
+    launch(state.run.ship.defences, board.tiles, entry, heading, config.sailing.crew)
 
 
 @rule
@@ -99,11 +100,11 @@ def follow_course(state: State, seat: int) -> None:
     if board.marks[mark] != tile:
         ships = RAIDER + 1 if state.raider.present else CAPTAIN + 1
         for afloat in range(ships):
-            board.tiles[vessels[afloat].ship.tile] = Tile.WATER
+            board.tiles[ship_of(state, afloat).tile] = Tile.WATER
         board.marks[mark] = tile
         measure(board, mark)
         for afloat in range(ships):
-            board.tiles[vessels[afloat].ship.tile] = Tile.SHIP
+            board.tiles[ship_of(state, afloat).tile] = Tile.SHIP
 
 
 @rule
@@ -115,7 +116,7 @@ def forget_chases(state: State) -> None:
 @rule
 def drift_hazard(state: State, config: VoyageConfig) -> None:
     """It makes for the ship, over water. A quick captain can outrun it."""
-    sea, ship = state.sea, state.sea.vessels[CAPTAIN].ship
+    sea, ship = state.sea, ship_of(state, CAPTAIN)
     for _ in range(config.board.hazard_drift):
         origin = sea.hazard_tile
         for step in STEPS:

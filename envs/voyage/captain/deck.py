@@ -37,7 +37,7 @@ def make_for(place: int, seen: Observation, mask: Mask, config: VoyageConfig) ->
         return action
     if approaching(seen.sea):
         return come_alongside(seen, config)
-    return Order.HELM + steer(seen.sea.ship, config.sailing.ship, config.sailing.crew, CAUTIOUS)
+    return Order.HELM + steer(seen.sea.ship, config.captains_ship, config.sailing.crew, CAUTIOUS)
 
 
 @rule

@@ -10,13 +10,14 @@ from freebooter.envs.core.hexes import STEPS, tile_at
 from freebooter.envs.sectors.kinds import Good, Hazard, Role
 from freebooter.envs.voyage import GAME
 from freebooter.envs.voyage.kinds import Place
+from freebooter.envs.voyage.powers import empower
 from freebooter.playtest import evaluate
 
 EAST, NORTH_EAST, WEST = STEPS[0], STEPS[1], STEPS[3]
 
 
 def with_power(helm, effect, size):
-    helm.env.table.logbook.powers[effect] = size
+    empower(helm.env.table, effect, size)
     return helm.set()
 
 
