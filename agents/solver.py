@@ -4,6 +4,7 @@ This is iterative-deepening A* over the ship's own actions. It drops a position 
 every heading could not carry the ship home in time, or when the same position has failed with as many CP.
 """
 
+import logging
 from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any
@@ -33,8 +34,10 @@ from ..envs.sailing.state import (
 from ..envs.sailing.water import mark_after
 from ..envs.sailing.wind import multiplier
 
-MAX_POSITIONS = 500_000_000  # For one number of rounds: about a minute.
-_GAVE_UP = -1
+MAX_POSITIONS = 1_000_000_000  # For one course: about two minutes.
+_STRETCH = 25_000_000  # Positions between two lines of progress, and two chances for Ctrl-C.
+_PAUSED = -1
+_ROUNDS, _DEPTH, _BUDGET = range(3)  # A cursor, which lets a search pause. A depth of -1 starts it anew.
 _FAR = 30_000
 _MEMORY = 1 << 22  # Failed positions. One that is overwritten is only searched again.
 _ROUND_ACTIONS = MAX_SPEED + 2 * MAX_TURNS + MAX_SAIL + 1
@@ -61,25 +64,38 @@ def solve(state: Any, setups: Any) -> list[int] | None:
     path = np.zeros(rounds * _ROUND_ACTIONS + 1, dtype_of(Node))
     to_go = np.full((MAX_MARKS + 1, TILES), _FAR, np.int16)
     reach = np.zeros((rounds, MAX_SPEED + 1, MAX_SAIL + 1, _POINTS), np.int16)
-    length = _solver()(states, setups, path, to_go, reach, np.zeros(_MEMORY, np.int64))
-    if length == _GAVE_UP:
-        raise UserError(f"This course takes optimal past its limit of {MAX_POSITIONS:,} positions.")
-    return _ORDER[path["tried"][:length] - 1].tolist() if length else None
+    failed, cursor = np.zeros(_MEMORY, np.int64), np.array([0, -1, 0], np.int64)
+    for searched in range(_STRETCH, MAX_POSITIONS + 1, _STRETCH):
+        cursor[_BUDGET] = _STRETCH
+        length = _solver()(states, setups, path, to_go, reach, failed, cursor)
+        if length != _PAUSED:
+            return _ORDER[path["tried"][:length] - 1].tolist() if length else None
+        logging.getLogger(__name__).warning(
+            f"optimal is trying to finish a hard course in {cursor[_ROUNDS] + 1} rounds: "
+            f"{searched:,} positions of at most {MAX_POSITIONS:,}."
+        )
+    raise UserError(
+        f"This course takes optimal past its limit of {MAX_POSITIONS:,} positions. "
+        "Try a smaller board, fewer marks or more CP."
+    )
 
 
 @cache
 def _solver() -> Callable[..., int]:
-    def deepen(states: Any, setups: Any, path: Any, to_go: Any, reach: Any, failed: Any) -> int:
+    def deepen(states: Any, setups: Any, path: Any, to_go: Any, reach: Any, failed: Any, cursor: Any) -> int:
         state, config = states[0], setups[0].config
         racer = state.racers[0]
         state.board.tiles[racer.ship.tile] = Tile.WATER
         _chart_course(state.board, config.board.mark_radius, to_go)
-        for rounds_left in range(len(reach)):
-            if rounds_left > 0:
-                _extend_reach(reach[rounds_left - 1], reach[rounds_left], config)
-            copy_into(path[0].ship, racer.ship)
-            path[0].mark, path[0].rounds_left, path[0].trimmed = racer.next_mark, rounds_left, -1
-            length = _search(state, config, path, to_go, reach, failed)
+        for rounds_left in range(cursor[_ROUNDS], len(reach)):
+            if cursor[_DEPTH] < 0:
+                if rounds_left > 0:
+                    _extend_reach(reach[rounds_left - 1], reach[rounds_left], config)
+                copy_into(path[0].ship, racer.ship)
+                path[0].mark, path[0].rounds_left, path[0].trimmed = racer.next_mark, rounds_left, -1
+                _open(path[0], state.board, config)
+                cursor[_ROUNDS], cursor[_DEPTH] = rounds_left, 0
+            length = _search(state, config, path, to_go, reach, failed, cursor)
             if length != 0:
                 return length
         return 0
@@ -123,10 +139,11 @@ def _extend_reach(shorter: Any, longer: Any, config: SailingConfig) -> None:
 
 
 @rule
-def _search(state: State, config: SailingConfig, path: Any, to_go: Any, reach: Any, failed: Any) -> int:
-    """Depth first from `path[0]`. Returns the length of a path that finishes in time, or 0."""
-    depth = opened = 0
-    _open(path[0], state.board, config)
+def _search(
+    state: State, config: SailingConfig, path: Any, to_go: Any, reach: Any, failed: Any, cursor: Any
+) -> int:
+    """Depth first from the cursor. Returns the length of a path that finishes in time, 0 or `_PAUSED`."""
+    depth, budget = cursor[_DEPTH], cursor[_BUDGET]
     while depth >= 0:
         node = path[depth]
         if node.tried == _ACTIONS:
@@ -146,9 +163,11 @@ def _search(state: State, config: SailingConfig, path: Any, to_go: Any, reach: A
         in_reach = ship.speed + reach[child.rounds_left, ship.inertia, ship.sail, ship.crew_points]
         if to_go[child.mark, ship.tile] <= in_reach and not _has_failed(child, failed):
             _open(child, state.board, config)
-            depth, opened = depth + 1, opened + 1
-            if opened > MAX_POSITIONS:
-                return _GAVE_UP
+            depth, budget = depth + 1, budget - 1
+            if budget == 0:
+                cursor[_DEPTH] = depth
+                return _PAUSED
+    cursor[_DEPTH], cursor[_BUDGET] = depth, budget
     return 0
 
 

@@ -10,16 +10,19 @@ from typing import Any, TypeVar
 
 import numpy as np
 from PIL import Image
+from pydantic_core import to_json
 
 from ..envs.core import Game, UserError, View, game_names
 from ..envs.core.canvas import SEAT_COLOURS, SEAT_SIGNS, Drawn
-from ..envs.core.files import replacing
+from ..envs.core.errors import echo
+from ..envs.core.files import MEGABYTE, replacing
 from ..envs.core.pages import Reel, write_page
 from .replays import Replay, Step
 
 T = TypeVar("T")
 
 MAX_FRAMES = 300  # A longer episode skips steps evenly.
+MAX_VIEW_BYTES, MAX_VIEW_KEYS, MAX_LOG = MEGABYTE, 1000, 1000
 _LAST_FRAME_MS = 2000
 _CAPTION_WIDTH = 79
 
@@ -33,12 +36,27 @@ def game_of(replay: Replay, own: str | None = None) -> Game:
     return replay.its_game(own)
 
 
+def _views(replay: Replay, start: int = 0) -> Iterator[View]:
+    """A replay's views, once none is too large: a step that is stored in a few bytes draws a whole view."""
+    sizes: dict[str, int] = {}
+    for step in replay.steps:
+        sizes |= {key: len(to_json(value, fallback=str)) for key, value in step.changes.items()}
+        log = step.changes.get("log")
+        is_long = isinstance(log, list) and len(log) > MAX_LOG
+        if is_long or len(sizes) > MAX_VIEW_KEYS or sum(sizes.values()) > MAX_VIEW_BYTES:
+            raise UserError(
+                f"The replay is damaged: a view is past the limit of {MAX_VIEW_BYTES // MEGABYTE} MB, "
+                f"{MAX_VIEW_KEYS:,} keys or {MAX_LOG:,} lines of log."
+            )
+    return replay.views(start)
+
+
 def _drawn(draw: Callable[[View], T], views: Iterable[View]) -> Iterator[T]:
     for view in views:
         try:
             yield draw(view)
-        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-            raise UserError(f"The replay is damaged: a step cannot be drawn ({error!r}).") from error
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, MemoryError) as error:
+            raise UserError(f"The replay is damaged: a step cannot be drawn ({echo(error)}).") from error
 
 
 def _following(replay: Replay) -> list[Step]:
@@ -54,7 +72,7 @@ def _plays(replay: Replay, step: Step) -> Iterator[str]:
 
 def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
     """Each step as text, over a line with what is played from it."""
-    texts, following = _drawn(game.text, replay.views(start)), _following(replay)
+    texts, following = _drawn(game.text, _views(replay, start)), _following(replay)
     for number, text in enumerate(texts, start):
         plays = ", ".join(_plays(replay, following[number])) or "the end"
         caption = textwrap.fill(f"Step {number} of {len(following) - 1}: {plays}", _CAPTION_WIDTH)
@@ -64,7 +82,7 @@ def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
 def save_gif(
     game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0
 ) -> None:
-    views = list(replay.views(start))
+    views = list(_views(replay, start))
     kept = np.unique(np.linspace(0, len(views) - 1, MAX_FRAMES).round().astype(int))
     frames = [
         Image.fromarray(pixels).quantize(128, Image.Quantize.FASTOCTREE)
@@ -103,7 +121,7 @@ def save_page(
     badges = list(zip(*marks, strict=False))
     if len(replay.agents) > len(badges):
         raise UserError(f"The replay is damaged: {game.name} has no room for {len(replay.agents)} agents.")
-    replay.views(start)  # Refuses a step that there is not.
+    _views(replay, start)  # Refuses a step that there is not, and a view that is too large.
     pictures = list(_drawn(lambda view: reel.add(draw(view)), replay.views()))
     logs = list(_drawn(lambda view: list(map(str, view["log"])), replay.views()))
     steps = [

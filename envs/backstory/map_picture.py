@@ -12,6 +12,7 @@ from ..core.canvas import DANGER, GOLD, MUTED, NIGHT, SEA, SEAT_COLOURS, TEXT, C
 from ..core.coasts import Loop, draw_islands, inset, loops, rings, straightened
 from ..core.shapes import Point
 from ..core.sheet import Icon, Key
+from .state import MAX_HEIGHT, MAX_WIDTH
 
 BLACK_FLAG = "#07080c"
 _OVERHANG = 3  # The map wraps, so coasts are traced this many tiles past its edges.
@@ -192,6 +193,8 @@ def draw_map(
     *things: Iterable[Thing],
 ) -> Canvas:
     """The sea, the islands, the territories and layers of things. `names` has the factions', by sign."""
+    if any(len(rows) > MAX_HEIGHT or max(map(len, rows)) > MAX_WIDTH for rows in (land, owners)):
+        raise ValueError(f"a map is past the limit of {MAX_WIDTH}x{MAX_HEIGHT} tiles")
     canvas, signs = Canvas(len(land[0]) * tile, len(land) * tile, None), _tiles(owners)
     canvas.place(_open_sea(len(land[0]), len(land), tile))
     held = {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,21 @@ GOLD, DANGER, GOOD = "#f7dc5c", "#ff7a45", "#61ceff"
 SEAT_COLOURS = ("#eda200", "#61ceff", "#b574a3", "#00a873", "#ffee5d", "#cd6100", "#eafcff", "#977fff")
 SEAT_SIGNS = "01234567"
 
+# A picture may come from a damaged replay. Past these limits it raises `ValueError`, and does not stall.
+MAX_CANVAS_SIDE = 4096
+MAX_REACH = 50_000  # Pixels from the corner, and of any shape's size.
+MAX_SHAPES = 100_000  # On one canvas.
+_LONGEST_LABEL = 1000  # Letters. More would be off any canvas.
+
+
+def _check_reach(numbers: Iterable[float]) -> None:
+    if not all(-MAX_REACH <= number <= MAX_REACH for number in numbers):
+        raise ValueError(f"a shape reaches past the limit of {MAX_REACH:,} pixels")
+
+
+def _coordinates(lines: Iterable[Sequence[Point]]) -> Iterable[float]:
+    return chain.from_iterable(chain.from_iterable(lines))
+
 
 @lru_cache(maxsize=1024)
 def blend(under: str, over: str, share: float) -> str:
@@ -29,7 +45,7 @@ def blend(under: str, over: str, share: float) -> str:
 
 @lru_cache(maxsize=8192)
 def text_width(text: str, size: int) -> float:
-    return font(size).getlength(text) / OVERSAMPLING
+    return font(size).getlength(text[:_LONGEST_LABEL]) / OVERSAMPLING
 
 
 class Placed(NamedTuple):
@@ -53,21 +69,31 @@ class Canvas:
     """A list of shapes, which becomes pixels or part of a page. Colours may have alpha: `#rrggbbaa`."""
 
     def __init__(self, width: float, height: float, background: str | None = NIGHT) -> None:
+        if not (width <= MAX_CANVAS_SIDE and height <= MAX_CANVAS_SIDE):
+            raise ValueError(f"a canvas is past the limit of {MAX_CANVAS_SIDE:,} pixels a side")
         self.width, self.height = width, height
         self.shapes: list[Shape | Placed] = []
         if background:
             self.box((0, 0), width, height, background)
 
+    def _add(self, shape: Shape | Placed, numbers: Iterable[float]) -> None:
+        """`numbers` are the shape's places and sizes."""
+        _check_reach(numbers)
+        if len(self.shapes) >= MAX_SHAPES:
+            raise ValueError(f"a canvas has more than the limit of {MAX_SHAPES:,} shapes")
+        self.shapes.append(shape)
+
     def place(self, layer: "Canvas", corner: Point = (0, 0)) -> None:
         """A page works out a layer once, however many steps place it, so cache those that seldom change."""
-        self.shapes.append(Placed(layer, corner))
+        self._add(Placed(layer, corner), corner)
 
     def area(self, rings: Iterable[Sequence[Point]], fill: str) -> None:
         if kept := tuple(map(tuple, rings)):
-            self.shapes.append(Area(kept, fill))
+            self._add(Area(kept, fill), _coordinates(kept))
 
     def lines(self, lines: Iterable[Sequence[Point]], colour: str, width: float = 1) -> None:
-        self.shapes.append(Strokes(tuple(map(tuple, lines)), colour, width))
+        kept = tuple(map(tuple, lines))
+        self._add(Strokes(kept, colour, width), chain([width], _coordinates(kept)))
 
     def outline(self, rings: Iterable[Sequence[Point]], colour: str, width: float = 1) -> None:
         self.lines(([*ring, *ring[:2]] for ring in rings), colour, width)
@@ -81,6 +107,7 @@ class Canvas:
         self.lines([points], colour, width)
 
     def dashes(self, start: Point, end: Point, colour: str, width: float = 1) -> None:
+        _check_reach((*start, *end))
         first, way = complex(*start), complex(*end) - complex(*start)
         parts = 2 * int(abs(way) / 10) + 1
         stops = [first + way * part / parts for part in range(parts + 1)]
@@ -88,11 +115,11 @@ class Canvas:
         self.lines(zip(points[::2], points[1::2], strict=True), colour, width)
 
     def circle(self, centre: Point, radius: float, fill: str | None, outline: str | None = None) -> None:
-        self.shapes.append(Disc(centre, radius, fill, outline))
+        self._add(Disc(centre, radius, fill, outline), (*centre, radius))
 
     def box(self, corner: Point, width: float, height: float, fill: str, radius: float = 0) -> None:
         if width > 0 and height > 0:
-            self.shapes.append(Box(corner, width, height, fill, radius))
+            self._add(Box(corner, width, height, fill, radius), (*corner, width, height, radius))
 
     def text(
         self,
@@ -105,7 +132,7 @@ class Canvas:
     ) -> None:
         """`anchor` is l, m or r across, then t, m or b down. A `halo` lifts text off a busy ground."""
         if text:
-            self.shapes.append(Label(at, text, size, colour, anchor, halo))
+            self._add(Label(at, text[:_LONGEST_LABEL], size, colour, anchor, halo), at)
 
     def arrow(self, tail: Point, head: Point, colour: str, width: float = 2) -> None:
         tip = complex(*head)
@@ -127,6 +154,7 @@ class Canvas:
 
 @lru_cache(maxsize=512)
 def _pips(width: float, value: int, top: int, colour: str) -> Canvas:
+    _check_reach([top])
     bar, cell = Canvas(width, 10, None), width / top
     for index in range(top):
         bar.box((index * cell, 0), cell - 2, 9, colour if index < value else LINE, 2)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 
 WIDTH = 79
+_LONGEST_BAR = 1000  # Its value may come from a damaged replay.
 
 
 def beside(*columns: tuple[Iterable[str], int]) -> list[str]:
@@ -13,6 +14,8 @@ def beside(*columns: tuple[Iterable[str], int]) -> list[str]:
 
 
 def bar(value: int, top: int) -> str:
+    if max(abs(value), abs(top)) > _LONGEST_BAR:
+        raise ValueError(f"a bar is longer than the limit of {_LONGEST_BAR}")
     return f"[{'#' * value}{'-' * (top - value)}] {value}"
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core.canvas import NIGHT, SEA, TEXT, Canvas, blend
 from ..core.coasts import Loop, draw_islands, loops, rings
-from ..core.hexes import DIRECTIONS
+from ..core.hexes import DIRECTIONS, MAX_SIDE
 from ..core.shapes import Point
 from ..core.sheet import Rect, badge
 
@@ -69,6 +69,8 @@ class Sea:
     """Where a board's tiles lie in a box, and the parts of its picture that seldom change."""
 
     def __init__(self, rows: tuple[str, ...], width: float, height: float) -> None:
+        if max(len(rows), *map(len, rows)) > MAX_SIDE:
+            raise ValueError(f"a board is past the limit of {MAX_SIDE} tiles a side")
         self.rows, self.width, self.height = rows, width, height
         across, down = len(rows[0]) + 0.5, (len(rows) + 1 / 3) * _ROW
         self.size = min(width / across, height / down, 64)
@@ -98,6 +100,8 @@ class Sea:
 
     def zone(self, position: Sequence[int], radius: int, colour: str) -> Canvas:
         """The water within `radius` of a tile, tinted."""
+        if radius > MAX_SIDE:
+            raise ValueError("a zone is wider than any board")
         if (key := (*position, radius, colour)) not in self._zones:
             near = {_hex(*position)}
             for _ in range(radius):

@@ -306,11 +306,13 @@ SCREENS: dict[str, Callable[[View], list[str]]] = {
 
 def log_lines(log: list[str]) -> list[str]:
     """The latest sentences that fit, run together."""
-    for first in range(len(log)):
+    fitting: list[str] = []
+    for first in reversed(range(len(log))):
         lines = textwrap.wrap(" ".join(log[first:]), WIDTH)
-        if len(lines) <= LOG_LINES:
-            return lines
-    return []
+        if len(lines) > LOG_LINES:
+            break
+        fitting = lines
+    return fitting
 
 
 def text(view: View) -> str:
