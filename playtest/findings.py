@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .evidence import Evidence
-from .intervals import Estimate, mean_of, shared
+from .intervals import Estimate, difference_of, shared
 from .items import ACTION, Item, items_of
 from .loops import ENDLESS, Loop
 from .matches import Results
@@ -14,7 +14,7 @@ from .metrics import win_shares
 from .playing import CHOSEN, OFFERED
 from .report import Mirror
 from .study import Played, Study
-from .trials import Trial, is_dominant, is_free_lunch, is_sure_thing, small_effect, uses
+from .trials import Trial, hardly_helps, is_dominant, is_free_lunch, is_sure_thing, small_effect, uses
 
 _ENOUGH_OFFERS = 30  # Episodes, before an unused item counts as dead and not as rare.
 _SEAT_EDGE = 0.02  # Of win share beyond even, which the whole interval must pass.
@@ -57,7 +57,9 @@ def about_skill(ladder: Sequence[Played]) -> Iterator[Claim]:
     best = ladder[0]
     worst = next((played for played in ladder if played.entrant.name.lower() == "random"), ladder[-1])
     count = min(len(best.scores), len(worst.scores))
-    gap = mean_of(best.scores[:count] - worst.scores[:count], shared(len(ladder) * (len(ladder) - 1) // 2))
+    gap = difference_of(
+        best.scores[:count], worst.scores[:count], shared(len(ladder) * (len(ladder) - 1) // 2)
+    )
     top, bottom = names = _names([best, worst])
     if gap.above(0):
         success = best.samples["success_rate"].estimate()
@@ -85,7 +87,7 @@ def about_styles(ladder: Sequence[Played]) -> Iterator[Claim]:
     """A style dominates if it far outdoes the other styles, and no all-round agent clearly beats it."""
     styles = [played for played in ladder if played.entrant.is_style]
     best = next(played for played in ladder if played.entrant.is_judge)
-    if len(styles) < 2 or mean_of(styles[0].scores - best.scores).below(0):
+    if len(styles) < 2 or difference_of(styles[0].scores, best.scores).below(0):
         return
     rates = [played.samples["success_rate"].estimate(shared(len(styles))) for played in styles]
     rival = max(range(1, len(styles)), key=lambda index: rates[index].mean)
@@ -219,7 +221,7 @@ def _if_dead(
             if users
             else "every agent passes"
         )
-        settled = all(one.forced.below(margin) for one in tried)
+        settled = all(hardly_helps(one, margin) for one in tried)
         kind, state = ("dead_action", "is dead") if settled else ("unused_action", "may be dead")
         text = (
             f"{item.name} {state}: it was on offer in {episodes:,} episodes, and {fate} it over. Taking it "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..envs.core import Game
-from .intervals import CONFIDENCE, Estimate, mean_of, rate_difference, share_of
+from .intervals import CONFIDENCE, Estimate, difference_of, mean_of, rate_difference, share_of
 from .matches import Results
 
 _SHORTEST_STALL = 5  # Ticks of the clock.
@@ -24,7 +24,9 @@ class Sample:
 
     def minus(self, other: "Sample", confidence: float = CONFIDENCE) -> Estimate:
         """Paired by seed."""
-        return (rate_difference if self.is_rate else mean_of)(self.values - other.values, confidence)
+        if self.is_rate:
+            return rate_difference(self.values - other.values, confidence)
+        return difference_of(self.values, other.values, confidence)
 
 
 def samples(game: Game, results: Results, seat: int) -> dict[str, Sample]:

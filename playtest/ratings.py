@@ -1,39 +1,88 @@
-"""Plackett-Luce ratings from finishing orders, with bootstrap intervals."""
+"""Plackett-Luce ratings from finishing orders, with profile likelihood intervals."""
 
+import copy
 import math
 
 import numpy as np
+from scipy import special
 
-from .intervals import Estimate, percentiles
+from .intervals import CONFIDENCE, Estimate
 
 ELO = 400 / math.log(10)
-RESAMPLES = 200
 _PRIOR = 0.5  # Wins and losses against an average player, which keep a perfect record's rating finite.
+_INTERVAL_PRIOR = 0.25  # Weaker, so that an interval also holds the truth that a rating is pulled from.
+_MADE_UP_SEEDS = 2  # Whose games all went the same way. Few upsets cannot show that games are independent.
+_LUMPS = 0.8  # Standard errors added at a perfect record, since upsets come only in whole numbers.
+_RIDGE = 1e-9  # Keeps the curvature invertible far out, where the likelihood is flat.
 _TOLERANCE = 1e-6
+_MOST_STEPS = 200
+
+
+class _Likelihood:
+    """Of log strengths. An order is a series of choices of the best of those left."""
+
+    def __init__(self, orders: np.ndarray, counts: np.ndarray, players: int, prior: float) -> None:
+        seated = np.eye(players)[orders]
+        self.left = np.cumsum(seated[:, ::-1], axis=1)[:, :0:-1].reshape(-1, players)
+        self.chosen = seated[:, :-1].sum(axis=1)
+        self.weights = np.repeat(counts, orders.shape[1] - 1)
+        self.wins, self.prior = counts @ self.chosen, prior
+
+    def scaled(self, worth: float) -> "_Likelihood":
+        """The same, with each game counting as `worth` games."""
+        other = copy.copy(self)
+        other.weights, other.wins = worth * self.weights, worth * self.wins
+        return other
+
+    def at(self, logs: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        """The log likelihood, its slope, and the inverse of its curvature."""
+        powers, beats_average = np.exp(logs), special.expit(logs)
+        totals = self.left @ powers
+        chances = self.left * powers / totals[:, None]
+        expected, even = self.weights @ chances, beats_average * special.expit(-logs)
+        height = self.wins @ logs - self.weights @ np.log(totals) + self.prior * np.log(even).sum()
+        slope = self.wins - expected + self.prior * (1 - 2 * beats_average)
+        curve = np.diag(expected + 2 * self.prior * even + _RIDGE) - (chances.T * self.weights) @ chances
+        return float(height), slope, np.linalg.inv(curve)
+
+    def surprises(self, logs: np.ndarray) -> np.ndarray:
+        """For each order, how many more choices each player won than was expected."""
+        chances = self.left * np.exp(logs)
+        chances /= chances.sum(axis=1, keepdims=True)
+        return self.chosen - chances.reshape(len(self.chosen), -1, len(logs)).sum(axis=1)
+
+    def peak(self, start: np.ndarray | None = None) -> np.ndarray:
+        """The likeliest log strengths, by Newton's method."""
+        logs = np.zeros(len(self.wins)) if start is None else start.copy()
+        for _ in range(_MOST_STEPS):
+            _, slope, inverse = self.at(logs)
+            step = inverse @ slope
+            logs += step / max(np.abs(step).max(), 1.0)
+            if np.abs(step).max() < _TOLERANCE:
+                break
+        return logs
+
+    def span(self, direction: np.ndarray, drop: float, start: np.ndarray) -> tuple[float, float]:
+        """The least and most of `direction @ logs`, where the log likelihood is within `drop` of its peak."""
+        logs = self.peak(start)
+        floor = self.at(logs)[0] - drop
+        return -self._furthest(logs, -direction, floor), self._furthest(logs, direction, floor)
+
+    def _furthest(self, logs: np.ndarray, direction: np.ndarray, floor: float) -> float:
+        """Each step solves for the quadratic that fits where it stands (Venzon and Moolgavkar)."""
+        for _ in range(_MOST_STEPS):
+            height, slope, inverse = self.at(logs)
+            room = max(2 * (height - floor) + slope @ inverse @ slope, 0.0)
+            step = inverse @ (slope + direction * math.sqrt(room / (direction @ inverse @ direction)))
+            logs = logs + step / max(np.abs(step).max(), 1.0)
+            if np.abs(step).max() < math.sqrt(_TOLERANCE):
+                break
+        return float(direction @ logs)
 
 
 def strengths(orders: np.ndarray, counts: np.ndarray, players: int, prior: float = _PRIOR) -> np.ndarray:
-    """Log strengths with mean 0. Each row of `orders` lists players, best first, and happened `counts` times.
-
-    An order is a series of choices of the best of those left. Newton's method fits them in a few steps.
-    """
-    seated = np.eye(players)[orders]
-    left = np.cumsum(seated[:, ::-1], axis=1)[:, :0:-1].reshape(-1, players)
-    weights = np.repeat(counts, orders.shape[1] - 1)
-    wins, logs = weights @ seated[:, :-1].reshape(-1, players), np.zeros(players)
-    for _ in range(200):
-        chances = left * np.exp(logs)
-        chances /= chances.sum(axis=1, keepdims=True)
-        expected, beats_average = weights @ chances, 1 / (1 + np.exp(-logs))
-        slope = wins - expected + prior * (1 - 2 * beats_average)
-        curve = (
-            np.diag(expected + 2 * prior * beats_average * (1 - beats_average))
-            - (chances.T * weights) @ chances
-        )
-        step = np.linalg.solve(curve, slope)
-        logs += step / max(np.abs(step).max(), 1.0)
-        if np.abs(step).max() < _TOLERANCE:
-            break
+    """Log strengths with mean 0. A row of `orders` has players, best first, and came `counts` times."""
+    logs = _Likelihood(orders, counts, players, prior).peak()
     return logs - logs.mean()
 
 
@@ -41,22 +90,32 @@ def ratings(players: np.ndarray, scores: np.ndarray, seeds: np.ndarray) -> list[
     """On Elo's scale, from who sat where and what they scored.
 
     Each game counts half with its ties broken by lot, and half with them the other way round.
-    Games on one seed are resampled together, since they share a map.
+    Games on one seed share a map, so the intervals allow for how alike they turn out.
     """
     rng, count = np.random.default_rng(0), int(players.max()) + 1
     lots = rng.random(scores.shape)
     places = np.concatenate([np.lexsort((lots, -scores)), np.lexsort((-lots, -scores))])
-    players, seeds = np.tile(players, (2, 1)), np.tile(seeds, 2)
-    orders, order_of = np.unique(np.take_along_axis(players, places, axis=1), axis=0, return_inverse=True)
+    finishes = np.take_along_axis(np.tile(players, (2, 1)), places, axis=1)
+    orders, order_of, halves = np.unique(finishes, axis=0, return_inverse=True, return_counts=True)
     distinct, seed_of = np.unique(seeds, return_inverse=True)
 
-    def fit(times_drawn: np.ndarray) -> np.ndarray:
-        return ELO * strengths(
-            orders, np.bincount(order_of.ravel(), times_drawn[seed_of] / 2, len(orders)), count
-        )
+    likelihood = _Likelihood(orders, halves / 2, count, _INTERVAL_PRIOR)
+    logs = likelihood.peak()
+    inverse = likelihood.at(logs)[2]
+    surprises = np.zeros((len(distinct), count))
+    np.add.at(surprises, np.tile(seed_of, 2), likelihood.surprises(logs)[order_of.ravel()] / 2)
 
-    even = np.full(len(distinct), 1 / len(distinct))
-    resampled = np.array([fit(rng.multinomial(len(distinct), even)) for _ in range(RESAMPLES)])
-    return [
-        percentiles(rating, resampled[:, player]) for player, rating in enumerate(fit(np.ones(len(even))))
-    ]
+    found, games_a_seed = [], len(seeds) / len(distinct)
+    for player, rating in enumerate((ELO * strengths(orders, halves / 2, count)).tolist()):
+        over_mean = np.eye(count)[player] - 1 / count
+        variance, pulls = over_mean @ inverse @ over_mean, surprises @ inverse @ over_mean
+        evidence = 1 / (variance * games_a_seed)  # About the number of seeds with a close result.
+        # How many games are worth one that is independent. At worst, it is all those of a seed.
+        alike = (evidence * (pulls @ pulls) / variance + _MADE_UP_SEEDS * games_a_seed) / (
+            evidence + _MADE_UP_SEEDS
+        )
+        played = len(np.unique(seed_of[(players == player).any(axis=1)]))
+        errors = special.stdtrit(max(played - 1, 1), (1 + CONFIDENCE) / 2) + _LUMPS / math.sqrt(1 + evidence)
+        low, high = likelihood.scaled(1 / alike).span(over_mean, errors**2 / 2, logs)
+        found.append(Estimate(rating, min(ELO * low, rating), max(ELO * high, rating)))
+    return found

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .intervals import Estimate, mean_of, shared
+from .intervals import Estimate, difference_of, shared
 from .items import ACTION, Item, items_of
 from .playing import CHOSEN, OFFERED, PAID
 from .study import Played, Study
 
 _RARE = 0.01  # Of the episodes that offer an item. An agent that chooses it in fewer does not use it.
+_ROUNDING = 1e-9
+_CLEAR_RUN = 10  # Seeds that all go one way, which chance gives one time in a thousand.
 _SMALL_EFFECT = 0.1  # Of the standard deviation of the best agent's score.
 
 
@@ -21,6 +23,8 @@ class Trial:
     forced: Estimate
     stakes: Estimate  # Forced less banned.
     is_free: bool  # It is one action, and choosing it never cost score, time or a currency.
+    gained: int  # Seeds on which forcing it raised the score.
+    lost: int  # Seeds on which forcing it lowered the score.
 
 
 def uses(played: Played, index: int) -> bool:
@@ -32,20 +36,31 @@ def small_effect(best: Played) -> float:
     return _SMALL_EFFECT * float(best.first[1].scores[:, best.first[0]].std())
 
 
+def hardly_helps(trial: Trial, margin: float) -> bool:
+    """Taking it at every chance gains less than the margin, or gained on no seed at all."""
+    return trial.forced.below(margin) or not trial.gained
+
+
+def hardly_hurts(trial: Trial, margin: float) -> bool:
+    """Taking it at every chance loses less than the margin, or lost on no seed at all."""
+    return trial.forced.above(-margin) or not trial.lost
+
+
 def is_sure_thing(trial: Trial, margin: float) -> bool:
     """It matters, and taking it at every chance is hardly worse than judging when to."""
-    return trial.forced.above(-margin) and trial.stakes.above(margin)
+    return hardly_hurts(trial, margin) and trial.stakes.above(margin)
 
 
 def is_free_lunch(trial: Trial) -> bool:
     """It costs nothing, and no harm from taking it at every chance was seen."""
-    return trial.is_free and not trial.forced.below(0)
+    only_lost = trial.lost >= _CLEAR_RUN and not trial.gained
+    return trial.is_free and not (trial.forced.below(0) or only_lost)
 
 
 def is_dominant(trial: Trial, margin: float) -> bool:
     """An upkeep that is usually worth its price is no flaw. One that is free, or beats judgement, is."""
     if is_free_lunch(trial):
-        return trial.stakes.above(0) or (trial.stakes.mean > 0 and trial.forced.above(-margin))
+        return trial.stakes.above(0) or (trial.stakes.mean > 0 and hardly_hurts(trial, margin))
     return trial.forced.above(margin)
 
 
@@ -90,11 +105,13 @@ def _tried(
         found.append(
             Trial(
                 played.entrant.name,
-                mean_of(banned - usual, confidence) if uses(played, index) else None,
-                mean_of(forced - usual, confidence),
-                mean_of(forced - banned, confidence),
+                difference_of(banned, usual, confidence) if uses(played, index) else None,
+                difference_of(forced, usual, confidence),
+                difference_of(forced, banned, confidence),
                 len(item.actions) == 1
                 and not (eager.usage.times[index, PAID] or item.name in study.game.commitments),
+                int((forced > usual + _ROUNDING).sum()),
+                int((forced < usual - _ROUNDING).sum()),
             )
         )
     return found

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from market import MARKET
 
 from freebooter.playtest import compare, tournament
-from freebooter.playtest.intervals import mean_of, rate_difference, rate_of, share_of
+from freebooter.playtest.intervals import Estimate, mean_of, rate_difference, rate_of, share_of
 from freebooter.playtest.luck import variance_shares
 from freebooter.playtest.ratings import ELO, ratings, strengths
 from freebooter.playtest.tournaments import cycles, tables_for
+from freebooter.playtest.trials import Trial, hardly_helps, is_dominant
 
 
 def coverage(estimates, truth):
@@ -24,7 +25,7 @@ def coverage(estimates, truth):
 @pytest.mark.parametrize(
     ("interval", "draw", "truth"),
     [
-        (mean_of, lambda rng: rng.exponential(size=200), 1),
+        (mean_of, lambda rng: rng.exponential(size=1000), 1),
         (rate_of, lambda rng: rng.random(200) < 0.05, 0.05),
         (share_of, lambda rng: rng.binomial(5, rng.beta(1, 4, 200)) / 5, 0.2),
         (rate_difference, lambda rng: rng.choice([-1, 0, 1], 200, p=[0.02, 0.92, 0.06]), 0.04),
@@ -62,7 +63,8 @@ def test_a_comparison_gives_b_minus_a_and_the_games_still_needed(cli):
     )
     metrics = {metric["name"]: metric for metric in result["metrics"]}
     assert result["changes"] == {"wage": [1, 1.5], "harpoon_pay": [4, 4.5]}
-    assert [metrics["score"][key] for key in ("difference", "low", "high")] == pytest.approx([5, 5, 5])
+    assert metrics["score"]["difference"] == pytest.approx(5)
+    assert 4.99 < metrics["score"]["low"] < 5 < metrics["score"]["high"] < 5.01
     assert [metrics[name]["verdict"] for name in ("score", "clock")] == ["higher", "inconclusive"]
 
     def score(episodes):
@@ -101,6 +103,14 @@ def test_ratings_cover_known_strengths():
         np.mean([coverage([one[player] for one in found], ELO * truth[player]) for player in range(3)])
         >= 0.88
     )
+
+
+def test_a_trial_with_a_wide_interval_is_settled_only_by_seeds_that_all_agree():
+    def trial(gained, lost):
+        return Trial("house", None, Estimate(0, -2, 2), Estimate(5, 3, 7), True, gained, lost)
+
+    assert (hardly_helps(trial(0, 3), 0.1), hardly_helps(trial(1, 3), 0.1)) == (True, False)
+    assert (is_dominant(trial(0, 0), 0.1), is_dominant(trial(0, 40), 0.1)) == (True, False)
 
 
 def test_cycles_are_found_once_each():
