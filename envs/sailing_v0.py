@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from .core.aec_env import aec_env
+from .core.aec_env import GameAECEnv
 from .core.parallel_env import GameParallelEnv
 
 parallel_env = partial(GameParallelEnv, "sailing")
-env = partial(aec_env, "sailing")
+env = partial(GameAECEnv, "sailing")

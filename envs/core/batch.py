@@ -1,6 +1,7 @@
 """A batch of tables that play one game, and the arrays through which the driver is told what to do."""
 
 import reprlib
+import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,10 +12,13 @@ from .driver import FROM_SEED, RESET, Order, driver, layouts, resampler
 from .errors import UserError, unknown, whole_number
 from .events import LOG_CAPACITY
 from .game import Game, Opening
+from .options import need_reset
 from .records import dtype_of, layout_mark, offset_of
 from .settings import GameConfig, pack
 
 MAX_ENVS = 65_536
+Opened = tuple[int, bytes] | None
+"""The seed and the bytes of the last opening that was laid, in a game that has one."""
 
 
 class Batch:
@@ -32,6 +36,8 @@ class Batch:
         self.states: Any = np.zeros(count, layouts(game).state)
         self.orders = np.zeros(count, dtype_of(Order))
         self.slots = np.zeros((count, len(seats)), layouts(game).slot)
+        self.orders["stream_seeds"] = FROM_SEED
+        self.opened: Opened = None
         self.slots["seat"] = [whole_number("The seat", seat, 0, config.seats - 1) for seat in seats]
         self._attach()
 
@@ -48,23 +54,45 @@ class Batch:
 
     def __getstate__(self) -> tuple[Any, ...]:
         arrays = (self.states.tobytes(), self.orders.tobytes(), self.slots.tobytes())
-        return self.game, self.config, self.slots.shape, self.recording, arrays, _mark(self.game)
+        return self.game, self.config, self.slots.shape, self.recording, arrays, self.opened, _mark(self.game)
 
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
-        self.game, self.config, shape, self.recording, (states, orders, slots), mark = saved
+        self.game, self.config, shape, self.recording, (states, orders, slots), self.opened, mark = saved
         if mark != _mark(self.game):
             raise UserError(f"This env was pickled under another version of {self.game.name}'s rules.")
+        self.check_opening("This env was pickled", self.opened)
         self.states = np.frombuffer(bytearray(states), layouts(self.game).state)
         self.orders = np.frombuffer(bytearray(orders), dtype_of(Order))
         self.slots = np.frombuffer(bytearray(slots), layouts(self.game).slot).reshape(shape)
         self._attach()
 
-    def order_reset(self, rows: Any, seeds: Any, streams: Mapping[str, Any] | None = None) -> None:
-        """Have the next `advance` start new episodes at `rows`. `streams` gives some their own seed."""
-        self.tasks[rows] = RESET
-        self._seeds[rows], self._stream_seeds[rows] = seeds, FROM_SEED
-        for name, own in (streams or {}).items():
+    def record(self, recording: bool) -> None:
+        self.recording = self._log.recording = recording
+
+    def rules_mark(self) -> int:
+        """A checksum of the state's layout, and of the numbers that the config resolved to."""
+        dtype, start = self.setups.dtype.fields["config"][:2]
+        return zlib.crc32(
+            self.setups.view(np.uint8)[start : start + dtype.itemsize], layout_mark(self.game.state)
+        )
+
+    def check_opening(self, what: str, opened: Opened) -> None:
+        """Refuse a saved game whose opening the config no longer makes, as when a file was saved over."""
+        opening = self.game.opening
+        if opening and opened and opening.make(self.config, opened[0]).tobytes() != opened[1]:
+            raise UserError(f"{what} with another {opening.field}: a file that the config names has changed.")
+
+    def pin(self, rows: Any, streams: Mapping[str, Any]) -> None:
+        """Give these chance streams their own seed in every episode to come at `rows`, and free the rest."""
+        self._stream_seeds[rows] = FROM_SEED
+        for name, own in streams.items():
             self._stream_seeds[rows, STREAMS.index(name)] = own
+
+    def order_reset(self, rows: Any, seeds: Any, streams: Mapping[str, Any] | None = None) -> None:
+        """Have the next `advance` start new episodes at `rows`. `streams`, if given, goes to `pin`."""
+        self.tasks[rows], self._seeds[rows] = RESET, seeds
+        if streams is not None:
+            self.pin(rows, streams)
         if self.game.opening:
             self._lay_openings(self.game.opening, np.arange(len(self.states))[rows].reshape(-1))
 
@@ -75,7 +103,9 @@ class Batch:
         table, seeds = self.states.view(np.uint8).data, self._seeds[rows].tolist()
         own_seeds = self._stream_seeds[rows, STREAMS.index("map")].tolist()
         for row, seed, own in zip(rows.tolist(), seeds, own_seeds, strict=True):
-            made = opening.make(self.config, seed if own == FROM_SEED else own).tobytes()
+            map_seed = seed if own == FROM_SEED else own
+            made = opening.make(self.config, map_seed).tobytes()
+            self.opened = map_seed, made
             table[row * size + start : row * size + stop] = made
 
     def next_seeds(self, rows: Any) -> np.ndarray:
@@ -91,6 +121,12 @@ class Batch:
         """Like `advance`, into arrays that it returned. Skipped tables keep what they showed."""
         self._drive(self.states, self.orders, self.slots, self.setups, observations, masks)
 
+    def advance_row(self, row: int, observations: np.ndarray, masks: np.ndarray) -> None:
+        """Like `advance_into` for one table, so that `events` are that table's alone."""
+        one, count = slice(row, row + 1), len(self.states)
+        shown = observations.reshape(count, -1)[row], masks.reshape(count, -1)[row]
+        self._drive(self.states[one], self.orders[one], self.slots[one], self.setups, *shown)
+
     def events(self) -> np.ndarray:
         """The events of the last call, if the batch is recording."""
         if self._log.count > LOG_CAPACITY:
@@ -100,8 +136,7 @@ class Batch:
     def resampled(self, rows: np.ndarray, seats: np.ndarray, keys: np.ndarray) -> Any:
         """Copies of some states, with chance and all that `seats` cannot see drawn anew from `keys`."""
         copies = self.states[rows]
-        if not copies["episode"]["seats"].all():
-            raise UserError("There is no game yet. Call reset() first.")
+        need_reset(copies["episode"]["seats"].all())
         resampler(self.game)(copies, np.array(seats, np.int64), np.array(keys, np.int64), self.setups)
         return copies
 
@@ -136,9 +171,11 @@ def check_actions(game: Game, actions: Any, shape: tuple[int, ...]) -> np.ndarra
     return array
 
 
-def stream_seeds(options: Mapping[str, Any] | None) -> dict[str, int]:
-    """The checked `streams` of a reset's options, such as `{"streams": {"map": 3}}`."""
-    streams = (options or {}).get("streams", {})
+def stream_seeds(options: Mapping[str, Any]) -> dict[str, int] | None:
+    """The checked `streams` of a reset's options, such as `{"streams": {"map": 3}}`, if it has any."""
+    if "streams" not in options:
+        return None
+    streams = options["streams"]
     if not isinstance(streams, Mapping):
         raise UserError('options["streams"] maps names of chance streams to seeds, as in {"map": 3}.')
     for name in streams:

@@ -12,14 +12,18 @@ from .chance import FAMILY, check_seed
 from .driver import RESUME, STEP
 from .game import ConfigLike, Game
 from .learner import Learner, illegal_error, info_rows, last_info, observation_space, reward_split
+from .options import check_options, fixed, need_reset
 from .registry import load_game
+from .seated import memories, recall
 from .table import INTEGERS, RENDER_FPS, RENDER_MODES, Snapshot, Table
 
 
-class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):
+class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):  # pyright: ignore[reportIncompatibleVariableOverride]
     """`strict` raises on an illegal action, `record` keeps `events()`, and `reward_parts` adds that info."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
+    seat: int = fixed()
+    opponents: Any = fixed()
 
     def __init__(
         self,
@@ -33,37 +37,48 @@ class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):
         strict: bool = False,
         reward_parts: bool = False,
     ) -> None:
-        self._learner = Learner(
-            load_game(game), config, 1, seat, opponents, record or render_mode is not None
-        )
-        self._sit(self._learner.batch, self._learner.heard, render_mode, record)
+        self._learner = Learner(load_game(game), config, 1, seat, opponents, record)
+        self._sit(self._learner.batch, self._learner.logs[0], render_mode, record)
         self.observation_space = observation_space(self.game)
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
-        self.seat, self._strict, self._reward_parts = seat, strict, reward_parts
+        self.seat, self.opponents, self.strict, self.reward_parts = seat, opponents, strict, reward_parts
         self._action_count = len(self.action_names)
-        self._plain = not (self._batch.recording or self._learner.has_opponents)
         self._running = False
-        self._attach()
+        self._last_random: Any = None  # To notice that a user has assigned `np_random`.
 
     def _attach(self) -> None:
-        slots = self._learner.slots
-        fields = (self._batch.tasks, slots["action"], slots["reward"], slots["ending"], slots["illegal"])
-        self._cells = tuple(field.data for field in fields)
+        slots, names = self._learner.slots, ("action", "reward", "ending", "illegal")
+        self._cells = (self._batch.tasks.data, *(slots[name].data for name in names))
+        self._plain = not (self._batch.recording or self._learner.has_opponents)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
-        streams = stream_seeds(options)
-        if seed is not None:
-            seed = check_seed(seed)
-            super().reset(seed=seed)
-        elif self._begun:
+        """Start an episode.
+
+        Args:
+            seed: The episode's seed. It also frees any streams that an earlier reset pinned.
+            options: `config` gives the rules from this episode on. `streams` pins chance streams to seeds
+                of their own, until a reset with a seed or with other `streams`.
+        """
+        asked = check_options(options)
+        streams, seeded = stream_seeds(asked), seed is not None
+        if seeded:
+            seed, streams = check_seed(seed), streams or {}
+        elif self._begun and self._np_random is self._last_random:
             seed = int(self._batch.next_seeds(0))
         else:
             seed = int(self.np_random.integers(FAMILY))
-        self._heard.clear()
+        if "config" in asked:
+            self._learner.change_rules(asked["config"])
+            self._use(self._learner.batch)
+        if seeded:
+            super().reset(seed=seed)
+        if self._log.recent:
+            self._log.clear()
         self._batch.order_reset(0, seed, streams)
         self._begun = self._running = True
+        self._last_random = self._np_random
         observation, mask = self._batch.advance() if self._plain else self._advance()
         return observation, {"action_mask": mask, "seed": seed}
 
@@ -72,33 +87,46 @@ class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):
             action = int(check_actions(self.game, action, ()))
         if not self._running:
             raise ResetNeeded("No episode is in play. Call reset() first.")
-        if self._strict and not self.action_masks()[action]:
+        if self.strict and not self.action_masks()[action]:
             raise illegal_error(self.game, action, self.action_masks())
         task, chosen, reward, ending, illegal = self._cells
         task[0], chosen[0] = STEP, action
         observation, mask = self._batch.advance() if self._plain else self._advance()
         info = {"action_mask": mask, "illegal_action": illegal[0]}
-        if self._reward_parts:
+        if self.reward_parts:
             info["reward_parts"] = info_rows(reward_split(self._learner.slots))[0]
-        if ending[0]:
-            self._running = False
-            info |= info_rows(last_info(self.game, self._learner.slots))[0]
-        return observation, reward[0], not self._running, False, info
+        if not ending[0]:
+            info["is_success"] = False
+            return observation, reward[0], False, False, info
+        self._running, cut = False, bool(self._learner.slots["cut"][0])
+        return (
+            observation,
+            reward[0],
+            not cut,
+            cut,
+            info | info_rows(last_info(self.game, self._learner.slots))[0],
+        )
 
     def action_masks(self) -> np.ndarray:
+        need_reset(self._begun)
         return self._batch.slots["mask"][0, 0].astype(bool)
 
     def context(self) -> Context:
         """The third argument of `agent.act`, with which a script plays exactly as the runners do."""
+        need_reset(self._begun)
         return self._learner.context()
 
     def restore(self, snapshot: Snapshot) -> tuple[np.ndarray, dict[str, Any]]:
         """Go back to a snapshot, and return the observation and info there."""
         self._load(snapshot)
-        self._batch.tasks[0] = RESUME
+        recall(self._learner.agents, snapshot.memories)
+        self._batch.tasks[0], self._last_random = RESUME, self.np_random
         observation, mask = self._advance()
         self._running = not self._learner.slots["ending"][0]
         return observation, {"action_mask": mask}
+
+    def _memories(self) -> tuple[Any, ...]:
+        return memories(self._learner.agents)
 
     def _advance(self) -> tuple[np.ndarray, np.ndarray]:
         observations, masks = self._learner.advance()

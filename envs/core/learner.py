@@ -8,10 +8,12 @@ from gymnasium import spaces
 
 from .agent import Context
 from .batch import Batch
-from .driver import FOLLOW, LOOK, SKIP, STEP
+from .driver import FOLLOW, LOOK, RESET, SKIP, STEP
 from .errors import UserError
+from .event_log import EventLog
 from .game import ConfigLike, Game
 from .seated import ask_agents, seat_opponents
+from .settings import GameConfig
 
 
 def observation_space(game: Game) -> spaces.Box:
@@ -19,13 +21,18 @@ def observation_space(game: Game) -> spaces.Box:
 
 
 def last_info(game: Game, slots: Any) -> dict[str, np.ndarray]:
-    """What the last info adds, for an array of slots whose seats have ended."""
-    return last_columns(slots, game.ending_names[slots["ending"]])
+    """What the last info adds, for an array of slots whose seats have ended.
+
+    Earlier infos have `is_success` too, as false, since a wrapper may cut an episode short at any step.
+    """
+    result = {"score": slots["score"], "is_success": slots["success"]}
+    return result | last_columns(slots, game.ending_names[slots["ending"]])
 
 
 def last_columns(slots: Any, endings: np.ndarray) -> dict[str, np.ndarray]:
+    """The keys that only a last info has."""
     summary = slots["summary"]
-    common = {"score": slots["score"], "is_success": slots["success"], "ending": endings}
+    common = {"score": slots["score"], "ending": endings}
     return common | {name: summary[name] for name in summary.dtype.names}
 
 
@@ -49,16 +56,31 @@ class Learner:
     """Each call plays on until the learner has a decision at every table."""
 
     def __init__(
-        self, game: Game, config: ConfigLike, count: int, seat: int, opponents: Any, recording: bool = False
+        self, game: Game, config: ConfigLike, count: int, seat: int, opponents: Any, record: bool = False
     ) -> None:
-        self.game, self.config = game, game.configure(config, seat=seat)
-        others = seat_opponents(game, self.config, opponents, seat)
-        self.batch = Batch(game, self.config, count, [seat, *others], recording)
+        self.game, self.seat, self.opponents = game, seat, opponents
+        self._seat(game.configure(config, seat=seat), count, record)
+        # Each table's events, while the batch is recording. A table alone may start to for its render mode.
+        self.logs = [EventLog(record) for _ in range(count if record else 1)]
+
+    def _seat(self, config: GameConfig, count: int, recording: bool) -> None:
+        others = seat_opponents(self.game, config, self.opponents, self.seat)
+        self.batch = Batch(self.game, config, count, [self.seat, *others], recording)
         self.batch.slots["watched"][:, 0] = True
-        self.agents = [None, *others.values()]
-        self.has_opponents = bool(others)
-        self.heard: list[np.ndarray] = []  # Events, while the batch is recording.
+        self.config, self.agents, self.has_opponents = config, [None, *others.values()], bool(others)
         self._shown = self.batch.advance()  # Every task is SKIP, so this only compiles and allocates.
+
+    def change_rules(self, config: ConfigLike, every_table: bool = True) -> None:
+        """Play under `config`, at a new batch that keeps only the pinned streams. A reset must follow."""
+        rules, old = self.game.configure(config, seat=self.seat), self.batch
+        if rules == self.config:
+            return
+        if not every_table:
+            raise UserError(
+                "All the envs share one config, so a reset with a new config takes no reset_mask."
+            )
+        self._seat(rules, len(old.states), old.recording)
+        self.batch.orders["stream_seeds"] = old.orders["stream_seeds"]
 
     @property
     def slots(self) -> Any:
@@ -67,15 +89,13 @@ class Learner:
     def advance(self) -> tuple[np.ndarray, np.ndarray]:
         """Carry out the batch's tasks, and return new arrays of the learner's observations and masks."""
         batch, count = self.batch, len(self.batch.states)
-        if not self.has_opponents:
+        if not (self.has_opponents or batch.recording):
             observations, masks = batch.advance()
-            self._listen()
             return observations.reshape(count, -1), masks.reshape(count, -1)
         rows = np.flatnonzero(batch.tasks == STEP)
         while True:
             ask_agents(batch, self.agents, rows, *self._shown)
-            batch.advance_into(*self._shown)
-            self._listen()
+            self._play()
             rows = np.flatnonzero(~self.slots["deciding"] & (self.slots["ending"] == 0))
             if not len(rows):
                 break
@@ -98,18 +118,25 @@ class Learner:
         """Start the next episodes at `rows`, and write their first observations and masks in place."""
         self.batch.tasks[:] = SKIP
         self.batch.order_reset(rows, self.batch.next_seeds(rows))
-        if self.has_opponents:
+        if self.has_opponents or self.batch.recording:
             observations[rows], masks[rows] = (shown[rows] for shown in self.advance())
         else:
             self.batch.advance_into(observations.reshape(-1), masks.reshape(-1))
 
     def check_legal(self, rows: np.ndarray, actions: np.ndarray) -> None:
         for row in rows[self.slots["mask"][rows, actions[rows]] == 0]:
-            raise illegal_error(self.game, int(actions[row]), self.slots["mask"][row])
+            error = illegal_error(self.game, int(actions[row]), self.slots["mask"][row])
+            raise UserError(f"Env {row}: {error}")
 
     def context(self) -> Context:
         return Context(self.batch, np.arange(len(self.batch.states)), 0)
 
-    def _listen(self) -> None:
-        if self.batch.recording:
-            self.heard.append(self.batch.events())
+    def _play(self) -> None:
+        batch = self.batch
+        if not batch.recording:
+            return batch.advance_into(*self._shown)
+        for row in np.flatnonzero(batch.tasks != SKIP).tolist():
+            if batch.tasks[row] == RESET:
+                self.logs[row].clear()
+            batch.advance_row(row, *self._shown)
+            self.logs[row].add(batch.events(), self.game, batch.states[row], self.config)

@@ -11,13 +11,13 @@ from .driver import layouts
 from .game import Game
 from .records import copy_into, dtype_of, record_dtype
 
-# Rows of the flags. After these, each key of the last info has its own mask.
-TERMINATED, TRUNCATED, OVER, ILLEGAL, STEPPED, EVERY, LAST_KEYS = range(7)
+# Rows of the flags. After these, each key of the last info has its own mask: no two keys share an array.
+TERMINATED, TRUNCATED, OVER, ILLEGAL, SUCCESS, STEPPED, STEPPED_TOO, EVERY, LAST_KEYS = range(9)
 
 
 @cache
 def last_dtype(game: Game) -> np.dtype:
-    return record_dtype({"score": float, "success": bool, "summary": dtype_of(game.summary)})
+    return record_dtype({"score": float, "summary": dtype_of(game.summary)})
 
 
 @kernel_factory
@@ -33,13 +33,15 @@ def gatherer(game: Game) -> Callable[..., int]:
             lengths[row] += 1
             stepped, ended = lengths[row] > 0, slot.ending != 0
             rewards[row] = slot.reward if stepped else 0.0  # Opponents may have moved first.
-            flags[TERMINATED, row], flags[TRUNCATED, row] = ended, lengths[row] >= limit
+            flags[TERMINATED, row] = ended and not slot.cut
+            flags[TRUNCATED, row] = slot.cut or lengths[row] >= limit
             flags[ILLEGAL, row], flags[STEPPED, row], flags[EVERY, row] = slot.illegal, stepped, True
+            flags[SUCCESS, row], flags[STEPPED_TOO, row] = slot.success, stepped
             flags[OVER, row] = ended or lengths[row] >= limit
             over += flags[OVER, row]
             if ended:
                 flags[LAST_KEYS:, row] = True
-                last[row].score, last[row].success = slot.score, slot.success
+                last[row].score = slot.score
                 copy_into(last[row].summary, slot.summary)
         return over
 

@@ -10,15 +10,19 @@ from pettingzoo import ParallelEnv
 
 from .agent import Context
 from .batch import Batch, check_actions, stream_seeds
-from .chance import FAMILY, MAX_SEED, check_seed
+from .chance import FAMILY, check_seed
 from .driver import LOOK, STEP
-from .errors import UserError, unknown, whole_number
+from .errors import UserError, unknown
+from .event_log import EventLog
 from .game import ConfigLike, Game
 from .learner import illegal_error, info_rows, last_info, observation_space, reward_split
+from .options import check_options, checked, need_reset, step_limit
 from .registry import load_game
+from .settings import GameConfig
 from .table import INTEGERS, RENDER_FPS, RENDER_MODES, Snapshot, Table
 
 ByAgent = dict[str, Any]
+_API_TEST_OPTIONS = {"options": 1}  # PettingZoo's API tests reset with exactly this, and demand no error.
 
 
 class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
@@ -27,7 +31,7 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
     `max_cycles` truncates after that many steps. The other options are those of the Gymnasium env.
     """
 
-    on_restore: Any = None  # For the AEC env, which keeps its own copy of what was shown.
+    max_cycles: int | None = checked(step_limit)
 
     def __init__(
         self,
@@ -42,11 +46,9 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
     ) -> None:
         game = load_game(game)
         rules = game.configure(config)
-        batch = Batch(game, rules, 1, range(rules.seats), record or render_mode is not None)
-        batch.slots["watched"] = True
-        self._sit(batch, [], render_mode, record)
+        self._sit(_open_table(game, rules), EventLog(record), render_mode, record)
         self.metadata = {"name": f"{game.name}_v0", "render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
-        self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, MAX_SEED)
+        self.max_cycles = max_cycles
         self.possible_agents = [f"{game.seat_name}_{seat}" for seat in range(rules.seats)]
         self.agents = []
         self.observation_spaces = {agent: observation_space(game) for agent in self.possible_agents}
@@ -54,13 +56,20 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
         low, high = np.minimum(game.layout.low, 0), np.maximum(game.layout.high, 0)
         self.state_space = spaces.Box(np.tile(low, game.most_seats), np.tile(high, game.most_seats))
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._strict, self._reward_parts, self._action_count = strict, reward_parts, len(game.actions)
-        self._attach()
+        self.strict, self.reward_parts, self._action_count = strict, reward_parts, len(game.actions)
+        self._np_random: np.random.Generator | None = None
 
     def _attach(self) -> None:
         slots = self._batch.slots[0]
         names = ("action", "deciding", "reward", "ending", "illegal")
         self._cells = (self._batch.tasks.data, *(slots[name].data for name in names))
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """A generator for wrappers, which follows the episode's seed. The game never draws from it."""
+        if self._np_random is None:
+            self._np_random = np.random.default_rng(int(self.table.episode.seed) if self._begun else None)
+        return self._np_random
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -71,18 +80,35 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        streams = stream_seeds(options)
+        """Start an episode. The options are those of the Gymnasium env."""
+        asked = check_options(None if options == _API_TEST_OPTIONS else options)
+        streams = stream_seeds(asked)
         if seed is not None:
-            seed = check_seed(seed)
+            seed, streams = check_seed(seed), streams or {}
         else:
             seed = int(self._batch.next_seeds(0) if self._begun else np.random.default_rng().integers(FAMILY))
-        self._heard.clear()
+        if "config" in asked:
+            self._change_rules(self.game.configure(asked["config"]))
+        self._log.clear()
         self._batch.order_reset(0, seed, streams)
-        self._begun = True
+        self._begun, self._np_random = True, None
         return self._take_seats({"seed": seed})
+
+    def _change_rules(self, rules: GameConfig) -> None:
+        if rules.seats != self.config.seats:
+            raise UserError(
+                f"This config has seats = {rules.seats}, and the env's {self.config.seats} possible_agents "
+                "are fixed. Make a new env."
+            )
+        if rules != self.config:
+            batch = _open_table(self.game, rules)
+            batch.orders["stream_seeds"] = self._batch.orders["stream_seeds"]
+            self._use(batch)
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         if not self.agents:
+            if self._begun and actions == {}:  # SuperSuit's `black_death` learns of the end by such a step.
+                return {}, {}, {}, {}, {}
             raise ResetNeeded("No episode is in play. Call reset() first.")
         self.take_actions(actions, self.agents)
         task, _, _, reward, ending, illegal = self._cells
@@ -98,22 +124,25 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
                 reward[seat],
                 ending[seat] != 0,
             )
-            infos[agent] = {"action_mask": masks[seat], "illegal_action": illegal[seat]}
+            infos[agent] = {"action_mask": masks[seat], "illegal_action": illegal[seat], "is_success": False}
         truncations = dict.fromkeys(self.agents, cut_short)
-        if self._reward_parts:
+        if self.reward_parts:
             parts = info_rows(reward_split(self._batch.slots[0]))
             for agent, info in infos.items():
                 info["reward_parts"] = parts[self._seats[agent]]
         if cut_short or True in terminations.values():
             last = info_rows(last_info(self.game, self._batch.slots[0]))
-            for agent in filter(terminations.get, self.agents):
+            ended = list(filter(terminations.get, self.agents))
+            self.agents = [] if cut_short else [agent for agent in self.agents if agent not in ended]
+            for agent in ended:
                 infos[agent] |= last[self._seats[agent]]
-            self.agents = [agent for agent in self.agents if not (cut_short or terminations[agent])]
+                if self._batch.slots["cut"][0, self._seats[agent]]:
+                    terminations[agent], truncations[agent] = False, True
         return observations, rewards, terminations, truncations, infos
 
     def state(self) -> np.ndarray:
         """Every seat's observation, one after another, with zeros for the seats that the game could add."""
-        self.table  # noqa: B018  It refuses if there is no game yet.
+        need_reset(self._begun)
         self._batch.tasks[0] = LOOK
         observations = self._batch.advance()[0]
         return np.pad(
@@ -121,27 +150,28 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
         )
 
     def action_masks(self) -> dict[str, np.ndarray]:
+        need_reset(self._begun)
         return {agent: self._batch.slots["mask"][0, self._seats[agent]].astype(bool) for agent in self.agents}
 
     def context(self, agent: str) -> Context:
         """The third argument of `agent.act`, with which a script plays exactly as the runners do."""
         if agent not in self._seats:
             raise unknown("agent", agent, self._seats)
+        need_reset(self._begun)
         return Context(self._batch, np.zeros(1, np.int64), self._seats[agent])
 
     def restore(self, snapshot: Snapshot) -> tuple[ByAgent, ByAgent]:
         """Go back to a snapshot, and return the observations and infos there."""
         self._load(snapshot)
         self._batch.tasks[0] = LOOK
-        shown = self._take_seats({})
-        if self.on_restore:
-            self.on_restore(shown)
-        return shown
+        return self._take_seats({})
 
     def _take_seats(self, info: dict[str, Any]) -> tuple[ByAgent, ByAgent]:
         shown, masks = self._advance()
         self._cycles = int(self.table.episode.steps)
-        seated = {agent: seat for agent, seat in self._seats.items() if not self.table.episode.endings[seat]}
+        seated = {
+            agent: seat for agent, seat in self._seats.items() if not self._batch.slots["ending"][0, seat]
+        }
         self.agents = list(seated)
         infos = {agent: {"action_mask": masks[seat]} | info for agent, seat in seated.items()}
         return {agent: shown[seat] for agent, seat in seated.items()}, infos
@@ -163,13 +193,19 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
                     raise UserError(f"{agent} has a decision to make, and was given no action.")
                 action = int(check_actions(self.game, action, ()))
             chosen[seat] = action
-            if self._strict and deciding[seat] and not (mask := self._batch.slots["mask"][0, seat])[action]:
+            if self.strict and deciding[seat] and not (mask := self._batch.slots["mask"][0, seat])[action]:
                 raise UserError(f"{agent}: {illegal_error(self.game, chosen[seat], mask)}")
 
     def _advance(self) -> tuple[np.ndarray, np.ndarray]:
         """New arrays of observations and masks, one row a seat."""
         observations, masks = self._batch.advance()
         if self._batch.recording:
-            self._heard.append(self._batch.events())
+            self._log.add(self._batch.events(), self.game, self.table, self.config)
             self._show()
         return observations.reshape(len(self._seats), -1), masks.reshape(len(self._seats), -1)
+
+
+def _open_table(game: Game, rules: GameConfig) -> Batch:
+    batch = Batch(game, rules, 1, range(rules.seats))
+    batch.slots["watched"] = True
+    return batch

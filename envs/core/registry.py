@@ -27,7 +27,9 @@ def register_game(name: str, entry_point: str) -> None:
     )
     adapter = f"{__package__}.parallel_env"
     pettingzoo.register("parallel", env_id(name), f"{adapter}:GameParallelEnv", kwargs={"game": entry_point})
-    pettingzoo.register("aec", env_id(name), f"{__package__}.aec_env:aec_env", kwargs={"game": entry_point})
+    pettingzoo.register(
+        "aec", env_id(name), f"{__package__}.aec_env:GameAECEnv", kwargs={"game": entry_point}
+    )
 
 
 def env_id(name: str) -> str:

@@ -1,25 +1,22 @@
 """What the Gymnasium and PettingZoo envs share: looking at one table, its events, and its snapshots."""
 
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from .batch import Batch
+from .batch import Batch, Opened
 from .episode import NO_ACTION
 from .errors import UserError, unknown
-from .events import Event
+from .event_log import EventLog, last_lines
 from .game import Game, View
-from .records import dtype_of, layout_mark
+from .options import NEW_RULES, fixed, need_reset
 from .settings import GameConfig
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
 RENDER_FPS = 8
-LOG_LINES = 6
 INTEGERS = (int, np.int64)  # The types of action that a step checks by the quick way.
-_RECENT_STEPS = 64  # A render mode keeps this many steps' events for its log; `record` keeps all.
 
 
 def check_render_mode(mode: str | None) -> str | None:
@@ -28,14 +25,9 @@ def check_render_mode(mode: str | None) -> str | None:
     return mode
 
 
-def table_view(game: Game, state: Any, config: GameConfig, heard: Sequence[np.ndarray] = ()) -> View:
-    """The game's own view of a table, with what all games share."""
+def table_view(game: Game, state: Any, config: GameConfig, heard: list[np.ndarray] | None = None) -> View:
+    """The game's own view of a table, with what all games share. `last_lines` reads and prunes `heard`."""
     episode, seats = state.episode, range(config.seats)
-    log: list[str] = []
-    for event in (event for events in reversed(heard) for event in events[::-1]):
-        if len(log) == LOG_LINES:
-            break
-        log += filter(None, [game.tell(event, state, config)])
     last = [int(episode.last_actions[seat]) for seat in seats]
     shared = {
         "game": game.name,
@@ -43,9 +35,28 @@ def table_view(game: Game, state: Any, config: GameConfig, heard: Sequence[np.nd
         "step": int(episode.steps),
         "endings": [game.endings.name_of(episode.endings[seat]) for seat in seats],
         "last_actions": [None if action == NO_ACTION else game.action_names[action] for action in last],
-        "log": log[::-1],
+        "log": last_lines(game, state, config, heard or []),
     }
     return shared | game.view(state, config)
+
+
+def render_view(game: Game, view: View, mode: str) -> Any:
+    """A view as text, as a picture, or in a window."""
+    if mode == "ansi":
+        return game.text(view)
+    frame = game.picture(view)
+    if mode == "rgb_array":
+        return frame
+    from .window import show  # Only a window needs pygame.
+
+    return show(frame, f"Freebooter: {game.name}", RENDER_FPS)
+
+
+def close_window(mode: str | None) -> None:
+    if mode == "human":
+        from .window import close
+
+        close()
 
 
 @dataclass(frozen=True)
@@ -55,23 +66,41 @@ class Snapshot:
     game: str
     config: GameConfig = field(repr=False)
     state: bytes = field(repr=False)
-    heard: tuple[np.ndarray, ...] = field(repr=False, compare=False)
+    opened: Opened = field(repr=False)
+    log: EventLog = field(repr=False, compare=False)
+    memories: tuple[Any, ...] = field(repr=False, compare=False)  # Of the opponents.
     checksum: int = field(repr=False)  # Compiled code trusts the state, so it must be one that it made.
 
 
 class Table:
     """A mixin for an env over a batch of one, which records if the env has `record` or a render mode."""
 
-    render_mode: str | None
-    _batch: Batch
-    _heard: list[np.ndarray]
+    game: Game = fixed()
+    config: Any = fixed(NEW_RULES)
+    record: bool = fixed()
 
-    def _sit(self, batch: Batch, heard: list[np.ndarray], render_mode: str | None, record: bool) -> None:
-        self._batch, self._heard, self._record = batch, heard, record
-        self.game, self.config = batch.game, batch.config
+    def _sit(self, batch: Batch, log: EventLog, render_mode: str | None, record: bool) -> None:
+        self.game, self.record, self._log = batch.game, record, log
         self.action_names, self.observation_names = batch.game.action_names, batch.game.layout.names
-        self.render_mode = check_render_mode(render_mode)
-        self._begun = False
+        self._render_mode, self._begun = check_render_mode(render_mode), False
+        self._use(batch)
+
+    def _use(self, batch: Batch) -> None:
+        """Play at this batch, under its rules."""
+        self._batch, vars(self)["config"] = batch, batch.config
+        batch.record(self.record or self._render_mode is not None)
+        self._attach()
+
+    @property
+    def render_mode(self) -> str | None:
+        return self._render_mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        if check_render_mode(mode) != self._render_mode:
+            close_window(self._render_mode)
+        self._render_mode = mode
+        self._use(self._batch)
 
     def _attach(self) -> None:
         """Set `_cells`: memoryviews of the batch, which read one number far sooner than NumPy does."""
@@ -87,19 +116,17 @@ class Table:
     @property
     def table(self) -> Any:
         """The live state record, hidden parts and all."""
-        if not self._begun:
-            raise UserError("There is no game yet. Call reset() first.")
+        need_reset(self._begun)
         return self._batch.states[0]
 
     def view(self) -> View:
         """The whole table as a JSON-ready dict."""
-        return table_view(self.game, self.table, self.config, self._heard)
+        return table_view(self.game, self.table, self.config, self._log.recent)
 
     def events(self) -> Any:
         """Every event of this episode, as an array of records."""
-        if not self._record:
-            raise UserError("Events are kept only in an env that was made with record=True.")
-        return np.concatenate([np.zeros(0, dtype_of(Event)), *self._heard]).view(dtype_of(Event))
+        need_reset(self._begun)
+        return self._log.events()
 
     def chronicle(self) -> dict[str, Any]:
         """The episode so far as the game's own history, JSON-ready. It needs `record=True`."""
@@ -108,29 +135,23 @@ class Table:
         return self.game.chronicle(self.table, self.config, self.events())
 
     def snapshot(self) -> Snapshot:
-        state = self.table.tobytes()
-        return Snapshot(self.game.name, self.config, state, tuple(self._heard), self._checksum(state))
+        """This moment, to go back to with `restore`."""
+        state, log = self.table.tobytes(), EventLog(self.record).take_from(self._log)
+        opened, checksum = self._batch.opened, self._checksum(state)
+        return Snapshot(self.game.name, self.config, state, opened, log, self._memories(), checksum)
+
+    def _memories(self) -> tuple[Any, ...]:
+        """What the env's own agents remember."""
+        return ()
 
     def _checksum(self, state: bytes) -> int:
-        return zlib.crc32(state, layout_mark(self.game.state))
+        return zlib.crc32(state, self._batch.rules_mark())
 
     def render(self) -> Any:
-        if self.render_mode is None:
-            return None
-        if self.render_mode == "ansi":
-            return self.game.text(self.view())
-        frame = self.game.picture(self.view())
-        if self.render_mode == "rgb_array":
-            return frame
-        from .window import show  # Only a window needs pygame.
-
-        return show(frame, f"Freebooter: {self.game.name}", RENDER_FPS)
+        return None if self._render_mode is None else render_view(self.game, self.view(), self._render_mode)
 
     def close(self) -> None:
-        if self.render_mode == "human":
-            from .window import close
-
-            close()
+        close_window(self._render_mode)
 
     def _load(self, snapshot: Snapshot) -> None:
         if not isinstance(snapshot, Snapshot):
@@ -141,13 +162,13 @@ class Table:
             raise UserError("This snapshot was taken under another config.")
         if snapshot.checksum != self._checksum(snapshot.state):
             raise UserError("This snapshot is damaged, or was taken under another version of the rules.")
+        self._batch.check_opening("This snapshot was taken", snapshot.opened)
         self._batch.states.view(np.uint8)[:] = np.frombuffer(snapshot.state, np.uint8)
-        self._heard[:] = snapshot.heard
+        self._batch.opened = snapshot.opened
+        self._log.take_from(snapshot.log)
         self._begun = True
 
     def _show(self) -> None:
         """Follows each reset and step of an env that is recording."""
-        if not self._record:
-            del self._heard[:-_RECENT_STEPS]
-        if self.render_mode == "human":
+        if self._render_mode == "human":
             self.render()

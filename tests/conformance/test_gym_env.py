@@ -149,6 +149,7 @@ def test_an_illegal_action_plays_the_fallback_or_raises_if_strict(game):
     assert strict.snapshot() == env.snapshot()
     assert env.step(illegal)[4]["illegal_action"] is True
     assert legal.step(int(fallback))[4]["illegal_action"] is False
+    legal.table.episode.illegal_actions[0] += 1
     assert env.snapshot() == legal.snapshot()
 
 

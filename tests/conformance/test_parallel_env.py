@@ -155,6 +155,7 @@ def test_an_illegal_action_plays_the_fallback_and_bad_input_changes_nothing():
     infos = env.step(waits | retreat)[4]
     strict.step(waits)
     assert [agent for agent, info in infos.items() if info["illegal_action"]] == ["faction_2"]
+    strict.table.episode.illegal_actions[2] += 1
     assert env.snapshot() == strict.snapshot()
 
 

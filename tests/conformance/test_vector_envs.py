@@ -58,7 +58,8 @@ def test_native_equals_sync(game, mode, variant):
         np.testing.assert_equal(ours[:-1], theirs[:-1])
         np.testing.assert_equal(present(ours[-1]), present(theirs[-1]))
 
-    same(native.reset(seed=11), sync.reset(seed=11))
+    pin = {"streams": {"map": 5}} if variant == "limited" else {}
+    same(native.reset(seed=11, options=pin), sync.reset(seed=11, options=pin))
     rng, ended = np.random.default_rng(0), 0
     while ended < EPISODES:
         actions = sloppy(rng, native.action_masks())
@@ -85,6 +86,8 @@ def test_the_vec_env_equals_dummy_vec_env(game, variant):
     ours = make_vec_env(game, COUNT, exact_seeds=True, **options)
     dummy = DummyVecEnv([lambda: Monitor(gym.make(env_id(game), **options))] * COUNT)
     assert ours.seed(4) == dummy.seed(4)
+    for envs in (ours, dummy) if variant == "limited" else ():
+        envs.set_options([{"streams": {"map": row}} for row in range(COUNT)])
     np.testing.assert_equal(ours.reset(), dummy.reset())
     rng, ended = np.random.default_rng(0), 0
     while ended < EPISODES:
@@ -97,6 +100,20 @@ def test_the_vec_env_equals_dummy_vec_env(game, variant):
             assert (one["r"], one["l"]) == (pytest.approx(other["r"], abs=1e-5), other["l"])
             ended += 1
         np.testing.assert_equal(mine, theirs)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+@pytest.mark.parametrize("game", GAMES)
+def test_a_recording_vector_env_keeps_each_envs_events_and_log(game, mode):
+    options = {"record": True, "render_mode": "ansi", "max_episode_steps": 7}
+    native, rng = gym.make_vec(env_id(game), 2, autoreset_mode=mode, **options), np.random.default_rng(0)
+    sync = gym.make_vec(env_id(game), 2, "sync", {"autoreset_mode": mode}, **options)
+    np.testing.assert_equal(native.reset(seed=0)[0], sync.reset(seed=0)[0])
+    for _ in range(12):
+        actions = any_legal(rng, native.action_masks())
+        np.testing.assert_equal(native.step(actions)[:4], sync.step(actions)[:4])
+        assert [own.tolist() for own in native.events()] == [own.tolist() for own in sync.call("events")]
+    assert native.render() == sync.render()
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -78,7 +78,7 @@ def test_a_ship_with_no_fuel_and_no_station_is_stranded(position, station, fuel,
 
 def test_an_illegal_action_flees_declines_departs_or_waits(position):
     at = position(combat__raider__escape=1)
-    at.env._strict = False
+    at.env.strict = False
     for arrange, action, fallback in (
         (lambda: None, "wait", "depart"),
         (lambda: None, "flee", "wait"),
