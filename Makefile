@@ -19,7 +19,7 @@ export PYTHONPYCACHEPREFIX := $(CURDIR)/.venv/bytecode
 
 demo: .venv/installed
 	$(BIN)/freebooter train sailing --seed $(SEED) --out $(DEMO)
-	$(BIN)/freebooter eval sailing $(DEMO) expert novice random --seed 1000000
+	$(BIN)/freebooter eval sailing $(DEMO) expert novice random
 	$(BIN)/freebooter watch sailing $(DEMO) --seed 1000000 --out $(DEMO)/sailing.gif
 	@echo "Open $(DEMO)/curve.png and $(DEMO)/sailing.gif"
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ..configs import EVALUATION_SEED
 from .options import Cluster, Config, GameName, Jobs, Json, JsonOut, Seat, Seed, Sets, check_out, configured
 from .terminal import deliver, episodes_bar, say, say_table
 
@@ -19,7 +20,7 @@ def command(
     seat: Seat = 0,
     config: Config = None,
     sets: Sets = None,
-    seed: Seed = 0,
+    seed: Seed = EVALUATION_SEED,
     jobs: Jobs = 1,
     cluster: Cluster = None,
     out: JsonOut = None,

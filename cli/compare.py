@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from ..configs import EVALUATION_SEED
 from .options import (
     Cluster,
     GameName,
@@ -37,12 +38,12 @@ def command(
         list[str] | None, Option("--set-b", metavar="KEY=VALUE", help="Change one in b.")
     ] = None,
     swept: Annotated[str | None, Option("--sweep", metavar="KEY=V1,V2", help="Plot one setting.")] = None,
-    agent: Annotated[str, Option(help="Who plays.")] = "expert",
+    agent: Annotated[str | None, Option(help="Who plays. [default: the best bot]")] = None,
     episodes: Annotated[int, Option(help="Episodes under each config.")] = 1000,
     paired: Annotated[bool, Option("--paired/--independent", help="Play both on the same seeds.")] = True,
     opponents: Opponents = None,
     seat: Seat = 0,
-    seed: Seed = 0,
+    seed: Seed = EVALUATION_SEED,
     jobs: Jobs = 1,
     cluster: Cluster = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Save JSON, or a sweep's .png or .svg.")] = None,

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..configs import EVALUATION_SEED
 from .options import (
     Cluster,
     Config,
@@ -33,7 +34,7 @@ def command(
     seat: Seat = 0,
     config: Config = None,
     sets: Sets = None,
-    seed: Seed = 0,
+    seed: Seed = EVALUATION_SEED,
     jobs: Jobs = 1,
     cluster: Cluster = None,
     out: JsonOut = None,
@@ -89,6 +90,3 @@ def _show(result: "Evaluation") -> None:
             for name, regret in regrets
         ]
         say_table(("agent", "score lost", "more rounds", "times the rounds"), cells, numbers=(1, 2, 3))
-    for agent in result.agents:
-        if agent.illegal_actions:
-            say(f"{agent.name} chose {agent.illegal_actions:,} illegal actions, and the fallback was played.")

@@ -9,7 +9,7 @@ from typer import Argument, Context, Exit, Option
 from .flags import refuse
 from .keyboard import converse
 from .options import Config, Opponents, Sets, check_out, configured, is_saved_file, names
-from .terminal import INTERRUPTED, say
+from .terminal import INTERRUPTED, faults, say
 
 if TYPE_CHECKING:
     from ..playtest.console import Console
@@ -69,6 +69,9 @@ def _farewell(console: "Console", source: str) -> None:
         say(f"No move was made, so nothing was saved. The seed was {sitting.seed}.")
         return
     say(f"Saved in {path}")
+    replay = sitting.replay()
+    for line in faults(replay.illegal_by_agent(), replay.cut_off):
+        say(line)
     if sitting.over:
         say(console.result())
         return

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Exit, Option
 
+from ..configs import EVALUATION_SEED
 from .flags import refuse
 from .options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, configured, names
 from .terminal import deliver, episodes_bar, say, say_table, tell
@@ -33,7 +34,7 @@ def command(
     seat: Annotated[int, Option(help="Where seats have roles, the one to test.")] = 0,
     config: Config = None,
     sets: Sets = None,
-    seed: Seed = 0,
+    seed: Seed = EVALUATION_SEED,
     jobs: Jobs = -1,
     cluster: Cluster = None,
     out: Annotated[

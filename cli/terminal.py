@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,14 @@ def say_table(heads: Sequence[str], rows: Iterable[Sequence[object]], numbers: S
     Console(width=None if sys.stdout.isatty() else _WIDTH_OFF_SCREEN).print(table)
 
 
+def faults(illegal_actions: Mapping[str, int], cut_off: int) -> Iterator[str]:
+    """A line for each agent that chose illegal actions, and one for episodes that would not end."""
+    for name, count in illegal_actions.items():
+        yield f"{name} chose {count:,} illegal action{'s' * (count > 1)}, and a fallback was played instead."
+    if cut_off:
+        yield f"The step limit cut off {cut_off:,} episode{'s' * (cut_off > 1)}, scored as things stood."
+
+
 def deliver(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]) -> None:
     """Save a result if asked, and print it as JSON or through `show`. Neither depends on the other."""
     text = json.dumps(data, indent=2, allow_nan=False)
@@ -55,6 +63,8 @@ def deliver(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]
             tell(f"Saved {out}")
     finally:
         print(text) if as_json else show()
+        for line in faults(data.get("illegal_actions", {}), data.get("cut_off", 0)):
+            (tell if as_json else say)(line)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
+from ..configs import EVALUATION_SEED
 from .flags import refuse
 from .options import Cluster, Config, GameName, Jobs, Json, JsonOut, Seed, Sets, check_out, configured
 from .terminal import deliver, episodes_bar, say, say_table
@@ -20,7 +21,7 @@ def command(
     seat: Annotated[int, Option(help="Where seats have roles, the one to rate agents in.")] = 0,
     config: Config = None,
     sets: Sets = None,
-    seed: Seed = 0,
+    seed: Seed = EVALUATION_SEED,
     jobs: Jobs = 1,
     cluster: Cluster = None,
     out: JsonOut = None,

@@ -9,7 +9,7 @@ from typer import Context, Exit, Option
 
 from .flags import refuse
 from .options import Config, GameName, Json, Opponents, Sets, configured, names, set_keys
-from .terminal import INTERRUPTED, deliver, progress_bar, say, say_table, tell
+from .terminal import INTERRUPTED, deliver, faults, progress_bar, say, say_table, tell
 
 if TYPE_CHECKING:
     from ..train import Recipe, Run, Status
@@ -114,6 +114,8 @@ def _show(game: str, run: "Run") -> None:
     if best := progress.best:
         say(f"Best check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps")
     _show_opposition(run)
+    for line in faults(progress.illegal_actions, 0):
+        say(f"In the checks, {line}")
     say(f"Learning curve: {run.curve_picture}")
     words = ["freebooter", "eval", game, str(run), best_bot(played)]
     if run.card.config != default.model_dump(mode="json"):

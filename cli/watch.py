@@ -10,7 +10,7 @@ from typer import Argument, Context, Option
 
 from .flags import given, refuse
 from .options import Config, Opponents, Seat, Seed, Sets, check_out, configured, is_saved_file, names
-from .terminal import plain, tell
+from .terminal import faults, plain, tell
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
@@ -76,6 +76,8 @@ def command(
         f"{name} {score:.3f}" for name, score in zip(replay.agents, replay.scores, strict=False)
     )
     tell(f"{f'Saved {out}. ' if out else ''}Scores: {scores}")
+    for line in faults(replay.illegal_by_agent(), replay.cut_off):
+        tell(line)
 
 
 def _show_live(screen: str) -> None:

@@ -1,6 +1,7 @@
 """Replays: an episode's config, seed and actions, with views that can be watched without the rules."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, islice
 from operator import or_
@@ -65,6 +66,13 @@ class Replay(BaseModel, allow_inf_nan=False):
     def views(self, start: int = 0) -> Iterator[View]:
         whole_number("The step to begin at", start, 0, len(self.steps) - 1)
         return islice(accumulate((step.changes for step in self.steps), or_), start, None)
+
+    def illegal_by_agent(self) -> dict[str, int]:
+        """The illegal actions of each agent that chose any."""
+        counts = Counter[str]()
+        for name, count in zip(self.agents, self.illegal_actions, strict=False):
+            counts[name] += count
+        return dict(+counts)
 
     def its_game(self, game: str | Game | None = None) -> Game:
         """`game` says where a user's own game is, and must be the one that was played."""

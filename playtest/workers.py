@@ -66,16 +66,22 @@ def _changes_itself(match: Match, seat: int, agent: Seated) -> bool:
         return True
     replace(match.part(0, 1), lineup=around(copy, None, seat, match.config.seats)).play()
     try:
-        return _contents(copy.player) != before
-    except Exception:
-        return True
+        if _contents(copy.player) == before:
+            return False
+        choose = getattr(copy.player, "act", copy.player)
+        for name, value in before.items():  # The copy shares its module's variables, so they are put back.
+            if name and cloudpickle.dumps(choose.__globals__[name]) != value:
+                choose.__globals__[name] = pickle.loads(value)
+    except (pickle.PicklingError, TypeError):
+        pass
+    return True
 
 
-def _contents(player: Any) -> bytes:
+def _contents(player: Any) -> dict[str, bytes]:
     """A function of a module is pickled as its name, so the module's variables that it uses are added."""
     choose = getattr(player, "act", player)
     used = inspect.getclosurevars(choose).globals if inspect.isroutine(choose) else {}
-    return cloudpickle.dumps((player, used))
+    return {name: cloudpickle.dumps(value) for name, value in {"": player, **used}.items()}
 
 
 def _play_aside(match: Match) -> Results:

@@ -63,6 +63,7 @@ class Progress(BaseModel):
     curve: list[Point] = []
     frozen: list[int] = []  # The steps at which a league's past selves were taken.
     rivals: list[Rival] = []
+    illegal_actions: dict[str, int] = {}  # By opponent, in the evaluations.
 
     @property
     def best(self) -> Point | None:

@@ -15,6 +15,7 @@ from ..agents import Policy
 from ..agents.seating import around, seated_opponents
 from ..envs.core import Game, UserError, mix
 from ..envs.core.chance import training_seeds
+from ..envs.core.seated import label
 from ..playtest.intervals import mean_of, rate_of
 from ..playtest.matches import play_matches
 from .checkpoints import load_checkpoint, save_checkpoint
@@ -150,6 +151,9 @@ class Trainer:
         results = play_matches(self.game, self.config, lineup, seeds)
         point = Point.of(progress, mean_of(results.scores[:, seat]), rate_of(results.successes[:, seat]))
         progress.curve.append(point)
+        for agent, count in zip(lineup, results.illegal_actions.sum(axis=0).tolist(), strict=True):
+            if count:
+                progress.illegal_actions[label(agent)] = progress.illegal_actions.get(label(agent), 0) + count
         if progress.best is point:
             policy.save(self.run.best_policy)
         self.model.logger.record("eval/score", point.score)

@@ -153,7 +153,7 @@ def test_a_cut_off_policy_is_refused(saved):
         load_agent("sailing", saved)
 
 
-def test_an_sb3_model_plays_as_it_predicts_and_never_illegally(seen):
+def test_an_sb3_model_plays_as_it_predicts_and_is_not_corrected(seen):
     from sb3_contrib import MaskablePPO
     from stable_baselines3 import DQN
 
@@ -164,4 +164,6 @@ def test_an_sb3_model_plays_as_it_predicts_and_never_illegally(seen):
     wanted = masked.predict(obs, action_masks=mask, deterministic=True)[0]
     np.testing.assert_array_equal(from_sb3(masked).act(obs, mask), wanted)
     only_end_turn = np.eye(6, dtype=np.int8)[[5] * len(obs)]
-    assert set(from_sb3(unmasked).act(obs, only_end_turn)) == {5}
+    wanted = unmasked.predict(obs, deterministic=True)[0]
+    assert set(wanted) != {5}
+    np.testing.assert_array_equal(from_sb3(unmasked).act(obs, only_end_turn), wanted)

@@ -10,7 +10,7 @@ from freebooter.playtest import Workers, evaluate
 class Dreamer:
     """Has chance of its own, which must not depend on the worker."""
 
-    def __init__(self):
+    def reset(self):
         self.rng = np.random.default_rng(0)
 
     def act(self, obs, mask):

@@ -1,8 +1,11 @@
+import dataclasses
 import os
 import subprocess
 import sys
+import time
 from enum import IntEnum
 
+import market
 import numba
 import pytest
 
@@ -10,6 +13,8 @@ from freebooter.envs import game_names, load_game
 from freebooter.envs.core.batch import Batch
 from freebooter.envs.core.compiling import fingerprint, hot_rule, rule
 from freebooter.envs.core.driver import STEP, driver
+from freebooter.envs.core.gym_env import GameEnv
+from freebooter.envs.core.kernel_cache import prune
 from freebooter.envs.core.linking import RuleCompiler
 
 KERNEL = """
@@ -33,8 +38,8 @@ def each():
 """
 
 
-def run(folder, cache, price=2, sign="+", first=""):
-    (folder / "price.py").write_text(RULE.format(price=price, sign=sign))
+def run(folder, cache, price=2, sign="+", first="", source=None):
+    (folder / "price.py").write_text(source or RULE.format(price=price, sign=sign))
     if not (folder / "main.py").exists():
         (folder / "main.py").write_text(KERNEL)
     environment = os.environ | {"FREEBOOTER_CACHE": str(cache), "NUMBA_DISABLE_JIT": "0"}
@@ -149,3 +154,89 @@ def test_an_edit_to_any_file_whose_rules_run_renames_the_cache(name, monkeypatch
         monkeypatch.setattr(function, "__code__", code.replace(co_consts=(*code.co_consts, "edited")))
         names.add(fingerprint(kernel).digest)
     assert len(names) == len(ran) + 1 > 6
+
+
+PAIR = """
+from typing import NamedTuple
+from freebooter.envs.core import rule
+
+class Pair(NamedTuple):
+    {}: int
+    {}: int
+
+@rule
+def each():
+    return Pair(7, 10).price
+"""
+OVERLOADED = """
+from numba.extending import overload
+
+def each():
+    pass
+
+overload(each)(lambda: lambda: {})
+"""
+
+
+def test_swapping_a_named_tuples_fields_compiles_again(tmp_path):
+    assert run(tmp_path, tmp_path / "cache", source=PAIR.format("price", "weight")) == (["21", "0"], True)
+    assert run(tmp_path, tmp_path / "cache", source=PAIR.format("weight", "price")) == (["30", "0"], True)
+
+
+def test_what_cannot_be_described_is_not_cached(tmp_path):
+    assert run(tmp_path, tmp_path / "cache", source=OVERLOADED.format(1)) == (["3", "0"], True)
+    assert run(tmp_path, tmp_path / "cache", source=OVERLOADED.format(2)) == (["6", "0"], True)
+
+
+def test_a_new_docstring_compiles_nothing():
+    def plain():
+        return 1
+
+    def told():
+        """One."""
+        return 1
+
+    told.__name__ = "plain"
+    assert fingerprint(plain).digest != fingerprint(lambda: 2).digest
+    documented = fingerprint(told).digest
+    told.__doc__ = "Just one."
+    told.__code__ = told.__code__.replace(co_consts=(told.__doc__, 1))
+    assert fingerprint(told).digest == documented
+
+
+def test_an_env_plays_a_rule_that_was_edited_in_place_as_a_notebook_does(monkeypatch, tmp_path):
+    monkeypatch.setenv("FREEBOOTER_CACHE", str(tmp_path))
+    monkeypatch.setattr("freebooter.envs.core.compiling._CHECK_SECONDS", 0)
+    names = {}
+    exec("PAY = 1\ndef score(state, seat, config): return 3.0 * PAY * state.episode.clock", names)
+    names["score"].__module__ = __name__
+    game = dataclasses.replace(market.GAME, score=rule(names["score"]))
+
+    def first_reward(env):
+        env.reset(seed=0)
+        return env.step(market.Action.WORK)[1]
+
+    old = GameEnv(game)
+    assert first_reward(old) == 3
+    code = game.score.__code__
+    game.score.__code__ = code.replace(co_consts=tuple(50.0 if one == 3 else one for one in code.co_consts))
+    assert first_reward(GameEnv(game)) == 50
+    names["PAY"] = 2
+    assert first_reward(old) == 100
+
+
+def test_the_cache_prunes_its_own_old_entries_and_nothing_else(tmp_path, monkeypatch):
+    def entry(name, days, file="a.1.nbc"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / file).write_bytes(bytes(100))
+        os.utime(tmp_path / name, (0, time.time() - days * 86_400))
+        return name
+
+    kept = [entry("notes", 99), entry(f"mine-{'0' * 16}", 99, "diary.txt"), entry(f"new-{'1' * 16}", 1)]
+    used = entry(f"used-{'2' * 16}", 29)
+    entry(f"old-{'3' * 16}", 31)
+    prune(tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {*kept, used}
+    monkeypatch.setattr("freebooter.envs.core.kernel_cache.KEPT_BYTES", 150)
+    prune(tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == set(kept)
