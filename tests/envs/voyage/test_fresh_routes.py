@@ -1,12 +1,19 @@
 """The routes, and all else that is worked out from the state, follow each change of it."""
 
 import pytest
+from freshness import voyage_is_fresh
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from ships import on_a_voyage
+from tables import make
 from voyages import in_a_fight, off_a_port, seen
 
+from freebooter.agents import load_agent
 from freebooter.envs.backstory import Effect
 from freebooter.envs.core.hexes import STEPS
+from freebooter.envs.sailing.state import Action as Helm
 from freebooter.envs.sectors.kinds import Good
+from freebooter.envs.voyage import Order
 from freebooter.envs.voyage.bearings import replot
 from freebooter.envs.voyage.kinds import Building
 from freebooter.envs.voyage.powers import empower
@@ -75,3 +82,18 @@ def test_the_cauldrons_gruel_counts_toward_net_worth_at_once():
         10 - 3,
         before - 3 * helm.env.config.market.gruel.price,
     )
+
+
+@pytest.mark.bulk
+@settings(max_examples=4)
+@given(seed=st.integers(0, 999), friendly_at=st.integers(-3, 3), effect=st.sampled_from(Effect))
+def test_nothing_goes_stale_where_ports_open_and_close_often(seed, friendly_at, effect):
+    touchy = {"friendly_at": friendly_at, "digging": 9, "amends": 9, "raider_sunk": 9, "warship_sunk": 9}
+    env = make("voyage", {"history.pool": 2, "finds.spotting": 1, "run.days": 25, "standing": touchy})
+    captain, (obs, info), over = load_agent("voyage", "house", config=env.config), env.reset(seed=seed), False
+    empower(env.table, effect, 50 if effect in (Effect.RATIONS, Effect.SANITY) else 1)
+    while not over:
+        action = int(captain.act(obs, info["action_mask"], env.context()))
+        obs, _, over, _, info = env.step(action)
+        if not Order.HELM <= action < Order.HELM + Helm.END_TURN:
+            voyage_is_fresh(env.table, env.config)
