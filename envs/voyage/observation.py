@@ -1,5 +1,6 @@
 """What a seat sees. The raider sees the sea, and of the run only its own hull, shield and munitions."""
 
+import math
 from typing import Annotated
 
 from ..backstory.items import Effect
@@ -44,7 +45,7 @@ from .powers import power
 from .raid import bears, hit_odds
 from .rounds import regained
 from .ships import arms_of, ship_of
-from .standing import here, port_is_open
+from .standing import here, port_is_open, shortfall
 from .state import Realm, State
 from .waters import mark_of, tile_of
 
@@ -168,7 +169,8 @@ def _see_realm(seen: RealmSeen, state: State, config: VoyageConfig) -> None:
         standing = state.realm.standing[int(province.owner)]
         seen.standing, seen.city = standing, province.building == Building.CITY
         if province.building != Building.NONE and province.owner != PIRATES and not port_is_open(state):
-            seen.amends = min(-((standing - rules.friendly_at) // max(rules.amends, 1e-9)), MAX_ROUNDS)
+            wanted = shortfall(state.realm, province.owner, config)
+            seen.amends = min(math.ceil(wanted / max(rules.amends, 1e-9)), MAX_ROUNDS)
     seen.heard_all, seen.clue_count = logbook.heard_all, logbook.clue_count
     for index in range(min(logbook.clue_count, CLUES_SEEN)):
         clue, shown = logbook.clues[index], seen.clues[index]

@@ -9,6 +9,7 @@ from .kinds import PIRATES, Building, Deed
 from .state import Province, Realm, State
 
 _CALM, _UNEASY, _HOSTILE = 0, 1, 2
+_ROUNDING = 1e-9  # Ten steps of 0.1 add up to a little less than 1.
 
 
 @hot_rule
@@ -17,8 +18,14 @@ def here(state: State) -> Province:
 
 
 @hot_rule
+def shortfall(realm: Realm, owner: int, config: VoyageConfig) -> float:
+    """The standing still to be gained before a faction's ports open."""
+    return config.standing.friendly_at - _ROUNDING - realm.standing[int(owner)]
+
+
+@hot_rule
 def friendly(realm: Realm, owner: int, config: VoyageConfig) -> bool:
-    return owner != NOBODY and realm.standing[int(owner)] >= config.standing.friendly_at
+    return owner != NOBODY and shortfall(realm, owner, config) <= 0
 
 
 @hot_rule

@@ -1,7 +1,7 @@
 """Each figure that Voyage adds to the observation is what the rule then does."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from voyages import in_a_fight, off_a_port, seen
 
@@ -21,6 +21,7 @@ def tries(helm, count, name):
 
 
 @settings(max_examples=8)
+@example(tenths=-85, amends=0.1)
 @given(tenths=st.integers(-100, -71), amends=st.sampled_from([0.1, 0.3, 0.5, 0.7, 1.1, 3]))
 def test_a_port_opens_after_as_many_amends_as_it_shows(tenths, amends):
     helm = off_a_port(standing=tenths / 10, standing__amends=amends, standing__amends_price=1).do("dock")
