@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from operator import attrgetter
@@ -45,6 +46,9 @@ def _parse_toml(text: str) -> dict[str, Any]:
     depths = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", bare))
     if max(depths, default=0) > MAX_DEPTH:
         raise ValueError(f"brackets are nested past the limit of {MAX_DEPTH}.")
+    if stray := re.search(r"[^\x00-\x7f]", bare):  # Such as a no-break space or a curly quote, pasted in.
+        name = unicodedata.name(stray[0], ascii(stray[0])).lower()
+        raise ValueError(f"it has a {name} outside any string or comment. Type it again in plain letters.")
     return tomllib.loads(text)
 
 

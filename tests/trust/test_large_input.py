@@ -68,6 +68,12 @@ def test_dots_and_brackets_in_strings_and_comments_are_not_depth(tmp_path):
     assert read_toml(path) == {"a": row, "b": f'"{row}', "c": f"'{row}", "d": f'{row}"'}
 
 
+def test_a_pasted_letter_that_looks_plain_is_named(tmp_path):
+    (path := tmp_path / "a.toml").write_text("seats =\N{NO-BREAK SPACE}2", encoding="utf-8")
+    with pytest.raises(UserError, match="no-break space"):
+        read_toml(path)
+
+
 def edited(replay, view, place, value):
     """A replay of one view, in which the value at `place` is replaced."""
     view = deepcopy(view)
