@@ -41,7 +41,7 @@ class Diver(Record):
     pearls: int
     catch: int
     depth: int
-    shark: int  # Its depth, which is hidden without a lamp.
+    shark: int  # Its depth.
     lamp: bool
     ashore: bool
 
@@ -142,10 +142,16 @@ def summarise(state: State, seat: int, config: Config, summary: Summary) -> None
 
 
 @rule
+def lit(state: State, seat: int, diver: int) -> bool:
+    """The divers see each other, but a shark shows only to its own diver, and only by a lamp."""
+    return diver == seat and state.divers[diver].lamp
+
+
+@rule
 def resample(state: State, seat: int, config: Config) -> None:
     for other in range(config.seats):
         diver = state.divers[other]
-        if other != seat or not diver.lamp:
+        if not lit(state, seat, other):
             diver.shark = core.between(state.chance.weather, max(diver.depth + 1, 2), config.deepest)
 
 
@@ -203,6 +209,7 @@ GAME = core.Game(
     fallbacks=(Action.SURFACE,),
     endings=Ending,
     events=Happening,
+    hidden=[core.Hidden("divers.shark", unless=lit)],
     reset=reset,
     step=step,
     decides=decides,

@@ -1,7 +1,7 @@
 """Backstory: factions explore, trade, quarrel and go to war, and leave a history behind."""
 
 from ..core import Content, Game
-from . import turn
+from . import hidden, turn
 from .config import BackstoryConfig
 from .finding import find_histories
 from .happenings import Happening
@@ -54,6 +54,7 @@ GAME = Game(
     fallbacks=(Order.DENY, Order.WAIT),
     endings=Ending,
     events=Happening,
+    hidden=hidden.HIDDEN,
     content={"requests": Content(Plea, Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED)},
     currencies=("resources",),
     horizon=4,
@@ -66,7 +67,7 @@ GAME = Game(
     score=turn.score,
     potential=turn.potential,
     summarise=turn.summarise,
-    resample=turn.resample,
+    resample=hidden.resample,
     house=house,
     view=view,
     tell=tell,

@@ -29,7 +29,7 @@ def go_about(state: State, slot: int, config: BackstoryConfig, log: Log) -> None
     at_home = state.chart.owner[ship.tile] == ship.owner
     urge = config.ships.restless_chance if crowded(state, ship.owner, config) else config.ships.explore_chance
     if ship.goal == NOBODY and at_home and happens(state.chance.dice, urge):
-        ship.goal = _frontier(state, ship)
+        ship.goal = frontier(state, ship)
     if ship.goal != NOBODY:
         explore(state, slot, config, log)
     elif at_home or not sail_toward(state, slot, home_of(state, ship.owner), config.ships.reach):
@@ -38,7 +38,7 @@ def go_about(state: State, slot: int, config: BackstoryConfig, log: Log) -> None
 
 
 @rule
-def _frontier(state: State, ship: Ship) -> int:
+def frontier(state: State, ship: Ship) -> int:
     """Where its territory ends in one of a few random directions: on unowned tiles, if it sees any."""
     chart, tile = state.chart, ship.tile
     for _ in range(_LOOKS):

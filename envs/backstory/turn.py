@@ -8,7 +8,6 @@ from ..core import (
     Log,
     Mask,
     below,
-    between,
     draw,
     emit,
     end_seat,
@@ -56,7 +55,7 @@ def reset(state: State, config: BackstoryConfig, log: Log) -> None:
     state.frights[:, :] = NOBODY
     for seat in range(config.seats):
         state.turn_order[seat] = seat
-    _draw_lots(state)
+    draw_lots(state)
     for home in range(config.seats):
         _settle(state, state.turn_order[home], home, config, log)
     for home in range(config.seats):
@@ -66,7 +65,7 @@ def reset(state: State, config: BackstoryConfig, log: Log) -> None:
 
 
 @rule
-def _draw_lots(state: State) -> None:
+def draw_lots(state: State) -> None:
     """Homes are dealt, and orders carried out, in a random order: no seat gains from its number."""
     order = state.turn_order
     for place in range(state.episode.seats - 1, 0, -1):
@@ -127,7 +126,7 @@ def step(state: State, actions: Array[int], config: BackstoryConfig, log: Log) -
     if state.answering:
         _hear_answers(state, actions, config, log)
     else:
-        _draw_lots(state)
+        draw_lots(state)
         for place in range(config.seats):
             seat = state.turn_order[place]
             if playing(state.episode, seat):
@@ -283,12 +282,3 @@ def summarise(state: State, seat: int, config: BackstoryConfig, summary: Summary
     summary.ships, summary.docks, summary.cities = faction.ships, faction.docks, faction.cities
     summary.wars, summary.turns_at_war = state.war.number, state.tally.turns_at_war
     summary.pirate_bands, summary.treasures = state.bands, state.tally.treasures
-
-
-@rule
-def resample(state: State, seat: int, config: BackstoryConfig) -> None:
-    """All is done in the open. Only the turn at which a war will exhaust itself is hidden."""
-    war = state.war
-    if war.raging:
-        earliest = max(war.began + config.war.shortest, state.episode.clock)
-        war.exhausted_at = between(state.chance.dice, earliest, war.began + config.war.longest)

@@ -7,6 +7,7 @@ from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
 from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
+from .hidden import Hidden, owned
 from .interface import Interface, Menu, Option, Room, too_dear, unless
 from .observation import Seen
 from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, prefetch, scratch
@@ -32,6 +33,7 @@ __all__ = [
     "GameConfig",
     "GameState",
     "Grid",
+    "Hidden",
     "Interface",
     "Kind",
     "Log",
@@ -62,6 +64,7 @@ __all__ = [
     "hot_rule",
     "load_game",
     "mix",
+    "owned",
     "playing",
     "prefetch",
     "register_game",

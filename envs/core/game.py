@@ -15,9 +15,10 @@ from .compiling import rule
 from .errors import UserError, unknown
 from .events import Event, Log
 from .files import means_a_file
+from .hidden import Hidden, bytes_of
 from .interface import Interface
 from .observation import ObservationLayout
-from .records import Array, Kind, RecordType
+from .records import Array, Kind, RecordType, dtype_of
 from .scenes import Scene
 from .settings import GameConfig
 from .settings_files import build_settings, parse_assignments, read_toml
@@ -69,6 +70,7 @@ class Game:
     steps_per_tick: int = 1000
     endings: type[Kind]  # Starts with PLAYING.
     events: type[Kind]
+    hidden: Sequence[Hidden] = ()  # What a seat cannot see, and `resample` draws anew.
     content: Mapping[str, Content] = field(default_factory=dict)
     currencies: tuple[str, ...] = ()  # Observed fields that pay for actions, and that the score leaves out.
     commitments: tuple[str, ...] = ()  # Actions that are paid for later, so a playtest never calls them free.
@@ -100,6 +102,11 @@ class Game:
     picture: Callable[[View], np.ndarray]
     chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None  # state, config, all events; JSON
     interface: Interface = field(default_factory=Interface)  # For `freebooter play`.
+
+    def __post_init__(self) -> None:
+        for hidden in self.hidden:
+            for path in hidden.fields:
+                bytes_of(dtype_of(self.state), path)  # Refuses a misspelt one.
 
     @cached_property
     def layout(self) -> ObservationLayout:

@@ -1,7 +1,7 @@
 """Sectors: the rogue trader's loop of clwars."""
 
 from ..core import Content, Game
-from . import tour
+from . import hidden, tour
 from .actions import ACTIONS, FALLBACKS, Action
 from .captain import house
 from .config import SectorsConfig
@@ -37,6 +37,7 @@ GAME = Game(
     resignations=(Action.RETIRE,),
     endings=Ending,
     events=Happening,
+    hidden=hidden.HIDDEN,
     content=CONTENT,
     scenes=SCENES,
     reset=tour.reset,
@@ -47,7 +48,7 @@ GAME = Game(
     score=tour.score,
     potential=tour.potential,
     summarise=tour.summarise,
-    resample=tour.resample,
+    resample=hidden.resample,
     house=house,
     warm=tour.warm,
     view=view,

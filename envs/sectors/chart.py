@@ -80,20 +80,7 @@ def _fight_share(config: Rules) -> float:
 def _scan(route: Route, sector: Sector, deluded: bool, sanity: float, config: Rules) -> None:
     """What a crew as sane as now would meet. To the deluded the screen shows an empty sector."""
     if not deluded:
-        sector.scanned = True
         route.hazard, route.boon = hazard_in(sector, sanity, config), boon_in(sector, sanity, config)
     route.fight_odds = 1.0 if 0 <= route.hazard < ENEMIES else 0.0
     route.trouble_odds = 1.0 if route.hazard >= ENEMIES else 0.0
     route.boon_odds = 1.0 if route.boon != NOBODY else 0.0
-
-
-@rule
-def redraw_doubtful(chart: Chart, galaxy: Galaxy, sanity: float, chance: Stream, config: CrewConfig) -> None:
-    """For `resample`: an unvisited sector is as it reads, or, as often as readings are false, anything."""
-    for place in range(chart.count):
-        route = chart.routes[place]
-        sector = galaxy.sectors[int(route.sector)]
-        if not sector.visited:
-            sector.world, sector.danger = route.world, route.danger
-            if happens(chance, delusion_odds(sanity, config)):
-                sector.world, sector.danger = below(chance, WORLDS), below(chance, DANGERS)

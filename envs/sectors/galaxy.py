@@ -12,7 +12,6 @@ SPACING = 10  # Parsecs between the squares of the grid, each of which holds one
 SCATTER = 2
 ROLLS = 100
 _ASPECT = 1.2
-_PLACINGS = 32
 
 
 @rule
@@ -25,7 +24,7 @@ def lay_galaxy(galaxy: Galaxy, chance: Stream, config: Rules) -> None:
     """Home is a station on the western edge."""
     galaxy.count = config.galaxy.sectors
     for index in range(galaxy.count):
-        _place(galaxy, index, chance)
+        place_sector(galaxy, index, chance)
         furnish(galaxy.sectors[index], chance, config)
     across = columns(galaxy.count)
     galaxy.here = across * below(chance, galaxy.count // across)
@@ -33,7 +32,7 @@ def lay_galaxy(galaxy: Galaxy, chance: Stream, config: Rules) -> None:
 
 
 @rule
-def _place(galaxy: Galaxy, index: int, chance: Stream) -> None:
+def place_sector(galaxy: Galaxy, index: int, chance: Stream) -> None:
     row, column = divmod(index, columns(galaxy.count))
     galaxy.sectors[index].x = column * SPACING + between(chance, -SCATTER, SCATTER)
     galaxy.sectors[index].y = row * SPACING + between(chance, -SCATTER, SCATTER)
@@ -98,34 +97,3 @@ def chart_around(galaxy: Galaxy, config: GalaxyConfig) -> None:
     for index in range(galaxy.count):
         if squared_distance(here, galaxy.sectors[index]) <= config.chart_radius**2:
             galaxy.sectors[index].charted = True
-
-
-@rule
-def _in_sight(galaxy: Galaxy, sector: Sector, config: GalaxyConfig) -> bool:
-    for index in range(galaxy.count):
-        other = galaxy.sectors[index]
-        if other.visited and squared_distance(other, sector) <= config.chart_radius**2:
-            return True
-    return False
-
-
-@rule
-def redraw_uncharted(galaxy: Galaxy, chance: Stream, config: Rules) -> None:
-    """For `resample`. An uncharted sector may lie anywhere that would not have put it on the chart."""
-    for index in range(galaxy.count):
-        sector = galaxy.sectors[index]
-        if not sector.charted:
-            furnish(sector, chance, config)
-            for _ in range(_PLACINGS):
-                _place(galaxy, index, chance)
-                if not _in_sight(galaxy, sector, config.galaxy):
-                    break
-
-
-@rule
-def redraw_unscanned(galaxy: Galaxy, chance: Stream, config: Rules) -> None:
-    """For `resample`: the hazards and boons that no scanner has shown."""
-    for index in range(galaxy.count):
-        if not galaxy.sectors[index].scanned:
-            lay_hazard(galaxy.sectors[index], chance, config)
-            lay_boon(galaxy.sectors[index], chance, config)

@@ -7,19 +7,19 @@ the game that holds the run: it calls `arrive`, then `meet_hazard`, `meet_boon`,
 from ..core import NOBODY, Log, Stream, draw, hot_rule, rule
 from ..core.chance import Chance
 from .actions import Action
-from .chart import plot_routes, read_routes, redraw_doubtful
-from .combat import fire, flee, hide, start_fight, take_fire
+from .chart import delusion_odds, plot_routes, read_routes
+from .combat import fire, flee, start_fight, take_fire
 from .config import Rules
 from .crew import live_a_day, shake, sign_on, sulking
 from .due import owe, pay_out
 from .encounters import DECLINED, choose, salvage_yield
-from .galaxy import boon_in, boon_odds, chart_around, hazard_in, lay_hazard, redraw_unscanned
+from .galaxy import boon_in, boon_odds, chart_around, hazard_in, lay_hazard
 from .kinds import CELLS, ENEMIES, ROLES, VAULT, Curse, Ending, Happening, Phase, Role, Upgrade, note
 from .market import drift
 from .score import end_run, net_worth
 from .ship import buff, change_charge, commission, daily_power, level
 from .state import Crew, Run, Ship, Vault
-from .station import deal, docked, open_port, redraw_unseen_counters
+from .station import deal, docked, open_port
 from .warp import can_jump, jump
 
 
@@ -37,19 +37,32 @@ def arrive(run: Run, chance: Chance, config: Rules, log: Log) -> None:
     """Chart the sector's surroundings, and find what is to be met in it. At the start that is nothing."""
     galaxy, encounter = run.galaxy, run.encounter
     sector = galaxy.sectors[galaxy.here]
-    encounter.hazard = encounter.boon = NOBODY
+    encounter.hazard = encounter.boon = encounter.foreseen = NOBODY
     if run.tally.jumps > 0:
         encounter.hazard = hazard_in(sector, run.crew.sanity, config)
         encounter.boon = boon_in(sector, run.crew.sanity, config)
-        encounter.doubt = 0.0 if sector.scanned else boon_odds(sector, run.crew.sanity, config)
+        _expect_boon(run, config)
         note(log, Happening.ARRIVED, galaxy.here, NOBODY, 0.0)
     lay_hazard(sector, chance.weather, config)  # For the next visit.
     run.tally.sectors_visited += int(not sector.visited)
     chart_around(galaxy, config.galaxy)
     plot_routes(run.chart, galaxy)
     galaxy.mirage = draw(chance.weather)
-    run.phase, run.port.opened, sector.scanned = Phase.UNDERWAY, False, False
+    run.phase, run.port.opened = Phase.UNDERWAY, False
     survey(run, config)
+
+
+@rule
+def _expect_boon(run: Run, config: Rules) -> None:
+    """Note what the captain can tell of this sector's boon, while the chart is still the last sector's."""
+    encounter, sanity = run.encounter, run.crew.sanity
+    odds = boon_odds(run.galaxy.sectors[run.galaxy.here], sanity, config)
+    for place in range(run.chart.count):
+        route = run.chart.routes[place]
+        if route.sector == run.galaxy.here and level(run.ship, Upgrade.SCANNER) > 0:
+            encounter.foreseen = route.boon
+            odds = odds * delusion_odds(sanity, config.crew) if route.boon == NOBODY else 1.0
+    encounter.boon_odds = odds
 
 
 @rule
@@ -189,16 +202,3 @@ def count_buffs(ship: Ship, crew: Crew, vault: Vault, config: Rules) -> None:
         relic = vault.relics[place]
         ship.buffs[int(relic.buff)] += relic.strength
         ship.curses[int(relic.curse)] += 1
-
-
-@rule
-def redraw_hidden(run: Run, chance: Chance, config: Rules) -> None:
-    """For `resample`: all that the captain cannot see, but for the uncharted sectors themselves."""
-    galaxy = run.galaxy
-    redraw_unscanned(galaxy, chance.map, config)
-    redraw_doubtful(run.chart, galaxy, run.crew.sanity, chance.map, config.crew)
-    galaxy.mirage = draw(chance.weather)
-    if run.phase == Phase.COMBAT:
-        hide(run.fight, chance.dice)
-    elif docked(run.phase):
-        redraw_unseen_counters(run.port, run.phase, chance.weather, config)

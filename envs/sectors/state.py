@@ -66,7 +66,6 @@ class Sector(Record):
     boon_roll: Byte
     station: bool
     charted: bool
-    scanned: bool
     visited: bool
 
 
@@ -144,7 +143,8 @@ class Encounter(Record):
     boon: int
     row: int  # The Hazard or Boon of the event in hand.
     is_boon: bool
-    doubt: float  # The odds of the boon, if nothing told the captain of it before arriving. Else 0.
+    foreseen: Byte  # The Boon that the scanner showed before the jump, or NOBODY.
+    boon_odds: float  # Of a boon in this sector, as far as the captain can tell.
 
 
 class Tally(Record):

@@ -21,8 +21,8 @@ def open_port(port: Port, ship: Ship, weather: Stream, config: Rules, log: Log) 
     """Lay out the relics and recruits of one visit."""
     clear(port)
     port.opened, port.actions_left = True, config.station.actions
-    _lay_offers(port, weather, config.archeotech)
-    _lay_candidates(port, weather, config.station)
+    lay_offers(port, weather, config.archeotech)
+    lay_candidates(port, weather, config.station)
     for place in range(OFFERS):
         if port.offers[place].strength > 0:
             note_relic(log, Happening.RELIC_OFFERED, port.offers[place], 0)
@@ -35,7 +35,7 @@ def open_port(port: Port, ship: Ship, weather: Stream, config: Rules, log: Log) 
 
 
 @rule
-def _lay_offers(port: Port, weather: Stream, config: ArcheotechConfig) -> None:
+def lay_offers(port: Port, weather: Stream, config: ArcheotechConfig) -> None:
     for place in range(OFFERS):
         clear(port.offers[place])
         if happens(weather, config.on_offer):
@@ -43,20 +43,11 @@ def _lay_offers(port: Port, weather: Stream, config: ArcheotechConfig) -> None:
 
 
 @rule
-def _lay_candidates(port: Port, weather: Stream, config: StationConfig) -> None:
+def lay_candidates(port: Port, weather: Stream, config: StationConfig) -> None:
     for role in range(ROLES):
         clear(port.candidates[role])
     for _ in range(config.candidates):
         fill_a_berth(port.candidates, between(weather, 1, MAX_LEVEL), weather)
-
-
-@rule
-def redraw_unseen_counters(port: Port, phase: int, weather: Stream, config: Rules) -> None:
-    """For `resample`."""
-    if not port.toured and phase < Phase.ARCHEOTECH:
-        _lay_offers(port, weather, config.archeotech)
-    if not port.toured and phase < Phase.CREW:
-        _lay_candidates(port, weather, config.station)
 
 
 @hot_rule

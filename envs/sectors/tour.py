@@ -1,17 +1,16 @@
 """Sectors as a game of its own: in each sector the hazard, the boon, the station and the chart, in turn."""
 
-from ..core import NOBODY, Array, Log, Mask, end_seat, happens, hot_rule, prefetch, rule, tick
+from ..core import NOBODY, Array, Log, Mask, end_seat, hot_rule, prefetch, rule, tick
 from ..core.chance import Chance
 from ..core.records import dtype_of
 from .actions import Action
 from .config import Rules, SectorsConfig
 from .damage import NO_ARMOUR
-from .galaxy import lay_galaxy, redraw_uncharted
+from .galaxy import lay_galaxy
 from .kinds import CAPTAIN, Ending, Phase
 from .legal import legal_actions
-from .luck import weighted
 from .observation import Observation
-from .run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, redraw_hidden, settle
+from .run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, settle
 from .score import run_potential, run_score, succeeded, summarise_run
 from .seeing import see_run
 from .state import Fight, Market, Run, State, Summary
@@ -94,13 +93,3 @@ def potential(state: State, seat: int, config: SectorsConfig) -> float:
 @rule
 def summarise(state: State, seat: int, config: SectorsConfig, summary: Summary) -> None:
     summarise_run(state.run, summary)
-
-
-@rule
-def resample(state: State, seat: int, config: SectorsConfig) -> None:
-    run, encounter, chance = state.run, state.run.encounter, state.chance.map
-    redraw_uncharted(run.galaxy, chance, config)
-    redraw_hidden(run, state.chance, config)
-    if run.phase in (Phase.COMBAT, Phase.EVENT) and not encounter.is_boon and encounter.doubt > 0:
-        met = happens(chance, encounter.doubt)
-        encounter.boon = weighted(chance, config.boons.table.weights) if met else NOBODY

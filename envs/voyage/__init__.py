@@ -3,7 +3,7 @@
 from ..backstory.state import Item
 from ..core import Content, Game, Opening
 from ..sectors import GAME as SECTORS
-from . import passage
+from . import hidden, passage
 from .actions import ACTIONS, FALLBACKS, Order
 from .captain import house
 from .config import VoyageConfig, role
@@ -36,6 +36,7 @@ GAME = Game(
     resignations=SECTORS.resignations,
     endings=ENDINGS,
     events=EVENTS,
+    hidden=hidden.HIDDEN,
     content=CONTENT,
     scenes=SCENES,
     role=role,
@@ -52,7 +53,7 @@ GAME = Game(
     score=passage.score,
     potential=passage.potential,
     summarise=passage.summarise,
-    resample=passage.resample,
+    resample=hidden.resample,
     house=house,
     warm=warm,
     view=view,

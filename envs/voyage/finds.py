@@ -2,19 +2,16 @@
 
 import math
 
-from ..core import NOBODY, Log, Stream, below, between, clear, happens, rule
+from ..core import NOBODY, Log, clear, happens, rule
 from ..sectors.encounters import salvage_yield
 from ..sectors.galaxy import squared_distance
 from ..sectors.kinds import note
 from .bearings import replot
 from .config import VoyageConfig
-from .kinds import ITEMS, MAX_FIND, REMAINS, Deed, Remains
+from .kinds import REMAINS, Deed
 from .powers import empower
 from .standing import here, sway
 from .state import State
-
-# What a planner assumes of a sector, by Remains: the odds of a find, and that such a one has a clue.
-_FIND_ODDS, _RUMOUR_ODDS = (0.5, 0.1), (0.2, 1.0)
 
 
 @rule
@@ -70,22 +67,3 @@ def salvage(state: State, kind: int, config: VoyageConfig, log: Log) -> None:
         note(log, Deed.ITEM_RAISED, item, NOBODY, 0.0)
     clear(find)
     sway(state, -config.standing.digging, config, log)
-
-
-@rule
-def redraw_finds(state: State, chance: Stream, config: VoyageConfig) -> None:
-    """For `resample`: every find that the captain does not know of is made up anew."""
-    finds = config.finds
-    for sector in range(state.run.galaxy.count):
-        for kind in range(REMAINS):
-            find = state.realm.provinces[sector].finds[kind]
-            if find.known:
-                continue
-            clear(find)
-            there, rumoured = happens(chance, _FIND_ODDS[kind]), happens(chance, _RUMOUR_ODDS[kind])
-            if there and not (rumoured and state.logbook.heard_all):
-                find.rumoured, find.carries, find.worth = rumoured, NOBODY, finds.wreck
-                if kind == Remains.TREASURE:
-                    find.worth = min(between(chance, finds.treasure, 2 * finds.treasure), MAX_FIND)
-                elif rumoured:
-                    find.worth, find.carries = finds.item_wreck, below(chance, ITEMS)

@@ -3,25 +3,25 @@
 from ..core import NOBODY, Array, Log, end_seat, hot_rule, rule, tick
 from ..core.hexes import hex_distance
 from ..sectors.actions import Action
-from ..sectors.galaxy import lay_galaxy, redraw_uncharted
+from ..sectors.galaxy import lay_galaxy
 from ..sectors.kinds import CAPTAIN, Ending, Enemy, Phase, Upgrade, note
-from ..sectors.run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, redraw_hidden, settle
+from ..sectors.run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, settle
 from ..sectors.score import PROSPECTS, end_run, run_potential, run_score, succeeded, summarise_run
 from ..sectors.station import docked
 from ..sectors.warp import can_jump
 from .actions import Order
 from .bearings import hazard_among, take_bearings
 from .config import VoyageConfig
-from .finds import ask_around, redraw_finds, salvage
+from .finds import ask_around, salvage
 from .kinds import CLUES_SEEN, RAIDER, Deed, Outcome, Place
 from .legal import find_alongside
 from .powers import give_back, note_parry, rebate
-from .raid import appear, end_encounter, leave, raider_score, redraw_arms, shoot, stage_encounter
+from .raid import appear, end_encounter, leave, raider_score, shoot, stage_encounter
 from .rounds import pass_turn, steer
 from .ships import ship_of
-from .standing import here, open_ports, port_is_open, redraw_provinces, sway
+from .standing import here, open_ports, port_is_open, sway
 from .state import State, Summary
-from .waters import beside, follow_course, lay_waters, on_board, redraw_unmet, strike_off, usual_course
+from .waters import beside, follow_course, lay_waters, on_board, strike_off, usual_course
 
 _CLUE_PROMISE = 0.25  # For shaping: the share of a find that knowing of it is worth.
 
@@ -218,15 +218,3 @@ def summarise(state: State, seat: int, config: VoyageConfig, summary: Summary) -
     summary.salvaged, summary.items = exploits.salvaged, exploits.items
     summary.raider_damage, summary.raider_loot = exploits.raider_damage, exploits.raider_loot
     summary.raider_losses = exploits.raider_losses
-
-
-@rule
-def resample(state: State, seat: int, config: VoyageConfig) -> None:
-    redraw_uncharted(state.run.galaxy, state.chance.map, config)
-    redraw_provinces(state, state.chance.map)
-    open_ports(state, config)
-    redraw_hidden(state.run, state.chance, config)
-    redraw_finds(state, state.chance.map, config)
-    redraw_unmet(state, state.chance.map, config)
-    if seat == RAIDER:
-        redraw_arms(state.run, state.chance.map, config)

@@ -69,15 +69,6 @@ def stage_encounter(run: Run, chance: Stream, config: VoyageConfig) -> None:
     refit(run.ship, run.hold, config.ship)
 
 
-@rule
-def redraw_arms(run: Run, chance: Stream, config: VoyageConfig) -> None:
-    """For `resample`: a raider cannot see the captain's weapons or munitions."""
-    run.hold.stock[Good.MUNITIONS] = 0
-    stow(run.hold, Good.MUNITIONS, config.market.goods[Good.MUNITIONS].start + below(chance, _MOST_MUNITIONS))
-    for weapon in range(WEAPONS):
-        run.ship.levels[weapon] = min(below(chance, 2), config.upgrades.parts[weapon].levels)
-
-
 @hot_rule
 def arc_of(ship: Hull, tile: int) -> int:
     ahead, left = ahead_and_left(ship.tile, ship.heading, tile)

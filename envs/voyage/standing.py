@@ -1,7 +1,7 @@
 """Standing with the factions, and what their ports and waters are like as a result."""
 
 from ..backstory.state import BEST, WORST
-from ..core import NOBODY, Log, Stream, below, copy_into, hot_rule, rule, scratch
+from ..core import NOBODY, Log, hot_rule, rule
 from ..sectors.kinds import note
 from .bearings import replot
 from .config import VoyageConfig
@@ -57,17 +57,3 @@ def sway(state: State, change: float, config: VoyageConfig, log: Log) -> None:
         if friendly(realm, owner, config) != was_friendly:
             open_ports(state, config)
             replot(state, config)
-
-
-@rule
-def redraw_provinces(state: State, chance: Stream) -> None:
-    """For `resample`: the ports and owners of the uncharted sectors are shuffled among them."""
-    galaxy, provinces, held = state.run.galaxy, state.realm.provinces, scratch(Province)
-    for index in range(galaxy.count):
-        if not galaxy.sectors[index].charted:
-            other = below(chance, index + 1)
-            while galaxy.sectors[other].charted:
-                other = below(chance, index + 1)
-            copy_into(held, provinces[index])
-            copy_into(provinces[index], provinces[other])
-            copy_into(provinces[other], held)

@@ -8,8 +8,7 @@ from ..sailing.ship import launch
 from ..sailing.state import MAX_MARKS, Tile
 from ..sailing.water import measure
 from ..sailing.wind import advance_wind
-from ..sectors.kinds import CAPTAIN, ENEMIES
-from ..sectors.luck import weighted, weighted_from
+from ..sectors.kinds import CAPTAIN
 from .config import VoyageConfig
 from .finds import sighted
 from .kinds import PLACES, RAIDER, REMAINS, SEATS, Building, Place
@@ -17,7 +16,7 @@ from .ships import ship_of
 from .standing import here, port_is_open
 from .state import Sea, State
 
-_FIRST_CHASE = MAX_MARKS - SEATS  # Each seat has one of the board's last charts, for the way to its foe.
+FIRST_CHASE = MAX_MARKS - SEATS  # Each seat has one of the board's last charts, for the way to its foe.
 _SHORE = 3
 
 
@@ -30,7 +29,7 @@ def on_board(sea: Sea, place: int) -> bool:
 def mark_of(sea: Sea, seat: int) -> int:
     """The mark that a seat's lookout follows."""
     course = sea.vessels[seat].course
-    return _FIRST_CHASE + seat if course == Place.FOE else int(sea.marks[course])
+    return FIRST_CHASE + seat if course == Place.FOE else int(sea.marks[course])
 
 
 @hot_rule
@@ -110,7 +109,7 @@ def follow_course(state: State, seat: int) -> None:
 @rule
 def forget_chases(state: State) -> None:
     """Their charts are of an earlier board."""
-    state.board.marks[_FIRST_CHASE:] = NOBODY
+    state.board.marks[FIRST_CHASE:] = NOBODY
 
 
 @rule
@@ -123,13 +122,3 @@ def drift_hazard(state: State, config: VoyageConfig) -> None:
             nearer = hex_distance(origin + step, ship.tile) < hex_distance(sea.hazard_tile, ship.tile)
             if nearer and state.board.tiles[origin + step] == Tile.WATER:
                 sea.hazard_tile = origin + step
-
-
-@rule
-def redraw_unmet(state: State, chance: Stream, config: VoyageConfig) -> None:
-    """For `resample`: a boon or a hazard on the board does not show what it is, unless it is a xenomorph."""
-    encounter = state.run.encounter
-    if encounter.boon != NOBODY:
-        encounter.boon = weighted(chance, config.boons.table.weights)
-    if encounter.hazard >= ENEMIES:
-        encounter.hazard = weighted_from(chance, config.hazards.table.weights, ENEMIES)

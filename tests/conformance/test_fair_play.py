@@ -17,6 +17,7 @@ from freebooter.agents.loader import bots
 from freebooter.agents.seating import seated
 from freebooter.envs import env_id, game_names, load_game
 from freebooter.envs.core.driver import LOOK
+from freebooter.envs.core.secrecy import find_leaks
 from freebooter.playtest import play_matches, record_replay
 
 each_game = pytest.mark.parametrize("game", GAMES)
@@ -104,6 +105,12 @@ def test_redrawing_what_is_hidden_changes_no_observation_or_mask(game, config):
         obs, _, _, _, info = envs.step(
             np.where(rng.random(24) < 0.1, any_legal(rng, mask), expert.act(obs, mask))
         )
+
+
+@each_game
+def test_a_planner_learns_nothing_that_its_seat_cannot_see(game):
+    leaks = find_leaks(load_game(game), fullest(game))
+    assert not leaks, "\n".join(leaks)
 
 
 @each_game

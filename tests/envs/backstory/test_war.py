@@ -2,7 +2,7 @@
 
 import pytest
 
-from freebooter.envs.backstory import turn
+from freebooter.envs.backstory import GAME, turn
 from freebooter.envs.backstory.conquest import conquer
 from freebooter.envs.backstory.grid import position
 from freebooter.envs.backstory.happenings import Why
@@ -219,12 +219,12 @@ def test_a_war_ends_in_exhaustion_when_its_timer_runs_out(sea_with):
     assert_ended(sea, Why.EXHAUSTION)
 
 
-def test_only_the_timer_is_redrawn_for_a_planner(sea_with):
+def test_the_timer_is_redrawn_for_a_planner(sea_with):
     sea = sea_with("war.shortest=3", "war.longest=6")
     sea.war()
     sea.state.episode.clock, timers = 5, set()
     for _ in range(20):
-        turn.resample(sea.state, 0, sea.config)
+        GAME.resample(sea.state, 0, sea.config)
         timers.add(sea.state.war.exhausted_at)
     assert timers == {5, 6}
 

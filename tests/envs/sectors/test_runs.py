@@ -12,7 +12,9 @@ from tables import any_legal, make, play
 from freebooter.agents import load_agent
 from freebooter.envs import load_game
 from freebooter.envs.core import NOBODY
+from freebooter.envs.core.secrecy import find_leaks
 from freebooter.envs.core.settings_files import leaves
+from freebooter.envs.sectors.galaxy import hazard_in
 from freebooter.envs.sectors.kinds import (
     Boon,
     Ending,
@@ -136,7 +138,7 @@ def test_the_foes_cell_and_uncharted_sectors_never_leak():
             for field in ("x", "y", "world", "danger", "desires", "scorns", "station"):
                 sectors[field][hidden] = rng.integers(3, size=hidden.sum())
             for field in ("hazard", "boon", "hazard_roll", "boon_roll"):
-                sectors[field][~sectors["scanned"]] = rng.integers(8)
+                sectors[field] = rng.integers(8)
             run.fight.cell = rng.integers(16)
             fights += run.phase == Phase.COMBAT
             seen, more = twin.restore(twin.snapshot())
@@ -153,8 +155,9 @@ def test_resampling_redraws_the_foes_cell_and_uncharted_sectors_within_what_is_k
     runs = np.concatenate([at.env.context().states(draw)["run"] for draw in range(60)])
     assert set(runs["fight"]["cell"]) == {0, 1, 3}
     sectors, charted = runs["galaxy"]["sectors"][:, :30], at.galaxy.sectors["charted"][:30]
-    for field in ("x", "world", "desires"):
-        assert ((sectors[field] == sectors[field][0]).all(axis=0) == charted).all()
+    here = np.arange(30) == at.galaxy.here  # In a fight, no route has been read yet.
+    for field, known in (("x", charted), ("world", here), ("desires", here)):
+        assert ((sectors[field] == sectors[field][0]).all(axis=0) == known).all()
     assert (sectors["hazard"] != sectors["hazard"][0]).any(axis=0).all()
     distance = np.hypot(sectors["x"] - at.sector.x, sectors["y"] - at.sector.y)
     assert ((distance <= 18) == charted).all()
@@ -257,3 +260,31 @@ def test_every_phase_and_every_ending_can_be_drawn_and_stored():
                 drawn[key] = GAME.picture(view).tobytes()
                 assert ("Score" in GAME.text(view)) == over
     assert len(set(drawn.values())) == len(drawn) >= 10
+
+
+@pytest.mark.bulk
+def test_a_planner_cannot_tell_a_false_blank_scan_from_a_true_one():
+    env = make("sectors", {"crew.sanity": 15, "run.credits": 5000})
+    met = {True: [], False: []}
+    for seed in range(40):
+        env.reset(seed=seed)
+        for name in ("upgrade_scanner", "depart"):
+            env.step(env.action_names.index(name))
+        run = env.table.run
+        copies = np.concatenate(
+            [env.context().states(draw)["run"]["galaxy"]["sectors"] for draw in range(20)]
+        )
+        for route in run.chart.routes[: run.chart.count]:
+            guessed = [hazard_in(sector, 15, env.config) for sector in copies[:, route.sector]]
+            if route.hazard != NOBODY:
+                assert set(guessed) == {route.hazard}
+            elif route.boon == NOBODY:
+                lurks = hazard_in(run.galaxy.sectors[route.sector], 15, env.config) != NOBODY
+                met[lurks].append(np.mean(np.array(guessed) != NOBODY))
+    really = len(met[True]) / (len(met[True]) + len(met[False]))
+    assert np.mean(met[True]) == pytest.approx(np.mean(met[False]), abs=0.05)
+    assert np.mean(met[True] + met[False]) == pytest.approx(really, abs=0.1)
+
+
+def test_nothing_leaks_through_false_readings():
+    assert find_leaks(make("sectors").game, {"crew.sanity": 30, "run.credits": 5000}) == []

@@ -13,12 +13,14 @@ from freebooter.agents import load_agent
 from freebooter.envs.backstory import Effect, simulate
 from freebooter.envs.backstory.state import Item
 from freebooter.envs.core import Log, UserError, scratch
+from freebooter.envs.core.batch import Batch
 from freebooter.envs.core.chance import FAMILY
+from freebooter.envs.core.driver import RESUME
 from freebooter.envs.sectors.kinds import ENEMIES, Good
 from freebooter.envs.voyage import GAME, Order
 from freebooter.envs.voyage.config import cut_of
 from freebooter.envs.voyage.finds import salvage
-from freebooter.envs.voyage.kinds import PIRATES, Building, Deed, Place, Remains
+from freebooter.envs.voyage.kinds import PIRATES, RAIDER, Building, Deed, Place, Remains
 from freebooter.envs.voyage.pool import atlas_of
 from freebooter.envs.voyage.realm import sector_at, shortcoming
 from freebooter.envs.voyage.standing import open_ports
@@ -119,6 +121,7 @@ def test_waiting_takes_the_charts_readings_anew():
 def test_a_planner_learns_nothing_of_what_waits_on_the_board():
     env, drawn = make(), []
     env.reset(seed=0)
+    env.table.sea.marks[[Place.BOON, Place.HAZARD]] = 0
     for hazard, boon in ((3, 0), (7, 5)):
         env.table.run.encounter.hazard, env.table.run.encounter.boon = hazard, boon
         drawn.append(
@@ -147,6 +150,33 @@ def test_a_raiders_planner_does_not_see_the_captains_arms():
     again = env.context().states()["run"]
     np.testing.assert_equal(again["hold"]["stock"], drawn["hold"]["stock"])
     np.testing.assert_equal(again["ship"]["levels"], drawn["ship"]["levels"])
+
+
+def test_a_planner_knows_neither_the_uncharted_owners_nor_which_world_it_is_in():
+    env = make()
+    env.reset(seed=5)
+    drawn = env.context().states()["realm"][0]
+    uncharted = ~env.table.run.galaxy.sectors["charted"][:30]
+    env.table.realm.provinces["owner"][:30][uncharted] = PIRATES
+    env.table.realm.seed = 6
+    assert env.context().states()["realm"][0] == drawn
+
+
+def test_a_raiders_planner_makes_up_a_captain_with_whom_the_voyage_can_be_played_out():
+    batch = Batch(GAME, GAME.configure(), 24, [RAIDER])
+    rows = np.arange(24)
+    batch.order_reset(rows, rows)
+    batch.advance()
+    met = batch.slots["deciding"][:, 0]
+    assert met.sum() > 12
+    batch.states["run"]["hold"]["credits"] = 816
+    copies = batch.resampled(rows, np.full(24, RAIDER), rows)
+    assert len(set(copies["run"]["hold"]["credits"][met])) > 10
+    batch.states[:], batch.slots["by_house"], batch.tasks[:] = copies, True, RESUME
+    batch.advance()
+    assert batch.slots["ending"].all()
+    assert not batch.slots["cut"].any()
+    assert not batch.states["episode"]["illegal_actions"].any()
 
 
 def test_clues_are_true_and_nearest_first_and_then_run_out():
