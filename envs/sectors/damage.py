@@ -16,6 +16,12 @@ def through_shield(target: Defences, damage: float) -> float:
     return damage * (1 - target.absorption * target.shield / FULL)
 
 
+@hot_rule
+def mean_loss(target: Defences, armour: int, damage: float) -> float:
+    """The hull that a hit takes on average, from a target that has enough."""
+    return max(through_shield(target, damage) - armour, 0.0)
+
+
 @rule
 def strike(target: Defences, armour: int, hull_damage: float, shield_damage: float, dice: Stream) -> int:
     """The shield softens a hit and is then worn down by it. Returns the blow, which armour takes first."""

@@ -1,12 +1,14 @@
 """Hazards and boons that ask for a choice, and the equipment that changes their stakes."""
 
+import math
+
 from ..core import NOBODY, Log, Stream, happens, hot_rule, rule
 from .config import Rules
-from .due import owe
+from .due import owe, past_armour, scaled
 from .kinds import GOODS, HAZARDS, Happening, Role, Stake, Upgrade, note
 from .ship import buff, level
 from .stakes import Choice, Row
-from .state import Due, Encounter, Hold, Ship
+from .state import Due, Encounter, Hold, Ship, Stakes
 
 DECLINED = 0
 
@@ -32,6 +34,19 @@ def multipliers(encounter: Encounter, ship: Ship, config: Rules) -> tuple[float,
 @hot_rule
 def good_odds(choice: Choice, ship: Ship, config: Rules) -> float:
     return min(choice.odds + config.buffs.scout * buff(ship, Role.SCOUT), 1.0)
+
+
+@rule
+def hull_at_stake(choice: Choice, outcome: Stakes, gains: float, losses: float, armour: int) -> float:
+    """The change of hull if a choice has this outcome, before it is rounded by chance."""
+    sure, then = choice.sure.of[Stake.HULL], outcome.of[Stake.HULL]
+    return past_armour(scaled(sure, gains, losses) + scaled(then, gains, losses), armour)
+
+
+@rule
+def worst_loss(odds: float, good: float, bad: float) -> int:
+    """The most that a gamble between two changes can take. A fraction may round against the captain."""
+    return -math.floor(min(good if odds > 0 else 0.0, bad if odds < 1 else 0.0, 0.0))
 
 
 @rule

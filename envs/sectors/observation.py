@@ -116,7 +116,7 @@ class StationSeen(Record):
 
 class ChoiceSeen(Record):
     odds: Annotated[float, Seen("Chance that it turns out well")]
-    worst_hull: Annotated[float, Seen("The most hull that it can cost, before rounding", 0, MAX_HULL, 4)]
+    worst_hull: Annotated[float, Seen("The most hull that it can cost a whole ship", 0, MAX_HULL, 4)]
     goods: Annotated[Array[Annotated[float, Seen("Mean change in each good", -PLENTY, PLENTY, 8)]], GOODS]
     credits: Annotated[float, Seen("Mean change in credits", -PLENTY, PLENTY, 128)]
     hull: Annotated[float, Seen("Mean change in hull", -PLENTY, PLENTY, 4)]

@@ -5,9 +5,9 @@ from .archeotech import relic_cost, relic_proceeds, relics_held
 from .combat import count_cells, escape_odds
 from .config import Rules
 from .crew import heads
-from .damage import through_shield, weapon_damage
+from .damage import mean_loss, through_shield, weapon_damage
 from .due import scaled
-from .encounters import event_row, good_odds, multipliers
+from .encounters import event_row, good_odds, hull_at_stake, multipliers, worst_loss
 from .kinds import (
     CELLS,
     CURSES,
@@ -49,14 +49,14 @@ from .warp import field_strength, fuel_for
 
 
 @hot_rule
-def see_run(seen: Observation, run: Run, config: Rules) -> None:
+def see_run(seen: Observation, run: Run, armour: int, config: Rules) -> None:
     see_status(seen.status, run, config)
     if run.phase < SCENES:
         seen.phase[run.phase] = 1
     if run.phase == Phase.COMBAT:
-        see_combat(seen.combat, run.fight, run.ship, config)
+        see_combat(seen.combat, run.fight, run.ship, armour, config)
     elif run.phase == Phase.EVENT:
-        see_event(seen.event, run.encounter, run.ship, config)
+        see_event(seen.event, run.encounter, run.ship, armour, config)
     elif run.phase != Phase.ARRIVING:
         see_routes(seen.routes, run.chart, run.ship, run.vault, config)
         if docked(run.phase):
@@ -152,34 +152,37 @@ def see_hall(seen: HallSeen, port: Port, crew: Crew) -> None:
 
 
 @rule
-def see_event(seen: EventSeen, encounter: Encounter, ship: Ship, config: Rules) -> None:
+def see_event(seen: EventSeen, encounter: Encounter, ship: Ship, armour: int, config: Rules) -> None:
     row, (gains, losses) = event_row(encounter, config), multipliers(encounter, ship, config)
     seen.is_boon = encounter.is_boon
     for place in range(row.count):
         choice = row.choices[place]
-        _see_choice(seen.choices[place], choice, good_odds(choice, ship, config), gains, losses)
+        _see_choice(seen.choices[place], choice, good_odds(choice, ship, config), gains, losses, armour)
 
 
 @hot_rule
-def _see_choice(seen: ChoiceSeen, choice: Choice, odds: float, gains: float, losses: float) -> None:
+def _see_choice(
+    seen: ChoiceSeen, choice: Choice, odds: float, gains: float, losses: float, armour: int
+) -> None:
     def mean(stake: int) -> float:
         good, bad = scaled(choice.good.of[stake], gains, losses), scaled(choice.bad.of[stake], gains, losses)
         return scaled(choice.sure.of[stake], gains, losses) + odds * good + (1 - odds) * bad
 
     for good in range(GOODS):
         seen.goods[good] = mean(good)
-    seen.odds, seen.credits, seen.hull = odds, mean(Stake.CREDITS), mean(Stake.HULL)
+    seen.odds, seen.credits = odds, mean(Stake.CREDITS)
     seen.morale, seen.sanity, seen.days = mean(Stake.MORALE), mean(Stake.SANITY), mean(Stake.DAYS)
     seen.crew, seen.archeotech = mean(Stake.CREW), mean(Stake.ARCHEOTECH)
-    worst = min(choice.good.of[Stake.HULL], choice.bad.of[Stake.HULL] if odds < 1 else MAX_HULL)
-    lost = -scaled(choice.sure.of[Stake.HULL], gains, losses) - scaled(worst, gains, losses)
-    seen.worst_hull = min(max(lost, 0.0), MAX_HULL)
+    lucky = hull_at_stake(choice, choice.good, gains, losses, armour)
+    unlucky = hull_at_stake(choice, choice.bad, gains, losses, armour)
+    seen.hull = odds * lucky + (1 - odds) * unlucky
+    seen.worst_hull = min(worst_loss(odds, lucky, unlucky), MAX_HULL)
 
 
 @hot_rule
-def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, config: Rules) -> None:
+def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, armour: int, config: Rules) -> None:
     seen.kind[enemy], seen.hull, seen.shield = 1, foe.hull, foe.shield
-    seen.threat = through_shield(ship.defences, config.combat.enemies[enemy].hull_damage)
+    seen.threat = mean_loss(ship.defences, armour, config.combat.enemies[enemy].hull_damage)
     for weapon in range(WEAPONS):
         to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
         seen.weapons[weapon].hull = through_shield(foe, to_hull)
@@ -187,8 +190,8 @@ def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, config: Rules)
 
 
 @hot_rule
-def see_combat(seen: CombatSeen, fight: Fight, ship: Ship, config: Rules) -> None:
-    see_foe(seen.foe, fight.enemy, fight.foe, ship, config)
+def see_combat(seen: CombatSeen, fight: Fight, ship: Ship, armour: int, config: Rules) -> None:
+    see_foe(seen.foe, fight.enemy, fight.foe, ship, armour, config)
     seen.escape, share = escape_odds(fight, ship, config), 1 / count_cells(fight.possible)
     for cell in range(CELLS):
         seen.cells[cell] = share * (fight.possible >> cell & 1)

@@ -77,7 +77,7 @@ def legal(state: State, seat: int, config: SectorsConfig, mask: Mask) -> None:
 
 @hot_rule
 def observe(state: State, seat: int, config: SectorsConfig, seen: Observation) -> None:
-    see_run(seen, state.run, config)
+    see_run(seen, state.run, NO_ARMOUR, config)
 
 
 @hot_rule

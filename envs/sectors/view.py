@@ -8,7 +8,7 @@ from .archeotech import has_trait, relic_cost, relic_proceeds
 from .combat import escape_odds
 from .config import Rules
 from .crew import sulking
-from .damage import through_shield, weapon_damage
+from .damage import NO_ARMOUR, mean_loss, through_shield, weapon_damage
 from .due import scaled
 from .encounters import affordable, event_row, good_odds, multipliers
 from .kinds import (
@@ -46,7 +46,7 @@ def view(state: State, config: Rules) -> View:
     return run_view(state.run, config, SECTOR_NAMES)
 
 
-def run_view(run: Run, config: Rules, sector_names: Sequence[str]) -> View:
+def run_view(run: Run, config: Rules, sector_names: Sequence[str], armour: int = NO_ARMOUR) -> View:
     """`station`, `event` and `combat` are None outside their scenes."""
     routes = [] if run.phase == Phase.ARRIVING else [run.chart.routes[at] for at in range(run.chart.count)]
     return {
@@ -70,7 +70,7 @@ def run_view(run: Run, config: Rules, sector_names: Sequence[str]) -> View:
         "routes": [route_view(route, run, config, sector_names) for route in routes],
         "station": station_view(run, config) if docked(run.phase) else None,
         "event": event_view(run, config) if run.phase == Phase.EVENT else None,
-        "combat": combat_view(run, config) if run.phase == Phase.COMBAT else None,
+        "combat": combat_view(run, armour, config) if run.phase == Phase.COMBAT else None,
     }
 
 
@@ -220,7 +220,7 @@ def event_view(run: Run, config: Rules) -> Plain:
     }
 
 
-def foe_view(enemy: int, foe: Defences, ship: Ship, config: Rules) -> Plain:
+def foe_view(enemy: int, foe: Defences, ship: Ship, armour: int, config: Rules) -> Plain:
     kind, weapons = config.combat.enemies[enemy], {}
     for weapon, name in enumerate(Weapon.names()):
         to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
@@ -237,15 +237,15 @@ def foe_view(enemy: int, foe: Defences, ship: Ship, config: Rules) -> Plain:
         "full_hull": kind.hull,
         "shield": float(foe.shield),
         "aim": kind.aim,
-        "threat": float(through_shield(ship.defences, kind.hull_damage)),
+        "threat": float(mean_loss(ship.defences, armour, kind.hull_damage)),
         "terror": kind.terror,
         "weapons": weapons,
     }
 
 
-def combat_view(run: Run, config: Rules) -> Plain:
+def combat_view(run: Run, armour: int, config: Rules) -> Plain:
     fight = run.fight
-    return foe_view(fight.enemy, fight.foe, run.ship, config) | {
+    return foe_view(fight.enemy, fight.foe, run.ship, armour, config) | {
         "escape": float(escape_odds(fight, run.ship, config)),
         "possible": [bool(fight.possible >> cell & 1) for cell in range(CELLS)],
         "marks": [Shot.name_of(mark) for mark in fight.marks],

@@ -118,7 +118,7 @@ class Observation(Record):
 @rule
 def observe(state: State, seat: int, config: VoyageConfig, seen: Observation) -> None:
     if seat == CAPTAIN:
-        see_run(seen.run, state.run, config)
+        see_run(seen.run, state.run, state.run.ship.defences.armour, config)
         _see_realm(seen.realm, state, config)
     elif state.raider.present:
         status, raider = seen.run.status, state.raider
@@ -153,7 +153,7 @@ def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> No
 def _see_duel(seen: DuelSeen, state: State, seat: int, config: VoyageConfig) -> None:
     """To both seats, `kind` and `threat` are those of the raider."""
     vessel, ship, other = state.sea.vessels[seat], ship_of(state, seat), ship_of(state, 1 - seat)
-    see_foe(seen.foe, state.raider.enemy, other, arms_of(state, seat), config)
+    see_foe(seen.foe, state.raider.enemy, other, arms_of(state, seat), ship.armour, config)
     sight(seen.at, ship, other.tile)
     point(seen.heading, ship, other.heading)
     seen.sail, seen.aim = other.sail, hit_odds(state, seat, config)

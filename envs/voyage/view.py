@@ -27,7 +27,7 @@ _OBSTACLES = {Tile.EDGE: "the edge of the sector", Tile.LAND: "land", Tile.SHIP:
 def view(state: State, config: VoyageConfig) -> View:
     """Sectors' view of the run, with `ships`, `sea`, `world`, `port`, `clues` and `items`."""
     atlas, run, sea = atlas_of(config, state.realm.seed), state.run, state.sea
-    shown = run_view(run, config, atlas.sectors)
+    shown = run_view(run, config, atlas.sectors, run.ship.defences.armour)
     afloat = (CAPTAIN, RAIDER) if state.raider.present else (CAPTAIN,)
     for sector in shown["sectors"]:
         sector["port"] = _port_view(state, sector["number"], atlas, config)

@@ -2,7 +2,7 @@
 
 import pytest
 from freshness import run_is_fresh
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from tables import make, play
 
@@ -36,6 +36,23 @@ def test_each_observed_price_is_what_changes_hands(position, spread, impact, ski
     dealer = at.look().station.dealer
     quotes = {"buy_relic_1": dealer.offers[0].price, "sell_relic_1": -dealer.vault[0].price}
     assert {name: 9000 - after.hold.credits for name in quotes for after in tried(at, name)} == quotes
+
+
+@settings(max_examples=15)
+@example(severity=1.3, odds=40, hulls=(0, 0, -4))  # 5.2 may round up to 6.
+@example(severity=1, odds=0, hulls=(0, -9, -2))
+@example(severity=1.5, odds=100, hulls=(2, -3, -9))
+@given(
+    severity=st.sampled_from([0.5, 1, 1.3, 1.75]),
+    odds=st.sampled_from([0, 50, 100]),
+    hulls=st.tuples(*[st.integers(-4, 2)] * 3),
+)
+def test_worst_hull_is_the_most_that_a_choice_ever_costs(position, severity, odds, hulls):
+    gamble = "dare: {:+} hull; {}% {:+} hull; else {:+} hull".format(hulls[0], odds, *hulls[1:])
+    at = position(hazards__severity=severity, hazards__ion_storm__choices=[gamble, "wait: -1 days"])
+    at.meet(Hazard.ION_STORM)
+    shown = at.look().event.choices[0].worst_hull
+    assert max(15 - at.ship.defences.hull for _ in at.tries(80, "decline")) == shown
 
 
 def tried(at, name):

@@ -3,10 +3,15 @@
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from ships import on_a_voyage
 from voyages import in_a_fight, off_a_port, seen
 
-from freebooter.envs.core import start
+from freebooter.envs.backstory import Effect
+from freebooter.envs.core import Log, scratch, start
 from freebooter.envs.core.hexes import STEPS
+from freebooter.envs.sectors.kinds import Hazard
+from freebooter.envs.sectors.run import meet_hazard
+from freebooter.envs.voyage.powers import empower
 
 pytestmark = pytest.mark.bulk
 
@@ -41,3 +46,26 @@ def test_a_shot_hits_as_often_and_as_hard_as_shown(tiles, falloff, shield):
     hits = [hull for hull in lost if hull]
     assert len(hits) / 400 == pytest.approx(shown.aim, abs=0.08)
     assert sum(hits) / len(hits) == pytest.approx(shown.foe.weapons[0].hull, abs=0.13)
+
+
+def meeting(hazard, armour, **changes):
+    helm = on_a_voyage(buffs__scout=0, **changes)
+    state = helm.env.table
+    empower(state, Effect.ARMOUR, armour)
+    state.run.encounter.hazard = hazard
+    meet_hazard(state.run, state.chance.dice, helm.env.config, scratch(Log))
+    return helm.set()
+
+
+@pytest.mark.parametrize(("armour", "worst", "mean"), [(0, 7, -3.9), (1, 6, -3.3), (7, 0, 0)])
+def test_a_hazards_figures_allow_for_the_figurehead(armour, worst, mean):
+    helm = meeting(Hazard.ION_STORM, armour, hazards__severity=1.3)  # Six times in ten it takes 5 * 1.3.
+    shown = seen(helm).run.event.choices[0]
+    assert (shown.worst_hull, shown.hull) == pytest.approx((worst, mean))
+    assert max(15 - state.run.ship.defences.hull for state in tries(helm, 40, "decline")) == worst
+
+
+def test_a_foes_threat_allows_for_the_figurehead():
+    helm = meeting(Hazard.XENOMORPH, 1, ship__absorption=0, combat__xenomorph={"aim": 1, "escape": 0})
+    assert seen(helm).run.combat.foe.threat == helm.env.view()["combat"]["threat"] == 3 - 1
+    assert helm.do("flee").ship.hull == 15 - 2
