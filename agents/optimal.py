@@ -20,18 +20,22 @@ class Optimal(Planner):
     """Where no course without a collision finishes in time, it sails as `expert` does."""
 
     def __init__(self, game: Game, config: SailingConfig) -> None:
+        super().__init__("optimal", game, config)
+        self._expert = Bot(game, expert, config)
+        self._take_rules(config)
+
+    def _take_rules(self, config: SailingConfig) -> None:
         if config.seats > 1 or config.wind.shift_chance > 0:
             raise UserError("optimal solves one ship in steady wind. Use the config `steady`.")
         if config.banned:
             raise UserError("optimal plans with every action, so it cannot play with `banned`.")
-        super().__init__("optimal", game, config)
-        self._expert = Bot(game, expert, config)
+        self.config = config
         self._actions: dict[int, int | None] = {}
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
         roots, chosen = self.roots(context), self._expert.choose(observations, masks, context)
         if context and context.config != self.config:
-            raise UserError("This optimal was loaded for other rules. Give load_agent the env's config.")
+            self._take_rules(context.config)
         for row, state in enumerate(roots):
             if _position(state) not in self._actions:
                 self._learn(state)

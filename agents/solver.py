@@ -6,13 +6,12 @@ every heading could not carry the ship home in time, or when the same position h
 
 import logging
 from collections.abc import Callable
-from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
 
 from ..envs.core import Record, UserError, copy_into, hot_rule, mix, rule, scratch
-from ..envs.core.compiling import kernel
+from ..envs.core.compiling import kernel, kernel_factory
 from ..envs.core.driver import layouts
 from ..envs.core.hexes import DIRECTIONS, STEPS, TILES
 from ..envs.core.records import Array, dtype_of
@@ -80,7 +79,7 @@ def solve(state: Any, setups: Any) -> list[int] | None:
     )
 
 
-@cache
+@kernel_factory
 def _solver() -> Callable[..., int]:
     def deepen(states: Any, setups: Any, path: Any, to_go: Any, reach: Any, failed: Any, cursor: Any) -> int:
         state, config = states[0], setups[0].config

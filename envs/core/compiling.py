@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import time
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ _COMPILER = tuple(map(inspect.getsource, (calls, linking, lowering)))
 # Only kernels are entered from Python, and wrappers for every rule would slow the compile.
 _RULE_OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _KERNEL_OPTIONS = {"_nrt": False, "nogil": True}
+_CHECK_SECONDS = 0.5
 _config: Any = config
 _njit: Any = numba.njit
 
@@ -62,10 +64,17 @@ def kernel_factory(make: F) -> F:
     return kept
 
 
-def follow_edits() -> None:
-    """Forget all compiled code if a rule or a constant that it used has changed, as in a notebook."""
-    if _config.DISABLE_JIT or (_fingerprints and all(reached.holds() for reached in _fingerprints)):
-        return
+def follow_edits() -> float:
+    """Forget all compiled code if a rule or a constant that it used has changed, as in a notebook.
+
+    Returns the `time.monotonic()` at which a running env should ask again. Asking takes about a millisecond.
+    """
+    if not (_config.DISABLE_JIT or (_fingerprints and all(reached.holds() for reached in _fingerprints))):
+        _forget_compiled_code()
+    return time.monotonic() + _CHECK_SECONDS
+
+
+def _forget_compiled_code() -> None:
     _fingerprints.clear()
     for factory in _factories:
         factory.cache_clear()

@@ -189,19 +189,16 @@ def test_what_cannot_be_described_is_not_cached(tmp_path):
 
 
 def test_a_new_docstring_compiles_nothing():
-    def plain():
-        return 1
-
     def told():
         """One."""
         return 1
 
-    told.__name__ = "plain"
-    assert fingerprint(plain).digest != fingerprint(lambda: 2).digest
     documented = fingerprint(told).digest
     told.__doc__ = "Just one."
     told.__code__ = told.__code__.replace(co_consts=(told.__doc__, 1))
     assert fingerprint(told).digest == documented
+    told.__code__ = told.__code__.replace(co_consts=(told.__doc__, 2))
+    assert fingerprint(told).digest != documented
 
 
 def test_an_env_plays_a_rule_that_was_edited_in_place_as_a_notebook_does(monkeypatch, tmp_path):
