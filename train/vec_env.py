@@ -12,7 +12,7 @@ from ..envs.core.batch import check_actions, stream_seeds
 from ..envs.core.chance import FAMILY, MAX_SEED, seed_range, training_seeds
 from ..envs.core.driver import LOOK, STEP
 from ..envs.core.learner import Learner, info_rows, last_info, observation_space, reward_split
-from ..envs.core.options import check_options, checked, fixed, need_reset, step_limit
+from ..envs.core.options import check_options, checked, fixed, need_reset, step_limit, store
 from ..envs.core.table import RENDER_FPS, table_view
 
 _SETTABLE = ("strict", "reward_parts", "max_episode_steps")
@@ -84,7 +84,7 @@ class GameVecEnv(VecEnv):
         self._reset_options()
         if "config" in options[0]:
             self.learner.change_rules(options[0]["config"])
-            vars(self)["config"] = self.learner.config
+            store(self, "config", self.learner.config)
         if seeded:
             self.learner.batch.pin(rows, {})
         for row, own in enumerate(options):

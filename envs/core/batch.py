@@ -3,11 +3,13 @@
 import reprlib
 import zlib
 from collections.abc import Mapping, Sequence
+from time import monotonic
 from typing import Any
 
 import numpy as np
 
 from .chance import STREAMS, check_seed
+from .compiling import follow_edits
 from .driver import FROM_SEED, RESET, Order, driver, layouts, resampler
 from .errors import UserError, unknown, whole_number
 from .events import LOG_CAPACITY
@@ -48,9 +50,13 @@ class Batch:
         self.setups = make_setup(self.game, self.config)
         self._log = self.setups[0].log
         self._log.recording = self.recording
-        self._drive = driver(self.game)
+        self._load_driver()
         self._observation_size = self.slots.size * len(self.game.layout.names)
         self._mask_size = self.slots.size * len(self.game.actions)
+
+    def _load_driver(self) -> None:
+        self._check_edits_at = follow_edits()
+        self._drive = driver(self.game)
 
     def __getstate__(self) -> tuple[Any, ...]:
         arrays = (self.states.tobytes(), self.orders.tobytes(), self.slots.tobytes())
@@ -90,6 +96,8 @@ class Batch:
 
     def order_reset(self, rows: Any, seeds: Any, streams: Mapping[str, Any] | None = None) -> None:
         """Have the next `advance` start new episodes at `rows`. `streams`, if given, goes to `pin`."""
+        if monotonic() >= self._check_edits_at:
+            self._load_driver()
         self.tasks[rows], self._seeds[rows] = RESET, seeds
         if streams is not None:
             self.pin(rows, streams)

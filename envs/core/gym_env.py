@@ -11,7 +11,7 @@ from .batch import check_actions, stream_seeds
 from .chance import FAMILY, check_seed
 from .driver import RESUME, STEP
 from .game import ConfigLike, Game
-from .learner import Learner, illegal_error, info_rows, last_info, observation_space, reward_split
+from .learner import Learner, illegal_error, info_rows, last_row, observation_space, reward_split
 from .options import check_options, fixed, need_reset
 from .registry import load_game
 from .seated import memories, recall
@@ -99,13 +99,7 @@ class GameEnv(Table, gymnasium.Env[np.ndarray, Any]):  # pyright: ignore[reportI
             info["is_success"] = False
             return observation, reward[0], False, False, info
         self._running, cut = False, bool(self._learner.slots["cut"][0])
-        return (
-            observation,
-            reward[0],
-            not cut,
-            cut,
-            info | info_rows(last_info(self.game, self._learner.slots))[0],
-        )
+        return observation, reward[0], not cut, cut, info | last_row(self.game, self._learner.slots, 0)
 
     def action_masks(self) -> np.ndarray:
         need_reset(self._begun)

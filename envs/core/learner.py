@@ -25,15 +25,16 @@ def last_info(game: Game, slots: Any) -> dict[str, np.ndarray]:
 
     Earlier infos have `is_success` too, as false, since a wrapper may cut an episode short at any step.
     """
-    result = {"score": slots["score"], "is_success": slots["success"]}
-    return result | last_columns(slots, game.ending_names[slots["ending"]])
+    summary, ending = slots["summary"], game.ending_names[slots["ending"]]
+    columns = {"score": slots["score"], "is_success": slots["success"], "ending": ending}
+    return columns | {name: summary[name] for name in summary.dtype.names}
 
 
-def last_columns(slots: Any, endings: np.ndarray) -> dict[str, np.ndarray]:
-    """The keys that only a last info has."""
-    summary = slots["summary"]
-    common = {"score": slots["score"], "ending": endings}
-    return common | {name: summary[name] for name in summary.dtype.names}
+def last_row(game: Game, slots: Any, index: int) -> dict[str, Any]:
+    """One slot's `last_info` as plain values, in a fraction of the time."""
+    summary, ending = slots["summary"], game.ending_names[slots["ending"].item(index)]
+    row = {"score": slots["score"].item(index), "is_success": slots["success"].item(index), "ending": ending}
+    return row | dict(zip(summary.dtype.names, summary.item(index), strict=True))
 
 
 def reward_split(slots: Any) -> dict[str, np.ndarray]:

@@ -37,6 +37,12 @@ def need_reset(begun: bool) -> None:
         raise ResetNeeded("There is no game yet. Call reset() first.")
 
 
+def store(env: Any, name: str, value: Any) -> None:
+    """Set an attribute past its guard, as only the env itself may."""
+    # A new dict, since the one that `vars` exposes makes Python slower at every attribute of the env.
+    env.__dict__ = {**vars(env), name: value}
+
+
 # These two have no `__get__`, so reading such an attribute is a plain look-up in the env's own dict.
 class _Attribute:
     def __set_name__(self, owner: type, name: str) -> None:
@@ -48,7 +54,7 @@ class _Checked(_Attribute):
         self._check = check
 
     def __set__(self, env: Any, value: Any) -> None:
-        vars(env)[self._name] = self._check(self._name, value)
+        store(env, self._name, self._check(self._name, value))
 
 
 class _Fixed(_Attribute):
@@ -58,7 +64,7 @@ class _Fixed(_Attribute):
     def __set__(self, env: Any, value: Any) -> None:
         if self._name in vars(env):
             raise UserError(f"An env's {self._name} cannot be assigned. {self._advice}")
-        vars(env)[self._name] = value
+        store(env, self._name, value)
 
 
 def checked(check: Callable[[str, Any], Any]) -> Any:

@@ -10,12 +10,12 @@ from pettingzoo import ParallelEnv
 
 from .agent import Context
 from .batch import Batch, check_actions, stream_seeds
-from .chance import FAMILY, check_seed
+from .chance import FAMILY, MAX_SEED, check_seed
 from .driver import LOOK, STEP
 from .errors import UserError, unknown
 from .event_log import EventLog
 from .game import ConfigLike, Game
-from .learner import illegal_error, info_rows, last_info, observation_space, reward_split
+from .learner import illegal_error, info_rows, last_row, observation_space, reward_split
 from .options import check_options, checked, need_reset, step_limit
 from .registry import load_game
 from .settings import GameConfig
@@ -115,7 +115,7 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
         task[0] = STEP
         shown, masks = self._advance()
         self._cycles += 1
-        cut_short = self.max_cycles is not None and self._cycles >= self.max_cycles
+        cut_short = self._cycles >= (self.max_cycles or MAX_SEED)
         observations, rewards, terminations, infos = {}, {}, {}, {}
         for agent in self.agents:
             seat = self._seats[agent]
@@ -131,11 +131,10 @@ class GameParallelEnv(Table, ParallelEnv[str, np.ndarray, Any]):
             for agent, info in infos.items():
                 info["reward_parts"] = parts[self._seats[agent]]
         if cut_short or True in terminations.values():
-            last = info_rows(last_info(self.game, self._batch.slots[0]))
             ended = list(filter(terminations.get, self.agents))
             self.agents = [] if cut_short else [agent for agent in self.agents if agent not in ended]
             for agent in ended:
-                infos[agent] |= last[self._seats[agent]]
+                infos[agent] |= last_row(self.game, self._batch.slots[0], self._seats[agent])
                 if self._batch.slots["cut"][0, self._seats[agent]]:
                     terminations[agent], truncations[agent] = False, True
         return observations, rewards, terminations, truncations, infos

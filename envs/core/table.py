@@ -11,7 +11,7 @@ from .episode import NO_ACTION
 from .errors import UserError, unknown
 from .event_log import EventLog, last_lines
 from .game import Game, View
-from .options import NEW_RULES, fixed, need_reset
+from .options import NEW_RULES, fixed, need_reset, store
 from .settings import GameConfig
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
@@ -87,7 +87,8 @@ class Table:
 
     def _use(self, batch: Batch) -> None:
         """Play at this batch, under its rules."""
-        self._batch, vars(self)["config"] = batch, batch.config
+        self._batch = batch
+        store(self, "config", batch.config)
         batch.record(self.record or self._render_mode is not None)
         self._attach()
 

@@ -17,8 +17,8 @@ from .driver import STEP
 from .errors import UserError
 from .game import ConfigLike, Game
 from .gym_env import GameEnv
-from .learner import Learner, last_columns, observation_space, reward_split
-from .options import NEW_RULES, RESET_OPTIONS, check_options, checked, fixed, need_reset, step_limit
+from .learner import Learner, last_info, observation_space, reward_split
+from .options import NEW_RULES, RESET_OPTIONS, check_options, checked, fixed, need_reset, step_limit, store
 from .outcomes import LAST_KEYS, gatherer, last_dtype
 from .registry import load_game
 from .table import RENDER_FPS, RENDER_MODES, check_render_mode, close_window, render_view, table_view
@@ -71,7 +71,9 @@ class GameVectorEnv(VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.strict, self.reward_parts = strict, reward_parts
-        self._last_keys = [f"_{key}" for key in last_columns(self.learner.slots, np.zeros(0))]
+        self._last_keys = [
+            f"_{key}" for key in last_info(self.game, self.learner.slots) if key != "is_success"
+        ]
         self._lengths = np.zeros(num_envs, np.int64)
         self._finished = np.zeros(0, np.int64)  # Rows whose episode is over and not yet reset.
         self._unused_last = np.zeros(num_envs, last_dtype(self.game))  # Large, and most steps leave it blank.
@@ -89,7 +91,7 @@ class GameVectorEnv(VectorEnv):
         seeds, seeded = self._seeds(seed)
         if "config" in asked:
             self.learner.change_rules(asked["config"], len(rows) == self.num_envs)
-            vars(self)["config"] = self.learner.config
+            store(self, "config", self.learner.config)
         self.learner.batch.pin(rows[seeded[rows]], {})
         seeds = seeds[rows]
         observations, masks = self.learner.reset(rows, seeds, streams)
@@ -147,7 +149,11 @@ class GameVectorEnv(VectorEnv):
             return {}
         endings = np.empty(self.num_envs, object)
         endings[rows] = self.game.ending_names[self.learner.slots["ending"][rows]]
-        return last_columns(last, endings) | dict(zip(self._last_keys, masks, strict=True))
+        summary = last["summary"]
+        columns = {"score": last["score"], "ending": endings} | {
+            name: summary[name] for name in summary.dtype.names
+        }
+        return columns | dict(zip(self._last_keys, masks, strict=True))
 
     def action_masks(self) -> np.ndarray:
         need_reset(self._begun)
