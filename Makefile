@@ -8,8 +8,8 @@ export CHROMIUM ?= /usr/bin/chromium
 DEBIAN_CHROMIUM := $(filter /usr/bin/chromium,$(CHROMIUM))
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 # These also run as plain Python, where NumPy checks every index.
-RULE_TESTS := tests/envs/sailing tests/envs/sectors tests/envs/voyage/test_at_sea.py tests/trust/test_soak.py \
-	$(patsubst %,tests/envs/backstory/test_%.py,economy pirates relations war)
+RULE_TESTS := tests/envs/sailing tests/envs/sectors tests/envs/voyage/rules/test_at_sea.py tests/envs/backstory/rules \
+	tests/trust/test_soak.py
 
 # pip compiles no bytecode here, so Python must keep that of the few modules that are used.
 unexport PYTHONDONTWRITEBYTECODE

@@ -2,10 +2,10 @@
 
 from ..envs.core import Agent, Context
 from ..envs.core.seated import AgentError
-from .export import export_onnx
 from .loader import agent_names, load_agent
 from .network import Network
-from .policy import Policy
+from .policies.export import export_onnx
+from .policies.policy import Policy
 from .sb3 import from_sb3
 
 __all__ = [

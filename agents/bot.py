@@ -19,13 +19,13 @@ from ..envs.core import (
     start,
     unsigned,
 )
-from ..envs.core.batch import make_setup
-from ..envs.core.calls import address_of
 from ..envs.core.chance import check_seed
-from ..envs.core.compiling import follow_edits, kernel, kernel_factory
-from ..envs.core.driver import layouts, stand_in
+from ..envs.core.engine.batch import make_setup
+from ..envs.core.engine.buffers import FROM_EPISODE
+from ..envs.core.engine.driver import layouts, stand_in
+from ..envs.core.jit.calls import address_of
+from ..envs.core.jit.compiling import follow_edits, kernel, kernel_factory
 from .base import BatchAgent
-from .desk import FROM_EPISODE
 
 
 @rule

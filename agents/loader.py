@@ -13,16 +13,16 @@ from typing import Any
 
 from ..envs.core import Agent, BotRule, ConfigLike, Game, GameConfig, UserError, load_game
 from ..envs.core.errors import unknown, whole_number
-from ..envs.core.files import means_a_file
 from ..envs.core.registry import import_attribute
 from ..envs.core.seated import AgentError, Seated, cause_of
+from ..envs.core.storage.files import means_a_file
 from . import sb3_files
 from .bot import Bot, random
 from .champions import champion_file, load_champion
-from .policy import Policy
+from .policies.policy import Policy
+from .policies.skill import DIFFICULTIES, Lapsing, check_skill
 from .sb3 import from_sb3
 from .search import DEFAULT_BUDGET, Search
-from .skill import DIFFICULTIES, Lapsing, check_skill
 
 BEST_POLICY = "best.safetensors"
 LAST_POLICY = "last.safetensors"
@@ -103,7 +103,7 @@ def _found(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: in
     if asked := _SEARCH.fullmatch(word):
         return Search(game, rules, int(asked[1] or DEFAULT_BUDGET), int(asked[2] or game.horizon))
     if word == "optimal" and game.name == "sailing":
-        from .optimal import Optimal  # Only Sailing's users load its rules.
+        from .sailing.optimal import Optimal  # Only Sailing's users load its rules.
 
         return Optimal(game, rules)  # pyright: ignore[reportArgumentType]
     if word.startswith(sb3_files.PREFIX):

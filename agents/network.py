@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..envs.core import Game, Scene
-from ..envs.core.compiling import kernel, kernel_factory
+from ..envs.core.jit.compiling import kernel, kernel_factory
 
 ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "relu": lambda values: np.maximum(values, 0),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..envs.core import Context, Stream, mix, scratch, start, uniform
 from ..envs.core.chance import check_seed
-from ..envs.core.compiling import kernel, kernel_factory
+from ..envs.core.jit.compiling import kernel, kernel_factory
 
 _SAMPLES = 11  # Salts the keys, which bots draw from too.
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..envs.core import UserError
 from ..envs.core.errors import require_extra
-from ..envs.core.files import MEGABYTE, check_file
+from ..envs.core.storage.files import MEGABYTE, check_file
 
 PREFIX = "sb3:"
 _MAX_BYTES = 4096 * MEGABYTE

@@ -14,15 +14,15 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from ..envs.core import Array, Context, Game, GameConfig, Record, UserError, copy_into, mix, rule
-from ..envs.core.batch import Batch
-from ..envs.core.calls import address_of, call_at
-from ..envs.core.compiling import kernel, kernel_factory
-from ..envs.core.driver import LOOK, STEP, driver, layouts, resampler
+from ..envs.core.engine.batch import Batch
+from ..envs.core.engine.buffers import KernelBuffers, advance_table, ask_bot, buffers_of
+from ..envs.core.engine.driver import LOOK, STEP, driver, layouts, resampler
 from ..envs.core.errors import whole_number
+from ..envs.core.jit.calls import address_of, call_at
+from ..envs.core.jit.compiling import kernel, kernel_factory
 from ..envs.core.records import clear, dtype_of
 from .base import BatchAgent
 from .bot import Bot
-from .desk import Desk, advance_table, ask_bot, open_desk
 
 DEFAULT_BUDGET = 100
 MAX_BUDGET = 100_000
@@ -53,8 +53,8 @@ class Notes(Record):
     house_draws: int
 
 
-class Study(NamedTuple):
-    desk: Desk  # One table, on which rollouts are played.
+class SearchWorkspace(NamedTuple):
+    buffers: KernelBuffers  # One table, on which rollouts are played.
     house: int
     resampler: int
     seat: Any
@@ -66,67 +66,69 @@ class Study(NamedTuple):
 
 
 @rule
-def _deal(study: Study, draw: int) -> None:
+def _deal(workspace: SearchWorkspace, draw: int) -> None:
     """Lay the root on the table, with its chance and hidden parts drawn anew."""
-    desk = study.desk
-    copy_into(desk.states[0], study.root[0])
-    desk.key[0] = mix(study.notes[0].key, draw)
-    call_at(study.resampler, (desk.states, study.seat, desk.key, desk.setups))
-    advance_table(desk, 0, LOOK)
+    buffers = workspace.buffers
+    copy_into(buffers.states[0], workspace.root[0])
+    buffers.key[0] = mix(workspace.notes[0].key, draw)
+    call_at(workspace.resampler, (buffers.states, workspace.seat, buffers.key, buffers.setups))
+    advance_table(buffers, 0, LOOK)
 
 
 @rule
-def _play(study: Study, plan: Plan, to_horizon: bool) -> None:
-    desk, played = study.desk, 0
-    slot, episode = desk.slots[0, 0], desk.states[0].episode
+def _play(workspace: SearchWorkspace, plan: Plan, to_horizon: bool) -> None:
+    buffers, played = workspace.buffers, 0
+    slot, episode = buffers.slots[0, 0], buffers.states[0].episode
     while (
-        slot.ending == 0 and episode.clock < study.notes[0].horizon and (to_horizon or played < plan.length)
+        slot.ending == 0
+        and episode.clock < workspace.notes[0].horizon
+        and (to_horizon or played < plan.length)
     ):
         planned = played < plan.length and slot.mask[plan.actions[played]]
-        slot.action = plan.actions[played] if planned else ask_bot(desk, 0, 0, study.house, True)
-        advance_table(desk, 0, STEP)
+        slot.action = plan.actions[played] if planned else ask_bot(buffers, 0, 0, workspace.house, True)
+        advance_table(buffers, 0, STEP)
         played += 1
 
 
 @rule
-def _rollout(study: Study, plan: Plan, draw: int) -> float:
-    study.notes[0].spent += 1
-    _deal(study, draw)
-    _play(study, plan, True)
-    return study.desk.slots[0, 0].score + study.desk.slots[0, 0].potential
+def _rollout(workspace: SearchWorkspace, plan: Plan, draw: int) -> float:
+    workspace.notes[0].spent += 1
+    _deal(workspace, draw)
+    _play(workspace, plan, True)
+    return workspace.buffers.slots[0, 0].score + workspace.buffers.slots[0, 0].potential
 
 
 @rule
-def _try_again(study: Study, plan: Plan) -> None:
-    notes = study.notes[0]
+def _try_again(workspace: SearchWorkspace, plan: Plan) -> None:
+    notes = workspace.notes[0]
     if plan.draws == notes.house_draws:
-        study.house_values[plan.draws] = _rollout(study, study.plans[0], plan.draws)
+        workspace.house_values[plan.draws] = _rollout(workspace, workspace.plans[0], plan.draws)
         notes.house_draws += 1
-    gain = _rollout(study, plan, plan.draws) - study.house_values[plan.draws]
+    gain = _rollout(workspace, plan, plan.draws) - workspace.house_values[plan.draws]
     plan.draws += 1
     plan.total += gain
     plan.squares += gain * gain
 
 
 @rule
-def _extend(study: Study, parent: Plan, budget: int) -> None:
+def _extend(workspace: SearchWorkspace, parent: Plan, budget: int) -> None:
     """Add and try a plan for each action that can follow `parent`. The house's own needs no trial."""
-    desk, notes, count = study.desk, study.notes[0], len(study.choices)
+    buffers, notes, count = workspace.buffers, workspace.notes[0], len(workspace.choices)
     parent.extended = True
-    _deal(study, 0)
-    _play(study, parent, False)
-    if desk.slots[0, 0].ending != 0 or desk.states[0].episode.clock >= notes.horizon:
+    _deal(workspace, 0)
+    _play(workspace, parent, False)
+    if buffers.slots[0, 0].ending != 0 or buffers.states[0].episode.clock >= notes.horizon:
         return
-    usual = ask_bot(desk, 0, 0, study.house, True)
+    usual = ask_bot(buffers, 0, 0, workspace.house, True)
     for action in range(count):
-        study.choices[action] = desk.slots[0, 0].mask[action]
+        workspace.choices[action] = buffers.slots[0, 0].mask[action]
     # From a random action on, so that a budget too small for all of them favours none.
     first = mix(notes.key, -notes.plans) % count
     for offset in range(count):
         action = (first + offset) % count
         room = notes.spent + 2 * _FIRST_DRAWS <= budget or action == usual
-        if study.choices[action] and room and notes.plans < len(study.plans):
-            child = study.plans[notes.plans]
+        if workspace.choices[action] and room and notes.plans < len(workspace.plans):
+            child = workspace.plans[notes.plans]
             notes.plans += 1
             copy_into(child, parent)
             child.actions[parent.length] = action
@@ -134,7 +136,7 @@ def _extend(study: Study, parent: Plan, budget: int) -> None:
             if action != usual:
                 child.draws, child.total, child.squares = 0, 0.0, 0.0
                 for _ in range(_FIRST_DRAWS):
-                    _try_again(study, child)
+                    _try_again(workspace, child)
 
 
 @rule
@@ -143,9 +145,9 @@ def _spread(plan: Plan) -> float:
 
 
 @rule
-def _pooled_variance(study: Study) -> float:
+def _pooled_variance(workspace: SearchWorkspace) -> float:
     spread, freedom = 0.0, 0
-    for plan in study.plans[: study.notes[0].plans]:
+    for plan in workspace.plans[: workspace.notes[0].plans]:
         if plan.draws > 0:
             spread, freedom = spread + _spread(plan), freedom + plan.draws - 1
     return spread / max(freedom, 1)
@@ -161,32 +163,32 @@ def _bound(plan: Plan, pooled: float, errors: float) -> float:
 
 
 @rule
-def _safest(study: Study, pooled: float) -> Plan:
+def _safest(workspace: SearchWorkspace, pooled: float) -> Plan:
     """The plan with the highest lower bound. A tie goes to the house, which is first."""
-    best = study.plans[0]
-    for plan in study.plans[1 : study.notes[0].plans]:
+    best = workspace.plans[0]
+    for plan in workspace.plans[1 : workspace.notes[0].plans]:
         if _bound(plan, pooled, -_CAUTION) > _bound(best, pooled, -_CAUTION) + _TIE:
             best = plan
     return best
 
 
 @rule
-def _improve(study: Study, budget: int) -> bool:
+def _improve(workspace: SearchWorkspace, budget: int) -> bool:
     """Spend a little more of the budget. False if there is nothing left to learn."""
-    plans, pooled = study.plans, _pooled_variance(study)
-    best = _safest(study, pooled)
+    plans, pooled = workspace.plans, _pooled_variance(workspace)
+    best = _safest(workspace, pooled)
     rival, hope = -1, _bound(best, pooled, 0.0) + _TIE
     shortest = -1
-    for index in range(study.notes[0].plans):
+    for index in range(workspace.notes[0].plans):
         plan = plans[index]
         if plan.draws > 0 and plan.actions[0] != best.actions[0] and _bound(plan, pooled, _DOUBT) > hope:
             rival, hope = index, _bound(plan, pooled, _DOUBT)
         if not plan.extended and (shortest < 0 or _comes_before(plan, plans[shortest])):
             shortest = index
     if rival >= 0:
-        _try_again(study, best if 0 < best.draws < plans[rival].draws else plans[rival])
+        _try_again(workspace, best if 0 < best.draws < plans[rival].draws else plans[rival])
     elif shortest >= 0:
-        _extend(study, plans[shortest], budget)
+        _extend(workspace, plans[shortest], budget)
     return rival >= 0 or shortest >= 0
 
 
@@ -200,21 +202,23 @@ def _comes_before(plan: Plan, other: Plan) -> bool:
 
 @kernel_factory
 def _search_kernel(game: Game) -> Callable[..., None]:
-    def search(study: Study, roots: Any, seats: Any, keys: Any, budget: int, depth: int, chosen: Any) -> None:
-        notes, own = study.notes[0], study.plans[0]
+    def search(
+        workspace: SearchWorkspace, roots: Any, seats: Any, keys: Any, budget: int, depth: int, chosen: Any
+    ) -> None:
+        notes, own = workspace.notes[0], workspace.plans[0]
         for row in range(len(roots)):
-            copy_into(study.root[0], roots[row])
+            copy_into(workspace.root[0], roots[row])
             clear(notes)
             clear(own)
-            study.seat[0] = study.desk.slots[0, 0].seat = seats[row]
+            workspace.seat[0] = workspace.buffers.slots[0, 0].seat = seats[row]
             notes.key, notes.horizon, notes.plans = keys[row], roots[row].episode.clock + depth, 1
-            _deal(study, 0)
-            own.actions[0], legal = ask_bot(study.desk, 0, 0, study.house, True), 0
-            for action in range(len(study.choices)):
-                legal += int(study.desk.slots[0, 0].mask[action])
-            while legal > 1 and notes.spent + 2 <= budget and _improve(study, budget):
+            _deal(workspace, 0)
+            own.actions[0], legal = ask_bot(workspace.buffers, 0, 0, workspace.house, True), 0
+            for action in range(len(workspace.choices)):
+                legal += int(workspace.buffers.slots[0, 0].mask[action])
+            while legal > 1 and notes.spent + 2 <= budget and _improve(workspace, budget):
                 pass
-            chosen[row] = _safest(study, _pooled_variance(study)).actions[0]
+            chosen[row] = _safest(workspace, _pooled_variance(workspace)).actions[0]
 
     return kernel(search, f"{game.name}-search", dtype_of(Plan), dtype_of(Notes), *layouts(game))
 
@@ -245,23 +249,27 @@ class Search(Planner):
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
         roots, chosen = self.roots(context), np.zeros(len(masks), np.int64)
         assert context is not None
-        study = _study(self.game, context.config, self.budget, threading.get_ident(), driver(self.game))
-        _search_kernel(self.game)(study, roots, context.seats, context.keys, self.budget, self.depth, chosen)
+        workspace = _workspace(
+            self.game, context.config, self.budget, threading.get_ident(), driver(self.game)
+        )
+        _search_kernel(self.game)(
+            workspace, roots, context.seats, context.keys, self.budget, self.depth, chosen
+        )
         return chosen
 
 
 @lru_cache(maxsize=8)
-def _study(game: Game, config: GameConfig, budget: int, _thread: int, _driver: Any) -> Study:
+def _workspace(game: Game, config: GameConfig, budget: int, _thread: int, _driver: Any) -> SearchWorkspace:
     """Room to work in, which each decision starts afresh. Each thread has its own, as do edited rules."""
     batch = Batch(game, config, 1, [0])
     batch.slots["watched"] = True  # PettingZoo also asks a seat that is not on turn.
-    desk, cell = open_desk(batch), np.zeros(1, np.int64)
-    return Study(
-        desk,
+    buffers, cell = buffers_of(batch), np.zeros(1, np.int64)
+    return SearchWorkspace(
+        buffers,
         Bot(game, game.house, config).address(),
-        address_of(resampler(game), desk.states, cell, cell, desk.setups),
+        address_of(resampler(game), buffers.states, cell, cell, buffers.setups),
         cell,
-        desk.states.copy(),
+        buffers.states.copy(),
         np.zeros(1, dtype_of(Notes)),
         np.zeros(budget + len(game.actions) + 1, dtype_of(Plan)),
         np.zeros(budget),

@@ -13,7 +13,7 @@ from timing import Trial, parallel, rates
 from freebooter.agents import load_agent
 from freebooter.envs import backstory_v0
 from freebooter.envs.backstory import GAME, simulate_many
-from freebooter.envs.backstory.simulation import histories
+from freebooter.envs.backstory.history.simulation import histories
 from freebooter.playtest import evaluate
 
 STEPS, HISTORIES, WORLDS = 5000, 100, 10

@@ -12,9 +12,9 @@ from figures import print_table
 from freebooter.agents import load_agent
 from freebooter.envs.backstory import GAME, BackstoryConfig
 from freebooter.envs.backstory.happenings import SWAYING, Happening, Why
-from freebooter.envs.backstory.simulation import histories
+from freebooter.envs.backstory.history.simulation import histories
 from freebooter.playtest import play_matches
-from freebooter.playtest.intervals import mean_of, rate_of
+from freebooter.playtest.stats.intervals import mean_of, rate_of
 
 ENDINGS = (Why.TRUCE, Why.RETREAT, Why.COLLAPSE, Why.EXHAUSTION)
 

@@ -17,9 +17,9 @@ from typing import Any
 from figures import UNSEEN, table
 
 from freebooter.agents.loader import bots
-from freebooter.agents.skill import DIFFICULTIES
+from freebooter.agents.policies.skill import DIFFICULTIES
 from freebooter.envs import game_names, load_game
-from freebooter.playtest.intervals import Estimate
+from freebooter.playtest.stats.intervals import Estimate
 
 PAGE = Path(__file__).parent.parent / "docs/results.md"
 EPISODES = 2000

@@ -17,7 +17,7 @@ from timing import Trial, rates, single, vector
 
 from freebooter.agents import load_agent
 from freebooter.envs import env_id, game_names, load_game
-from freebooter.playtest.matches import play_matches
+from freebooter.playtest.running.matches import play_matches
 
 # Steps of one env, steps of each env in a vector, and episodes of a rollout. Each spans whole episodes.
 LENGTHS = {

@@ -11,7 +11,7 @@ from figures import UNSEEN, print_table
 
 from freebooter.envs import load_game
 from freebooter.playtest import evaluate
-from freebooter.playtest.evaluation import AgentReport
+from freebooter.playtest.studies.evaluation import AgentReport
 
 STYLES = ("merchant", "hunter", "treasure_seeker", "expert", "champion")
 RAIDERS = ("random", "novice", "house", "expert", "champion")

@@ -14,7 +14,7 @@ from .terminal import progress_bar, say, tell
 
 if TYPE_CHECKING:
     from ..envs.backstory import World
-    from ..envs.backstory.finding import Found
+    from ..envs.backstory.history.finding import Found
 
 _TRIES, _MOST_TRIES, _MATCHES = 1000, 1_000_000, 5
 

@@ -51,8 +51,8 @@ def command(
 ) -> None:
     """Measure what a change of rules does, as b minus a."""
     from ..envs.core import UserError
-    from ..envs.core.files import check_side_file, user_path
-    from ..envs.core.settings_files import parse_sweep
+    from ..envs.core.config.settings_files import parse_sweep
+    from ..envs.core.storage.files import check_side_file, user_path
     from ..playtest import compare, sweep
 
     is_plot = out is not None and out.suffix.lower() in (".png", ".svg")
@@ -73,7 +73,7 @@ def command(
             pair = compare(found, before, after, paired=paired, progress=progress, **options)
         return deliver(pair.as_dict(), as_json, out, lambda: _show(pair))
 
-    from ..playtest.plots import is_sweep_plot, save_sweep
+    from ..playtest.reporting.plots import is_sweep_plot, save_sweep
 
     key, values = parse_sweep(swept)
     if set_keys([f"{key}=0"]) & set_keys(sets):

@@ -19,8 +19,8 @@ def command(
 ) -> None:
     """Print a game's rules as commented TOML, to edit and pass to --config."""
     from ..envs.core import UserError
-    from ..envs.core.files import check_writable, write_text
-    from ..envs.core.settings_text import commented_toml
+    from ..envs.core.config.settings_text import commented_toml
+    from ..envs.core.storage.files import check_writable, write_text
 
     if recipe:
         from ..train import load_recipe

@@ -16,7 +16,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Save a policy for a game engine, with masking inside the graph."""
-    from ..agents.export import default_export, export_onnx
+    from ..agents.policies.export import default_export, export_onnx
 
     out = out or default_export(policy)
     check_out(out, (".onnx",))

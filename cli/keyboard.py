@@ -16,7 +16,7 @@ def _inks(console: "Console") -> dict[str, str]:
     """Colour only repeats what brackets and letters already say."""
     keys = "|".join(re.escape(option.key.split()[0]) for option in console.menu.shown()) or "(?!)"
     return {
-        **console.sitting.game.interface.inks,
+        **console.session.game.interface.inks,
         r"^-- .*": "bold",
         r"-{3,}$": "dim",
         rf"\[({keys})( \w+)?\]": "bold cyan",

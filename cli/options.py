@@ -36,7 +36,7 @@ def check_out(out: Path | None, suffixes: Sequence[str] = (".json",), kind: str 
     `kind` is what is saved, if that is a stored file such as a world.
     """
     from ..envs.core import UserError
-    from ..envs.core.files import check_output
+    from ..envs.core.storage.files import check_output
 
     if out is None:
         return
@@ -52,7 +52,7 @@ def is_saved_file(source: str) -> bool:
 
 def set_keys(assignments: Sequence[str] | None) -> set[str]:
     """The dotted keys that some KEY=VALUE options change."""
-    from ..envs.core.settings_files import flattened, parse_assignments
+    from ..envs.core.config.settings_files import flattened, parse_assignments
 
     return {key for layer in parse_assignments(assignments or ()) for key, _ in flattened(layer)}
 

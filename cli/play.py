@@ -64,20 +64,20 @@ def _farewell(console: "Console", source: str) -> None:
     from ..agents.loader import is_reference
     from ..envs import game_names
 
-    sitting, path = console.sitting, str(console.saves.path)
+    session, path = console.session, str(console.saves.path)
     if not console.saves.begun:
-        say(f"No move was made, so nothing was saved. The seed was {sitting.seed}.")
+        say(f"No move was made, so nothing was saved. The seed was {session.seed}.")
         return
     say(f"Saved in {path}")
-    replay = sitting.replay()
+    replay = session.replay()
     for line in faults(replay.illegal_by_agent(), replay.cut_off):
         say(line)
-    if sitting.over:
+    if session.over:
         say(console.result())
         return
     path = f"./{path}" if path.startswith("-") else path
-    words = [path] if sitting.game.name in game_names() else [source, "--resume", "--out", path]
-    others = [name for seat, name in enumerate(sitting.names) if seat != sitting.seat]
+    words = [path] if session.game.name in game_names() else [source, "--resume", "--out", path]
+    others = [name for seat, name in enumerate(session.names) if seat != session.seat]
     if console.rivals or any(map(is_reference, others)):  # A file brings back neither.
         words += [f"--opponents={name}" for name in (*others, *console.rivals)]
     say(f"Go on with: {shlex.join(['freebooter', 'play', *words])}")

@@ -13,7 +13,7 @@ from .terminal import deliver, episodes_bar, say, say_table, tell
 
 if TYPE_CHECKING:
     from ..playtest import Playtest
-    from ..playtest.page import ReportFiles
+    from ..playtest.reporting.page import ReportFiles
 
 
 def command(
@@ -44,7 +44,7 @@ def command(
 ) -> None:
     """Look for flaws in the rules, and write a report."""
     from ..playtest import load_limits, playtest
-    from ..playtest.page import ReportFiles, save_report
+    from ..playtest.reporting.page import ReportFiles, save_report
 
     found, rules = configured(game, config, sets)
     if not found.role:

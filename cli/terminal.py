@@ -57,7 +57,7 @@ def deliver(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]
     text = json.dumps(data, indent=2, allow_nan=False)
     try:
         if out:
-            from ..envs.core.files import write_text
+            from ..envs.core.storage.files import write_text
 
             write_text(out, text + "\n")
             tell(f"Saved {out}")

@@ -48,7 +48,7 @@ def command(
 ) -> None:
     """Train an agent with MaskablePPO. Ctrl-C saves."""
     found, rules = configured(game, config, sets)
-    from ..envs.core.files import user_path
+    from ..envs.core.storage.files import user_path
     from ..train import load_recipe, train
     from ..train.runs import default_folder
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from freebooter.envs import game_names, load_game
 from freebooter.envs.core import Game, Settings
-from freebooter.envs.core.settings_files import allowed, leaves
-from freebooter.envs.core.settings_text import toml_value
+from freebooter.envs.core.config.settings_files import allowed, leaves
+from freebooter.envs.core.config.settings_text import toml_value
 
 DOCS = Path(__file__).parent
 _INDEX = re.compile(r"\[(\d+)\]")

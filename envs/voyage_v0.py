@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from .core.aec_env import GameAECEnv
-from .core.parallel_env import GameParallelEnv
+from .core.adapters.aec_env import GameAECEnv
+from .core.adapters.parallel_env import GameParallelEnv
 
 parallel_env = partial(GameParallelEnv, "voyage")
 env = partial(GameAECEnv, "voyage")

@@ -1,15 +1,15 @@
 """Plays agents against the rules and each other, and reports what happened with intervals."""
 
-from .calibration import Calibration, calibrate
-from .comparisons import Comparison, Sweep, compare, sweep
-from .evaluation import Evaluation, evaluate
-from .limits import Limits, load_limits
-from .matches import Results, play_matches
-from .playtests import playtest
-from .replays import Replay, record_replay
-from .report import Finding, Playtest
-from .tournaments import Tournament, tournament
-from .workers import Match, Workers
+from .analysis.limits import Limits, load_limits
+from .reporting.report import Finding, Playtest
+from .running.matches import Results, play_matches
+from .running.replays import Replay, record_replay
+from .running.workers import Match, Workers
+from .studies.calibration import Calibration, calibrate
+from .studies.comparisons import Comparison, Sweep, compare, sweep
+from .studies.evaluation import Evaluation, evaluate
+from .studies.playtests import playtest
+from .studies.tournaments import Tournament, tournament
 
 __all__ = [
     "Calibration",

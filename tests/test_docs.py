@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from manual import commands, short_film, shortened
 
 from freebooter.envs import game_names
+from support.manual import commands, short_film, shortened
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

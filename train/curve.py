@@ -4,8 +4,8 @@ from pathlib import Path
 
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from ..envs.core.files import replacing
-from ..playtest.charts import band, figure
+from ..envs.core.storage.files import replacing
+from ..playtest.reporting.charts import band, figure
 from .runs import Point
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..agents.seating import seated_outside
 from ..envs.core import Context, Game, GameConfig
-from ..envs.core.learner import Learner
+from ..envs.core.adapters.learner import Learner
 from ..envs.core.seated import Seated
 from .runs import Rival
 from .vec_env import GameVecEnv
@@ -72,5 +72,5 @@ class LeagueVecEnv(GameVecEnv):
         self.drawn[:], self.rivals[:] = notes["drawn"], map(Rival.model_validate, notes["rivals"])
 
 
-def standings(halls: Sequence[GameVecEnv]) -> list[Rival]:
-    return [rival for hall in halls if isinstance(hall, LeagueVecEnv) for rival in hall.rivals]
+def standings(all_envs: Sequence[GameVecEnv]) -> list[Rival]:
+    return [rival for envs in all_envs if isinstance(envs, LeagueVecEnv) for rival in envs.rivals]

@@ -9,10 +9,10 @@ from pydantic import Field, model_validator
 
 from ..configs import RECIPES
 from ..envs.core import Game, Settings, load_game, setting
-from ..envs.core.batch import MAX_ENVS
+from ..envs.core.config.settings_files import build_settings, parse_assignments, read_toml
+from ..envs.core.engine.batch import MAX_ENVS
 from ..envs.core.errors import unknown
-from ..envs.core.files import means_a_file, user_path
-from ..envs.core.settings_files import build_settings, parse_assignments, read_toml
+from ..envs.core.storage.files import means_a_file, user_path
 
 MAX_STEPS = 10**12
 MAX_ROLLOUT = 2**22

@@ -8,7 +8,7 @@ import torch
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 
 from ..agents.network import Network, by_scene
-from .passes import Group, compiled
+from .ppo.backprop import Group, compiled
 
 
 class SceneBuffer(MaskableRolloutBuffer):

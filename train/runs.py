@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from ..agents.loader import BEST_POLICY, LAST_POLICY
 from ..envs.core import UserError
-from ..envs.core.files import check_writable, user_path
-from ..envs.core.stored import read_stored, write_stored
-from ..playtest.intervals import Estimate
+from ..envs.core.storage.files import check_writable, user_path
+from ..envs.core.storage.stored import read_stored, write_stored
+from ..playtest.stats.intervals import Estimate
 
 FORMAT_VERSION = 1
 DEFAULT_HOME = Path("runs")

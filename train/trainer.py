@@ -16,14 +16,14 @@ from ..agents.seating import around, seated_opponents
 from ..envs.core import Game, UserError, mix
 from ..envs.core.chance import training_seeds
 from ..envs.core.seated import label
-from ..playtest.intervals import mean_of, rate_of
-from ..playtest.matches import play_matches
+from ..playtest.running.matches import play_matches
+from ..playtest.stats.intervals import mean_of, rate_of
 from .checkpoints import load_checkpoint, save_checkpoint
 from .curve import draw_curve
-from .halls import Halls
-from .imitation import imitate_once
+from .env_schedule import EnvSchedule
 from .league import standings
-from .ppo import new_model
+from .ppo.algorithm import new_model
+from .ppo.imitation import imitate_once
 from .recipe import Recipe
 from .runs import Point, Progress, Run
 
@@ -48,7 +48,7 @@ class Trainer:
         self.game, self.run, self.recipe = game, run, recipe
         self.seed, self.seat, self.config = run.card.seed, run.card.seat, game.configure(run.card.config)
         self.opponents = seated_opponents(game, self.config, opponents, self.seat)
-        self.halls = Halls(game, run.card, recipe, opponents)
+        self.schedule = EnvSchedule(game, run.card, recipe, opponents)
 
     def train(self, report: Callable[[Status], None] | None) -> None:
         with _torch_threads(self.recipe.threads), torch.random.fork_rng([]), _held_signals() as stopped:
@@ -61,17 +61,19 @@ class Trainer:
 
     def _take_up(self) -> None:
         torch.manual_seed(self.seed)
-        self.model, checkpoint = new_model(self.halls.all[0], self.recipe), self.run.checkpoint
+        self.model, checkpoint = new_model(self.schedule.all[0], self.recipe), self.run.checkpoint
         if checkpoint.exists():
-            self.progress = load_checkpoint(checkpoint, self.model, self.halls, self.seed, self._admit)
+            self.progress = load_checkpoint(checkpoint, self.model, self.schedule, self.seed, self._admit)
         else:
             self.progress = _nothing_yet(self.run)
-            for hall in self.halls.all:
-                hall.reset()
+            for envs in self.schedule.all:
+                envs.reset()
             if self.recipe.network.survey:
-                self.model.policy.standardise(torch.from_numpy(self.halls.survey(self.recipe.network.survey)))
+                self.model.policy.standardise(
+                    torch.from_numpy(self.schedule.survey(self.recipe.network.survey))
+                )
         self.run.card.progress = self.progress
-        self.model.sit_at(self.halls.all[0])
+        self.model.use_envs(self.schedule.all[0])
         logs = str(self.run.folder / "tensorboard")
         self.model.set_logger(Logger(logs, [TensorBoardOutputFormat(logs)]))
         self.model._setup_learn(0, reset_num_timesteps=False)
@@ -112,8 +114,8 @@ class Trainer:
         # Chance that follows from the step count needs no saving, and a resumed run repeats none of it.
         torch.manual_seed(mix(mix(self.seed, 0), self.progress.steps))
         rollout = recipe.envs * recipe.ppo.rollout_steps
-        hall, teacher = self.halls.turn(self.progress.steps // rollout)
-        model.sit_at(hall)
+        envs, teacher = self.schedule.turn(self.progress.steps // rollout)
+        model.use_envs(envs)
         cloning, fall = recipe.imitation.share if teacher else 0.0, 1 - recipe.ppo.final_rate
         if teacher and done < cloning:
             model.set_rate(recipe.imitation.learning_rate * (1 - fall * done / cloning))
@@ -132,14 +134,14 @@ class Trainer:
             self._admit(progress.steps)
 
     def _admit(self, steps: int) -> None:
-        self.halls.admit(f"self at {steps:,}", Policy.load(self.run.past_self(steps), self.game))
+        self.schedule.admit(f"self at {steps:,}", Policy.load(self.run.past_self(steps), self.game))
 
     def _policy(self) -> Policy:
         card = self.run.card
         recipe = card.recipe | {"seed": card.seed, "seat": card.seat, "opponents": card.opponents}
         recipe["steps_trained"] = self.progress.steps
         networks = [actor.frozen() for actor in self.model.policy.actors]
-        configs = {hall.config.model_dump_json(): hall.config for hall in self.halls.all}.values()
+        configs = {envs.config.model_dump_json(): envs.config for envs in self.schedule.all}.values()
         others = [config.model_dump(mode="json") for config in configs if config != self.config]
         return Policy(self.game, networks, self.recipe.network.activation, card.config, recipe, others)
 
@@ -161,8 +163,8 @@ class Trainer:
 
     def _save(self) -> None:
         self._policy().save(self.run.last_policy)
-        self.progress.rivals = standings(self.halls.all)
-        save_checkpoint(self.run.checkpoint, self.model, self.halls, self.seed, self.progress)
+        self.progress.rivals = standings(self.schedule.all)
+        save_checkpoint(self.run.checkpoint, self.model, self.schedule, self.seed, self.progress)
         self.run.save()
 
 

@@ -10,10 +10,10 @@ from filelock import FileLock, Timeout
 from ..envs.core import ConfigLike, Game, UserError, load_game
 from ..envs.core.agent import by_seat
 from ..envs.core.chance import check_seed
-from ..envs.core.files import remove_drafts, write_text
+from ..envs.core.config.settings_files import build_settings
+from ..envs.core.config.settings_text import commented_toml
 from ..envs.core.seated import label
-from ..envs.core.settings_files import build_settings
-from ..envs.core.settings_text import commented_toml
+from ..envs.core.storage.files import remove_drafts, write_text
 from .exploit import measure_gain
 from .recipe import Recipe, RecipeLike, load_recipe
 from .runs import Run, RunCard, check_unused, default_folder

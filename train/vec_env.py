@@ -8,12 +8,12 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 
 from ..envs.core import ConfigLike, Context, Game, UserError, load_game
-from ..envs.core.batch import check_actions, stream_seeds
+from ..envs.core.adapters.learner import Learner, info_rows, last_info, observation_space, reward_split
+from ..envs.core.adapters.options import check_options, checked, fixed, need_reset, step_limit, store
+from ..envs.core.adapters.single_env import RENDER_FPS, table_view
 from ..envs.core.chance import FAMILY, MAX_SEED, seed_range, training_seeds
-from ..envs.core.driver import LOOK, STEP
-from ..envs.core.learner import Learner, info_rows, last_info, observation_space, reward_split
-from ..envs.core.options import check_options, checked, fixed, need_reset, step_limit, store
-from ..envs.core.table import RENDER_FPS, table_view
+from ..envs.core.engine.batch import check_actions, stream_seeds
+from ..envs.core.engine.driver import LOOK, STEP
 
 _SETTABLE = ("strict", "reward_parts", "max_episode_steps")
 _FIXED = ("game", "config", "seat", "opponents")
@@ -88,7 +88,7 @@ class GameVecEnv(VecEnv):
         if seeded:
             self.learner.batch.pin(rows, {})
         for row, own in enumerate(options):
-            self.learner.batch.order_reset(row, seeds[row], stream_seeds(own))
+            self.learner.batch.request_reset(row, seeds[row], stream_seeds(own))
         self._starting(rows, seeds)
         observations, masks = self.learner.advance()
         self._note_reset(rows, masks)
@@ -162,7 +162,7 @@ class GameVecEnv(VecEnv):
 
     def _note_reset(self, rows: np.ndarray, masks: np.ndarray) -> None:
         self.returns[rows], self.lengths[rows] = 0.0, 0
-        for row, mask, seed in zip(rows, masks[rows], self.learner.batch.orders["seed"][rows], strict=True):
+        for row, mask, seed in zip(rows, masks[rows], self.learner.batch.requests["seed"][rows], strict=True):
             self.reset_infos[row] = {"action_mask": mask, "seed": int(seed)}
 
     def action_masks(self) -> np.ndarray:

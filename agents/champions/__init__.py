@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ...envs.core import Game, UserError
-from ..policy import Policy
+from ..policies.policy import Policy
 
 
 def champion_file(game: Game, seat: int = 0) -> Path:

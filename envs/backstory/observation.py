@@ -4,9 +4,21 @@ from typing import Annotated
 
 from ..core import MAX_SEATS, NOBODY, Array, Record, Seen, rule
 from .config import BackstoryConfig
-from .powers import allies, at_war, crowded, enemies, fleet_limit, lead, other_side, rival_of, room, share
-from .relations import bond
-from .requests import next_request
+from .rules.powers import (
+    allies,
+    at_war,
+    crowded,
+    enemies,
+    fleet_limit,
+    lead,
+    other_side,
+    rival_of,
+    room,
+    share,
+)
+from .rules.relations import bond
+from .rules.requests import next_request
+from .rules.war import holding
 from .state import (
     BEST,
     FIRST_BAND,
@@ -22,7 +34,6 @@ from .state import (
     Plea,
     State,
 )
-from .war import holding
 
 _EDGES = 2 * TILES
 _ALL_FLEETS = MAX_SEATS * MAX_FLEET

@@ -32,24 +32,6 @@ NEUTRAL = 0  # The two sides of a war are 1 and 2.
 SIDES = 3
 
 
-class Order(Kind):
-    """An order toward another faction is the first of `RIVALS` actions, one for each seat after its own."""
-
-    WAIT = 0
-    BUILD_SHIP = 1
-    PLACE_DOCK = 2
-    FOUND_CITY = 3
-    OFFER_TRUCE = 4
-    RETREAT = 5
-    ACCEPT = 6
-    DENY = 7
-    ASK_AID = 8
-    PROPOSE_TRADE = ASK_AID + RIVALS
-    TRY_DIPLOMACY = PROPOSE_TRADE + RIVALS
-    INVADE = TRY_DIPLOMACY + RIVALS
-    ATTACK_SHIP = INVADE + RIVALS
-
-
 class Ending(Kind):
     PLAYING = 0
     STRONGEST = 1

@@ -2,18 +2,18 @@
 
 from .agent import Agent, Context
 from .chance import Stream, below, between, draw, happens, mix, start, uniform
-from .compiling import hot_rule, rule, unsigned
+from .config.settings import GameConfig, Settings, setting
 from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat, playing, tick
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
 from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
 from .hidden import Hidden, owned
 from .interface import Interface, Menu, Option, Room, too_dear, unless
+from .jit.compiling import hot_rule, rule, unsigned
 from .observation import Seen
 from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, prefetch, scratch
 from .registry import env_id, game_names, load_game, register_game
 from .scenes import Scene
-from .settings import GameConfig, Settings, setting
 
 __all__ = [
     "MAX_SEATS",

@@ -5,8 +5,8 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from .batch import Batch
 from .chance import mix
+from .engine.batch import Batch
 from .episode import MAX_SEATS
 from .errors import UserError, whole_number
 from .game import Game
@@ -48,7 +48,7 @@ class Context:
     @property
     def episodes(self) -> np.ndarray:
         """How many episodes each row's table has begun."""
-        return self._batch.orders["episodes"][self._rows]
+        return self._batch.requests["episodes"][self._rows]
 
     @property
     def masks(self) -> np.ndarray:

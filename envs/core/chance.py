@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .compiling import rule
 from .errors import whole_number
+from .jit.compiling import rule
 from .records import Record
 
 MAX_SEED = 2**63 - 1

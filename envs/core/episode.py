@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from .chance import Chance
-from .compiling import rule
 from .events import Log
+from .jit.compiling import rule
 from .records import Array, Record
 
 MAX_SEATS = 8

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from .compiling import rule
+from .jit.compiling import rule
 from .records import Array, Record
 
 NOBODY = -1  # Also no place, no subject and no cause.

@@ -11,17 +11,17 @@ import numpy as np
 
 from ...configs import PRESETS
 from .chance import Stream
-from .compiling import rule
+from .config.settings import GameConfig
+from .config.settings_files import build_settings, parse_assignments, read_toml
 from .errors import UserError, unknown
 from .events import Event, Log
-from .files import means_a_file
 from .hidden import Hidden, bytes_of
 from .interface import Interface
+from .jit.compiling import rule
 from .observation import ObservationLayout
 from .records import Array, Kind, RecordType, dtype_of
 from .scenes import Scene
-from .settings import GameConfig
-from .settings_files import build_settings, parse_assignments, read_toml
+from .storage.files import means_a_file
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | GameConfig | None
 View = dict[str, Any]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .compiling import rule
 from .errors import unknown
+from .jit.compiling import rule
 
 
 class Hidden:

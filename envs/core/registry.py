@@ -9,6 +9,7 @@ import pettingzoo
 from .errors import UserError, unknown
 from .game import Game
 
+_ADAPTERS = f"{__package__}.adapters"
 _ENTRY_POINTS: dict[str, str] = {}
 _REFERENCES: dict[Game, str] = {}
 
@@ -18,18 +19,16 @@ def register_game(name: str, entry_point: str) -> None:
     _ENTRY_POINTS[name.lower()] = entry_point
     gymnasium.register(
         env_id(name),
-        entry_point=f"{__package__}.gym_env:GameEnv",
-        vector_entry_point=f"{__package__}.vector_env:GameVectorEnv",
+        entry_point=f"{_ADAPTERS}.gym_env:GameEnv",
+        vector_entry_point=f"{_ADAPTERS}.vector_env:GameVectorEnv",
         kwargs={"game": entry_point},
         # The env checks its own input and call order, in less time than these wrappers take.
         order_enforce=False,
         disable_env_checker=True,
     )
-    adapter = f"{__package__}.parallel_env"
+    adapter = f"{_ADAPTERS}.parallel_env"
     pettingzoo.register("parallel", env_id(name), f"{adapter}:GameParallelEnv", kwargs={"game": entry_point})
-    pettingzoo.register(
-        "aec", env_id(name), f"{__package__}.aec_env:GameAECEnv", kwargs={"game": entry_point}
-    )
+    pettingzoo.register("aec", env_id(name), f"{_ADAPTERS}.aec_env:GameAECEnv", kwargs={"game": entry_point})
 
 
 def env_id(name: str) -> str:

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from .agent import Agent, Context, by_seat
-from .batch import Batch, check_actions
+from .config.settings import GameConfig
+from .engine.batch import Batch, check_actions
 from .errors import UserError
 from .game import Game
-from .settings import GameConfig
 
 _PACKAGE = __name__.partition(".")[0]
 _LONGEST_CAUSE = 400  # Characters.

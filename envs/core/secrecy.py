@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from .batch import Batch
+from .adapters.single_env import table_view
 from .chance import STREAMS
-from .driver import LOOK, RESUME, STEP
+from .engine.batch import Batch
+from .engine.driver import LOOK, RESUME, STEP
 from .game import ConfigLike, Game
 from .hidden import Hidden, bytes_of, leaf_paths
-from .table import table_view
 
 _TABLES = 24
 _MOMENTS = 10
@@ -71,15 +71,15 @@ class _Tables:
 
     def deal(self, rows: np.ndarray, streams: dict[str, np.ndarray] | None = None) -> np.ndarray:
         self.batch.tasks[:] = LOOK
-        self.batch.order_reset(rows, rows, streams or {})
+        self.batch.request_reset(rows, rows, streams or {})
         return self.advance(self.batch.tasks)
 
     def leave_to_house(self, rows: np.ndarray, ticks: int) -> None:
         """The house gets further into a game than random play does."""
         self.slots["by_house"] = rows
-        self.batch.orders["until"] = self.batch.states["episode"]["clock"] + ticks
+        self.batch.requests["until"] = self.batch.states["episode"]["clock"] + ticks
         self.advance(np.where(rows, RESUME, LOOK))
-        self.slots["by_house"], self.batch.orders["until"] = False, 0
+        self.slots["by_house"], self.batch.requests["until"] = False, 0
         self.advance(RESUME)
 
     def copies(self, raw: np.ndarray, key: int) -> np.ndarray:

@@ -1,24 +1,16 @@
 """Sailing: a race under the ship rules of sailtrash."""
 
 from ..core import Game
-from . import race
+from .actions import ACTIONS, Action
 from .config import SailingConfig
-from .helm import house
+from .console.screen import INTERFACE
+from .house import house
 from .observation import Observation, observe, warm
-from .picture import picture
-from .screen import INTERFACE
-from .state import Action, Ending, Happening, State, Summary
-from .text import text
-from .view import tell, view
-
-ACTIONS = {
-    "raise_sail": "One level up, for `crew.sail_price`. It tells on speed from the next round",
-    "lower_sail": "One level down, for `crew.sail_price`",
-    "turn_left": "60 degrees anticlockwise, for `crew.turn_price` plus this round's earlier turns",
-    "turn_right": "60 degrees clockwise, for `crew.turn_price` plus this round's earlier turns",
-    "move": "One tile ahead, for 1 speed",
-    "end_turn": "Ends the round and starts the next. Legal only at speed 0",
-}
+from .render.picture import picture
+from .render.text import text
+from .render.view import tell, view
+from .rules import game
+from .state import Ending, Happening, State, Summary
 
 GAME = Game(
     name="sailing",
@@ -34,15 +26,15 @@ GAME = Game(
     events=Happening,
     currencies=("ship.crew_points", "ship.speed"),
     horizon=4,
-    reset=race.reset,
-    step=race.step,
-    decides=race.decides,
-    legal=race.legal,
+    reset=game.reset,
+    step=game.step,
+    decides=game.decides,
+    legal=game.legal,
     observe=observe,
-    score=race.score,
-    potential=race.potential,
-    summarise=race.summarise,
-    resample=race.resample,
+    score=game.score,
+    potential=game.potential,
+    summarise=game.summarise,
+    resample=game.resample,
     house=house,
     warm=warm,
     view=view,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from ..core import GameConfig, Settings, setting
-from ..core.hexes import DIRECTION_NAMES, MAX_SIDE
+from ..core.hexgrid.hexes import DIRECTION_NAMES, MAX_SIDE
 from .drawing import Drawing, read_drawing
 from .state import MAX_CREW_POINTS, MAX_HULL, MAX_MARKS, MAX_ROUNDS, MAX_SHIPS, MAX_SPEED, MAX_WIND
 

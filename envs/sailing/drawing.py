@@ -4,10 +4,10 @@ from functools import lru_cache
 from typing import Annotated
 
 from ..core import Array, Byte, Record, scratch
-from ..core.flood import FARTHEST
-from ..core.hexes import MAX_SIDE, TILES, tile_at
+from ..core.hexgrid.flood import FARTHEST
+from ..core.hexgrid.hexes import MAX_SIDE, TILES, tile_at
+from .rules.water import measure, tiles_to
 from .state import MAX_MARKS, MAX_SHIPS, Board, Tile
-from .water import measure, tiles_to
 
 _WATER, _LAND, _BERTH = ".~", "#", "S"
 _MARKS = "".join(str(number + 1) for number in range(MAX_MARKS))

@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from ..core import Array, Record, Seen, hot_rule, prefetch, rule, unsigned
-from ..core.flood import FARTHEST, WALLED
-from ..core.hexes import (
+from ..core.hexgrid.flood import FARTHEST, WALLED
+from ..core.hexgrid.hexes import (
     DIRECTIONS,
     MAX_SIDE,
     STEPS,
@@ -16,10 +16,12 @@ from ..core.hexes import (
     turned,
     unit_vector,
 )
-from ..core.lanes import runs_from, warm_lanes
+from ..core.hexgrid.lanes import runs_from, warm_lanes
 from ..core.records import offset_of
 from .config import CrewConfig, WindConfig
-from .ship import tile_ahead, turn_price
+from .rules.ship import tile_ahead, turn_price
+from .rules.water import by_water, tiles_to
+from .rules.wind import multiplier
 from .state import (
     MAX_CREW_POINTS,
     MAX_HULL,
@@ -32,8 +34,6 @@ from .state import (
     Ship,
     Wind,
 )
-from .water import by_water, tiles_to
-from .wind import multiplier
 
 BLOCKED = 2
 FAR = 2 * MAX_SIDE

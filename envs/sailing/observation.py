@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ..core import Array, Record, Seen, hot_rule
-from ..core.flood import FARTHEST
+from ..core.hexgrid.flood import FARTHEST
 from .config import SailingConfig
 from .lookout import (
     Lookout,
@@ -17,9 +17,9 @@ from .lookout import (
     sight_ship,
     warm_lookout,
 )
-from .race import course_left, racing
+from .rules.game import course_left, racing
+from .rules.wind import in_shadow
 from .state import MAX_MARKS, MAX_ROUNDS, MAX_SAIL, MAX_SHIPS, State
-from .wind import in_shadow
 
 _LONGEST = MAX_MARKS * FARTHEST
 

@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from ..core import Array, Byte, GameState, Kind, Record
-from ..core.flood import Distances
-from ..core.hexes import TILES
-from ..core.lanes import Lanes
+from ..core.hexgrid.flood import Distances
+from ..core.hexgrid.hexes import TILES
+from ..core.hexgrid.lanes import Lanes
 
 # The ends of the six bars on the ship's board.
 MAX_SAIL = 4
@@ -18,15 +18,6 @@ MAX_SHIPS = 4
 MAX_MARKS = 8
 MAX_ROUNDS = 1000
 MAX_WIND = 4
-
-
-class Action(Kind):
-    RAISE_SAIL = 0
-    LOWER_SAIL = 1
-    TURN_LEFT = 2
-    TURN_RIGHT = 3
-    MOVE = 4
-    END_TURN = 5
 
 
 class Ending(Kind):

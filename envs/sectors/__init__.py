@@ -1,19 +1,19 @@
 """Sectors: the rogue trader's loop of clwars."""
 
 from ..core import Content, Game
-from . import hidden, tour
 from .actions import ACTIONS, FALLBACKS, Action
-from .captain import house
 from .config import SectorsConfig
+from .console.screen import INTERFACE
+from .house import house
 from .kinds import Boon, Ending, Happening, Hazard, Role, Upgrade, Weapon
 from .observation import Observation
-from .picture import picture
+from .render.picture import picture
+from .render.telling import tell
+from .render.text import text
+from .render.view import view
+from .rules import game, hidden
 from .scenes import SCENES
-from .screen import INTERFACE
 from .state import State, Summary
-from .telling import tell
-from .text import text
-from .view import view
 
 CONTENT = {
     "hazards": Content(Hazard, Happening.HAZARD_MET, Happening.HAZARD_FACED),
@@ -40,17 +40,17 @@ GAME = Game(
     hidden=hidden.HIDDEN,
     content=CONTENT,
     scenes=SCENES,
-    reset=tour.reset,
-    step=tour.step,
-    decides=tour.decides,
-    legal=tour.legal,
-    observe=tour.observe,
-    score=tour.score,
-    potential=tour.potential,
-    summarise=tour.summarise,
+    reset=game.reset,
+    step=game.step,
+    decides=game.decides,
+    legal=game.legal,
+    observe=game.observe,
+    score=game.score,
+    potential=game.potential,
+    summarise=game.summarise,
     resample=hidden.resample,
     house=house,
-    warm=tour.warm,
+    warm=game.warm,
     view=view,
     tell=tell,
     text=text,

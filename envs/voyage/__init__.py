@@ -3,20 +3,20 @@
 from ..backstory.state import Item
 from ..core import Content, Game, Opening
 from ..sectors import GAME as SECTORS
-from . import hidden, passage
 from .actions import ACTIONS, FALLBACKS, Order
-from .captain import house
 from .config import VoyageConfig, role
+from .console.screen import INTERFACE
+from .house import house
 from .kinds import ENDINGS, EVENTS, Deed, Remains
-from .legal import legal
 from .observation import Observation, observe, warm
-from .picture import picture
-from .pool import realm_of
+from .render.picture import picture
+from .render.text import text
+from .render.view import tell, view
+from .rules import game, hidden
+from .rules.legal import legal
 from .scenes import SCENES
-from .screen import INTERFACE
 from .state import State, Summary
-from .text import text
-from .view import tell, view
+from .world.pool import realm_of
 
 CONTENT = dict(SECTORS.content) | {
     "finds": Content(Remains, Deed.SIGHTED, Deed.SALVAGED),
@@ -45,14 +45,14 @@ GAME = Game(
     commitments=tuple(name for name in ACTIONS if name.startswith("head_for")),  # Then it must be sailed.
     horizon=3,
     steps_per_tick=20_000,  # A day may have a hundred rounds.
-    reset=passage.reset,
-    step=passage.step,
-    decides=passage.decides,
+    reset=game.reset,
+    step=game.step,
+    decides=game.decides,
     legal=legal,
     observe=observe,
-    score=passage.score,
-    potential=passage.potential,
-    summarise=passage.summarise,
+    score=game.score,
+    potential=game.potential,
+    summarise=game.summarise,
     resample=hidden.resample,
     house=house,
     warm=warm,

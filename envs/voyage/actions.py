@@ -2,7 +2,7 @@
 
 from ..core import Kind
 from ..sailing import ACTIONS as SAILING_ACTIONS
-from ..sailing.state import Action as Helm
+from ..sailing.actions import Action as Helm
 from ..sectors import actions as sectors
 from ..sectors.kinds import WEAPONS, Weapon
 from .kinds import PLACES, Place

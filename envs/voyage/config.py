@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from ..backstory.state import BEST, WORST
 from ..core import GameConfig, Settings, setting
-from ..core.hexes import MAX_SIDE
+from ..core.hexgrid.hexes import MAX_SIDE
 from ..sailing.config import CrewConfig, WindConfig
 from ..sailing.config import ShipConfig as SailingShip
 from ..sailing.state import MAX_CREW_POINTS, MAX_SPEED
@@ -14,7 +14,7 @@ from ..sectors.config import CombatConfig, EnemyConfig, Rules, RunConfig
 from ..sectors.config import ShipConfig as SectorsShip
 from ..sectors.kinds import MAX_HULL
 from .kinds import MAX_FIND, MAX_ROUNDS, MAX_SHOTS, RAIDER, SEATS
-from .realm import Cut, check_history, saved_atlas
+from .world.realm import Cut, check_history, saved_atlas
 
 _SPAN = BEST - WORST
 

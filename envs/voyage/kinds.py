@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..backstory.items import Effect
+from ..backstory.rules.items import Effect
 from ..backstory.state import Item
 from ..core import MAX_SEATS, Kind
 from ..sectors.kinds import CAPTAIN, Ending, Happening

@@ -3,10 +3,10 @@
 import math
 from typing import Annotated
 
-from ..backstory.items import Effect
+from ..backstory.rules.items import Effect
 from ..backstory.state import BEST, WORST
 from ..core import NOBODY, Array, Record, Seen, hot_rule, prefetch, rule
-from ..core.hexes import hex_distance
+from ..core.hexgrid.hexes import hex_distance
 from ..core.records import offset_of
 from ..sailing.lookout import (
     FAR,
@@ -21,11 +21,11 @@ from ..sailing.lookout import (
     sight_ship,
     warm_lookout,
 )
+from ..sailing.rules.wind import in_shadow
 from ..sailing.state import MAX_CREW_POINTS, MAX_SAIL, Board
-from ..sailing.wind import in_shadow
 from ..sectors import observation as sectors
 from ..sectors.kinds import CAPTAIN, MAX_SECTORS, ROUTES, WEAPONS, Enemy, Good, Phase
-from ..sectors.seeing import see_foe, see_run
+from ..sectors.observe import see_foe, see_run
 from .config import VoyageConfig
 from .kinds import (
     CLUES_SEEN,
@@ -40,14 +40,14 @@ from .kinds import (
     Building,
     Place,
 )
-from .legal import has_business
-from .powers import power
-from .raid import bears, hit_odds
-from .rounds import regained
-from .ships import arms_of, ship_of
-from .standing import here, port_is_open, shortfall
+from .rules.item_effects import power
+from .rules.legal import has_business
+from .rules.raid import bears, hit_odds
+from .rules.rounds import regained
+from .rules.ships import arms_of, ship_of
+from .rules.standing import here, port_is_open, shortfall
+from .rules.waters import mark_of, tile_of
 from .state import Realm, State
-from .waters import mark_of, tile_of
 
 _MARKS_END = offset_of(Board, "lanes") + 64
 _LOGBOOK_TO_STANDING = offset_of(State, "realm") + offset_of(Realm, "effects") - offset_of(State, "logbook")

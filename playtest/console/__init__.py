@@ -2,6 +2,6 @@
 
 from .console import Console
 from .opening import new_game, resumed_game
-from .sitting import Sitting
+from .session import Session
 
-__all__ = ["Console", "Sitting", "new_game", "resumed_game"]
+__all__ = ["Console", "Session", "new_game", "resumed_game"]

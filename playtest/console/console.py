@@ -7,7 +7,7 @@ from ...envs.core import Agent, Room, UserError
 from .layout import LEAST_ROOM, frame, observed, wrapped
 from .menus import menu_of, next_word, option_for, puzzled, spellings
 from .saves import Saves
-from .sitting import Sitting
+from .session import Session
 
 MAX_LINE = 1000
 _SHORT = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit"}
@@ -38,14 +38,14 @@ class Console:
     """`hints` is the agent that advises, and `bot` its name. `rivals` played this seed alone, for a score."""
 
     def __init__(
-        self, sitting: Sitting, saves: Saves, bot: str, hints: Agent, rivals: Mapping[str, float]
+        self, session: Session, saves: Saves, bot: str, hints: Agent, rivals: Mapping[str, float]
     ) -> None:
-        self.sitting, self.saves, self.menu, self.left = sitting, saves, menu_of(sitting), False
+        self.session, self.saves, self.menu, self.left = session, saves, menu_of(session), False
         self._bot, self._hints, self.rivals = bot, hints, rivals
-        self._since = sitting.steps - 1 if saves.begun else 0  # The first step whose news is shown.
+        self._since = session.steps - 1 if saves.begun else 0  # The first step whose news is shown.
         to_beat = f" To beat on this seed: {_scores(rivals.items())}." if rivals else ""
         self._message = (
-            "" if sitting.over else f"Type a key in [brackets], then Enter. ? gives help.{to_beat}"
+            "" if session.over else f"Type a key in [brackets], then Enter. ? gives help.{to_beat}"
         )
         self._page: list[str] = []
         self._rest: list[str] = []  # Of that page, below the screen.
@@ -54,11 +54,11 @@ class Console:
         self._pages: dict[str, Callable[[], list[str]]] = {
             "help": self._help,
             "list": self._listing,
-            "log": lambda: ["The latest first:", *reversed(sitting.news())],
-            "look": partial(observed, sitting),
+            "log": lambda: ["The latest first:", *reversed(session.news())],
+            "look": partial(observed, session),
             **{
-                name: partial(page, sitting.state, sitting.seat, sitting.config)
-                for name, page in sitting.game.interface.pages.items()
+                name: partial(page, session.state, session.seat, session.config)
+                for name, page in session.game.interface.pages.items()
             },
         }
         self._commands = [*self._pages, "hint", "auto", "undo", "save", "quit"]
@@ -72,17 +72,17 @@ class Console:
                 "-- Enter shows more, q goes back --" if self._rest else "-- Enter goes back --",
             ]
         message = f"{self.result()} {self._message}".strip()
-        return frame(self.sitting, self.menu, self.sitting.news(self._since), message, terminal)
+        return frame(self.session, self.menu, self.session.news(self._since), message, terminal)
 
     def result(self) -> str:
         """Empty until the game is over."""
-        sitting, episode = self.sitting, self.sitting.state.episode
-        if not sitting.over:
+        session, episode = self.session, self.session.state.episode
+        if not session.over:
             return ""
-        ending = sitting.game.endings.name_of(episode.endings[sitting.seat]).replace("_", " ")
-        beaten = any(score > sitting.scores[sitting.seat] for score in self.rivals.values())
-        won = ". You win" if episode.successes[sitting.seat] and not beaten else ""
-        scores = _scores([*zip(sitting.names, sitting.scores, strict=True), *self.rivals.items()])
+        ending = session.game.endings.name_of(episode.endings[session.seat]).replace("_", " ")
+        beaten = any(score > session.scores[session.seat] for score in self.rivals.values())
+        won = ". You win" if episode.successes[session.seat] and not beaten else ""
+        scores = _scores([*zip(session.names, session.scores, strict=True), *self.rivals.items()])
         return f"GAME OVER: {ending}{won}. Scores: {scores}."
 
     def enter(self, line: str) -> None:
@@ -100,7 +100,7 @@ class Console:
     def close(self) -> None:
         """Save any move that is not saved yet, or raise."""
         if self._unsaved:
-            self.saves.keep(self.sitting.replay())
+            self.saves.keep(self.session.replay())
             self._unsaved = False
 
     def _autosave(self) -> None:
@@ -114,7 +114,7 @@ class Console:
 
     def _carry_out(self, words: list[str]) -> bool:
         """The first of `words`. Returns whether to go on with the rest."""
-        actions = spellings(self.sitting.game, self.menu)
+        actions = spellings(self.session.game, self.menu)
         word, times = next_word(words, {*actions, *self._commands, *_SHORT})
         command = _SHORT.get(word, word)
         if word in actions or command == "auto":
@@ -124,7 +124,7 @@ class Console:
         if command in self._pages:
             self._page = self._pages[command]()
         elif command == "hint":
-            self._message = "" if self.sitting.over else self._hint()
+            self._message = "" if self.session.over else self._hint()
         elif command == "save":
             self._message = self._save(" ".join(words).strip("'\""))
         elif command == "quit":
@@ -135,11 +135,11 @@ class Console:
 
     def _repeat(self, action: str | None, times: int, more: bool) -> bool:
         """With no action the bot chooses. Whatever was typed ahead stops at a surprise."""
-        sitting = self.sitting
+        session = self.session
         for done in range(times):
-            if sitting.over:
+            if session.over:
                 return False
-            option = option_for(action or sitting.advice(self._hints), sitting.game, self.menu)
+            option = option_for(action or session.advice(self._hints), session.game, self.menu)
             if option.refusal:
                 why = f"Stopped after {done}." if done else f"Not allowed: {option.label.replace('_', ' ')}."
                 self._message = f"{why} {option.refusal}"
@@ -148,37 +148,37 @@ class Console:
                 self._message = "Stopped short. Type it by itself if you mean it."
                 return False
             if self._fresh:
-                self._since, self._fresh = sitting.steps, False
-            scene, steps, self._unsaved = self.menu.scene, sitting.steps, True
-            sitting.play(option.action)
-            self.menu = menu_of(sitting)
-            if self.menu.scene != scene and sitting.news(steps):
-                dropped = (more or (action and done + 1 < times)) and not sitting.over
+                self._since, self._fresh = session.steps, False
+            scene, steps, self._unsaved = self.menu.scene, session.steps, True
+            session.play(option.action)
+            self.menu = menu_of(session)
+            if self.menu.scene != scene and session.news(steps):
+                dropped = (more or (action and done + 1 < times)) and not session.over
                 self._message = "Something came up, so the rest was not played." if dropped else ""
                 return False
         return True
 
     def _undo(self, times: int) -> bool:
         undone = []
-        while len(undone) < times and (action := self.sitting.undo()):
+        while len(undone) < times and (action := self.session.undo()):
             undone.append(action)
             self._unsaved = True
         if not undone:
             self._message = "There is nothing to take back."
             return False
-        self._since, self.menu = self.sitting.steps, menu_of(self.sitting)
-        last = option_for(undone[0], self.sitting.game, self.menu).label
+        self._since, self.menu = self.session.steps, menu_of(self.session)
+        last = option_for(undone[0], self.session.game, self.menu).label
         self._message = f"Took back: {last if len(undone) == 1 else f'{len(undone)} actions'}."
         return True
 
     def _hint(self) -> str:
-        option = option_for(self.sitting.advice(self._hints), self.sitting.game, self.menu)
+        option = option_for(self.session.advice(self._hints), self.session.game, self.menu)
         return f"Hint from {self._bot}: {option.line()}."
 
     def _save(self, name: str) -> str:
         try:
             if name:
-                return f"Saved a copy as {self.saves.copy(self.sitting.replay(), name)}"
+                return f"Saved a copy as {self.saves.copy(self.session.replay(), name)}"
             self._unsaved = True
             self.close()
         except UserError as error:
@@ -193,11 +193,11 @@ class Console:
         return lines or ["The game is over."]
 
     def _help(self) -> list[str]:
-        sitting, pages = self.sitting, ", ".join(self.sitting.game.interface.pages)
+        session, pages = self.session, ", ".join(self.session.game.interface.pages)
         return _HELP.format(
             bot=self._bot,
             pages=f"  {pages:<11} this game's own pages\n" if pages else "",
             path=self.saves.path,
-            seed=sitting.seed,
-            seats=", ".join(f"{seat} {name}" for seat, name in enumerate(sitting.names)),
+            seed=session.seed,
+            seats=", ".join(f"{seat} {name}" for seat, name in enumerate(session.names)),
         ).splitlines()

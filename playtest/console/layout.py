@@ -7,7 +7,7 @@ import numpy as np
 
 from ...envs.core import Menu, Room
 from ...envs.core.screens import WIDTH, flowed, heading
-from .sitting import Sitting
+from .session import Session
 
 LEAST_ROOM = Room(WIDTH, 23)  # Of a terminal of 80 by 24, less the prompt's line.
 _FOOTER_LINES = 5
@@ -17,14 +17,14 @@ def wrapped(lines: Iterable[str], width: int) -> list[str]:
     return [part for line in lines for part in (textwrap.wrap(line, width) if len(line) > width else [line])]
 
 
-def observed(sitting: Sitting, width: int = WIDTH) -> list[str]:
+def observed(session: Session, width: int = WIDTH) -> list[str]:
     """The seat's observation by name, which is all that is sure to be no secret."""
-    layout = sitting.game.layout
-    values = (sitting.observation * layout.scales).tolist()
+    layout = session.game.layout
+    values = (session.observation * layout.scales).tolist()
     return flowed((f"{name} {value:g} " for name, value in zip(layout.names, values, strict=True)), width)
 
 
-def _plain_screen(sitting: Sitting, menu: Menu, room: Room) -> list[str]:
+def _plain_screen(session: Session, menu: Menu, room: Room) -> list[str]:
     """For a game that draws none of its own."""
     options, most = menu.shown(), room.height // 2
     keys = [option.line() for option in options]
@@ -32,11 +32,11 @@ def _plain_screen(sitting: Sitting, menu: Menu, room: Room) -> list[str]:
         keys = _cut(
             flowed((option.line() for option in options if not option.refusal), room.width), most, "list"
         )
-    title = f"{sitting.game.name.upper()} -- score {sitting.scores[sitting.seat]:g}"
+    title = f"{session.game.name.upper()} -- score {session.scores[session.seat]:g}"
     return [
         heading(title),
         "",
-        *_cut(observed(sitting, room.width), room.height - len(keys) - 3, "look"),
+        *_cut(observed(session, room.width), room.height - len(keys) - 3, "look"),
         "",
         *keys,
     ]
@@ -61,16 +61,16 @@ def _latest(news: Sequence[str], room: Room) -> list[str]:
     return fitting
 
 
-def frame(sitting: Sitting, menu: Menu, news: Sequence[str], message: str, terminal: Room) -> list[str]:
-    interface = sitting.game.interface
+def frame(session: Session, menu: Menu, news: Sequence[str], message: str, terminal: Room) -> list[str]:
+    interface = session.game.interface
     room = Room(terminal.width, terminal.height - _FOOTER_LINES)
     if interface.screen:
-        body = interface.screen(sitting.state, sitting.seat, sitting.config, menu, room)
+        body = interface.screen(session.state, session.seat, session.config, menu, room)
     else:
-        body = _plain_screen(sitting, menu, room)
-    if sitting.over:
+        body = _plain_screen(session, menu, room)
+    if session.over:
         numbers = (
-            f"{name.replace('_', ' ')} {np.round(value, 2)} " for name, value in sitting.summary.items()
+            f"{name.replace('_', ' ')} {np.round(value, 2)} " for name, value in session.summary.items()
         )
         summary = ["", *flowed(numbers, room.width)]
         body += summary if len(body) + len(summary) <= room.height else []

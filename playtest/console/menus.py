@@ -6,24 +6,24 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ...envs.core import Game, Menu, Option
-from .sitting import Sitting
+from .session import Session
 
 MAX_REPEATS = 1000
 _MOST_WORDS = 3  # In an action's name, as in "buy relic 1".
 _REPEAT = re.compile(r"(.+)\*([1-9]\d*)?", re.ASCII)
 
 
-def menu_of(sitting: Sitting) -> Menu:
+def menu_of(session: Session) -> Menu:
     """Every legal action is in it, and exactly those that are not legal have a refusal."""
-    game, config, seat = sitting.game, sitting.config, sitting.seat
-    if sitting.over:
+    game, config, seat = session.game, session.config, session.seat
+    if session.over:
         return Menu("once the game is over", [], "Type u to take back a move, or q to leave.")
     if game.interface.menu:
-        own = game.interface.menu(sitting.state, seat, config)
+        own = game.interface.menu(session.state, seat, config)
     else:
         numbered = enumerate(game.action_names, 1)
         own = Menu("here", [Option(name, str(number), name.replace("_", " ")) for number, name in numbered])
-    legal = dict(zip(game.action_names, sitting.mask.tolist(), strict=True))
+    legal = dict(zip(game.action_names, session.mask.tolist(), strict=True))
     banned = config.banned if seat in (config.banned_seats or [seat]) else ()
 
     def held_to_mask(option: Option) -> Option:

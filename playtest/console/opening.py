@@ -9,12 +9,12 @@ from ...agents import load_agent
 from ...agents.loader import best_bot, is_reference
 from ...agents.seating import AgentLike, around, labelled
 from ...envs.core import ConfigLike, Game, UserError, game_names, load_game
-from ...envs.core.files import check_writable, user_path
-from ..evaluation import evaluate
-from ..replays import Replay
+from ...envs.core.storage.files import check_writable, user_path
+from ..running.replays import Replay
+from ..studies.evaluation import evaluate
 from .console import Console
 from .saves import FOLDER, Saves, taken
-from .sitting import Sitting
+from .session import Session
 
 _SEEDS = 100_000  # Short enough to read out to a friend.
 
@@ -41,8 +41,8 @@ def new_game(
         check_writable(out)
     if opponents and rules.seats == 1 < game.most_seats:
         rules = game.configure(rules, [f"seats={1 + len(labelled(opponents))}"])
-    sitting = Sitting(game, rules, _lineup(opponents, seat, rules.seats), seat, seed)
-    return _console(sitting, Saves(out or FOLDER / f"{game.name}-{seed}.json"), hints, opponents)
+    session = Session(game, rules, _lineup(opponents, seat, rules.seats), seat, seed)
+    return _console(session, Saves(out or FOLDER / f"{game.name}-{seed}.json"), hints, opponents)
 
 
 def resumed_game(
@@ -72,22 +72,22 @@ def resumed_game(
         raise taken(out)
     check_writable(out or path)
     lineup = _lineup(opponents, saved.player, rules.seats)
-    sitting = Sitting(game, rules, lineup, saved.player, saved.seed, saved.steps)
-    if not all(map(math.isclose, sitting.scores, saved.scores)):
+    session = Session(game, rules, lineup, saved.player, saved.seed, saved.steps)
+    if not all(map(math.isclose, session.scores, saved.scores)):
         raise UserError("Under today's rules this game has another score, so it can only be watched.")
     saves = Saves(out or path)
     saves.adopt(path)
-    return _console(sitting, saves, hints, opponents)
+    return _console(session, saves, hints, opponents)
 
 
 def _lineup(opponents: AgentLike, seat: int, seats: int) -> list[AgentLike]:
     return around(None, opponents if seats > 1 else None, seat, seats)
 
 
-def _console(sitting: Sitting, saves: Saves, hints: str | None, opponents: AgentLike) -> Console:
-    game, config, rivals = sitting.game, sitting.config, {}
+def _console(session: Session, saves: Saves, hints: str | None, opponents: AgentLike) -> Console:
+    game, config, rivals = session.game, session.config, {}
     if opponents and config.seats == 1:
-        played = evaluate(game, opponents, episodes=1, seed=sitting.seed, config=config)
+        played = evaluate(game, opponents, episodes=1, seed=session.seed, config=config)
         rivals = {agent.name: agent.score.mean for agent in played.agents}
     name = hints or best_bot(game)
-    return Console(sitting, saves, name, load_agent(game, name, config=config, seat=sitting.seat), rivals)
+    return Console(session, saves, name, load_agent(game, name, config=config, seat=session.seat), rivals)

@@ -1,4 +1,4 @@
-"""Where a game in progress is kept. A file is replaced only if it is just as this sitting left or read it."""
+"""Where a game in progress is kept. A file is replaced only if it is just as this session left or read it."""
 
 import hashlib
 from itertools import count
@@ -7,8 +7,8 @@ from pathlib import Path
 import platformdirs
 
 from ...envs.core import UserError
-from ...envs.core.files import user_path
-from ..replays import Replay
+from ...envs.core.storage.files import user_path
+from ..running.replays import Replay
 
 FOLDER = Path("saves")
 

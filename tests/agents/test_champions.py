@@ -8,16 +8,16 @@ from itertools import pairwise
 import gymnasium as gym
 import numpy as np
 import pytest
-from tables import GAMES
 
 from freebooter.agents import Policy, load_agent
 from freebooter.agents.champions import champion_file
 from freebooter.agents.loader import OtherRules
 from freebooter.envs import load_game
 from freebooter.envs.core import UserError
-from freebooter.envs.core.settings_files import build_settings
+from freebooter.envs.core.config.settings_files import build_settings
 from freebooter.playtest import calibrate, evaluate
 from freebooter.train import Recipe, load_recipe
+from support.tables import GAMES
 
 SEATS = [(game, 0) for game in GAMES] + [("voyage", 1)]
 UNSEEN = 3_000_000

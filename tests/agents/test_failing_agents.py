@@ -4,9 +4,7 @@ import json
 
 import gymnasium as gym
 import numpy as np
-import players
 import pytest
-from market import GAME as MARKET
 
 from freebooter.agents import AgentError, Network, Policy, load_agent
 from freebooter.agents.bot import Bot
@@ -14,6 +12,8 @@ from freebooter.envs import load_game
 from freebooter.envs.core import UserError, rule
 from freebooter.envs.core.seated import IllegalActions
 from freebooter.playtest import evaluate
+from support import players
+from support.market import GAME as MARKET
 
 pytestmark = pytest.mark.filterwarnings("ignore::freebooter.agents.loader.OtherRules")
 
@@ -36,14 +36,16 @@ each_command = pytest.mark.parametrize("command", COMMANDS)
 
 
 def run(cli, command, agent, *more):
-    return cli(*(f"players:{agent}" if word == "AGENT" else word for word in COMMANDS[command]), *more)
+    return cli(
+        *(f"support.players:{agent}" if word == "AGENT" else word for word in COMMANDS[command]), *more
+    )
 
 
 @each_command
 def test_illegal_actions_are_shown(command, cli):
     status, out, error = run(cli, command, "lawless")
     assert status == 0, error
-    assert "players:lawless chose " in out + error
+    assert "support.players:lawless chose " in out + error
     assert "expert chose" not in out + error
 
 
@@ -56,15 +58,15 @@ def test_they_are_counted_for_each_seat_as_the_env_counts_them(cli):
             count += info["illegal_action"]
     assert count > 0
     assert json.loads(run(cli, "eval", "lawless", "--json")[1])["illegal_actions"] == {
-        "players:lawless": count
+        "support.players:lawless": count
     }
     result = json.loads(run(cli, "opponents", "lawless", "--json")[1])
-    assert result["agents"][0]["illegal_by_seat"] == [0, result["illegal_actions"]["players:lawless"]]
+    assert result["agents"][0]["illegal_by_seat"] == [0, result["illegal_actions"]["support.players:lawless"]]
 
 
 def test_an_env_warns_of_an_opponents_illegal_action():
-    env = gym.make("freebooter/Sailing-v0", config="regatta", opponents="players:lawless")
-    with pytest.warns(IllegalActions, match="players:lawless chose an illegal action on seed 3"):
+    env = gym.make("freebooter/Sailing-v0", config="regatta", opponents="support.players:lawless")
+    with pytest.warns(IllegalActions, match="support.players:lawless chose an illegal action on seed 3"):
         [env.reset(seed=3), *(env.step(5) for _ in range(3))]
 
 
@@ -73,19 +75,19 @@ def test_an_env_warns_of_an_opponents_illegal_action():
 def test_a_fault_stops_every_command_with_the_name_and_the_seed(command, agent, cli):
     status, _, error = run(cli, command, agent)
     assert status == 2
-    assert f"players:{agent} failed on seed {'' if command == 'train' else 41}" in error
+    assert f"support.players:{agent} failed on seed {'' if command == 'train' else 41}" in error
     assert "players.py, line" in error
 
 
 @pytest.mark.parametrize("agent", ["silent", "fractional", "agreeable", "overreaching"])
 def test_nonsense_is_a_fault(agent, cli):
     status, _, error = run(cli, "eval", agent)
-    assert (status, f"players:{agent} failed on seed 41" in error) == (2, True)
+    assert (status, f"support.players:{agent} failed on seed 41" in error) == (2, True)
 
 
 def test_so_is_leaving_while_being_loaded(cli):
     status, _, error = run(cli, "eval", "Stillborn")
-    assert (status, "players:Stillborn failed as it was loaded" in error) == (2, True)
+    assert (status, "support.players:Stillborn failed as it was loaded" in error) == (2, True)
 
 
 def test_the_seed_is_found_within_a_batch():

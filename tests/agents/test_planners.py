@@ -3,14 +3,14 @@
 import gymnasium as gym
 import numpy as np
 import pytest
-from market import MARKET
 
 from freebooter.agents import load_agent
 from freebooter.envs import env_id, game_names
 from freebooter.envs.core import UserError
-from freebooter.envs.core.batch import Batch
-from freebooter.envs.core.driver import LOOK, STEP
+from freebooter.envs.core.engine.batch import Batch
+from freebooter.envs.core.engine.driver import LOOK, STEP
 from freebooter.playtest import evaluate
+from support.market import MARKET
 
 SMALL = {"base": "steady", "board": {"width": 10, "height": 10, "islands": 3, "marks": 2, "leg": 4}}
 

@@ -8,7 +8,6 @@ from functools import cache
 
 import gymnasium as gym
 import numpy as np
-import players
 import pytest
 import torch
 from sb3_contrib import MaskablePPO, RecurrentPPO
@@ -20,6 +19,7 @@ from freebooter.envs import backstory_v0
 from freebooter.envs.core import UserError
 from freebooter.playtest import calibrate, compare, evaluate, playtest, record_replay, tournament
 from freebooter.train import make_vec_env
+from support import players
 
 pytestmark = pytest.mark.filterwarnings("ignore::freebooter.agents.loader.OtherRules")
 
@@ -58,7 +58,7 @@ model_of = cache(lambda kind: MODELS[kind]())
 KINDS = {
     "function": lambda: players.forgetful,
     "memory": players.Counting,
-    "memory, by name": lambda: "players:Counting",
+    "memory, by name": lambda: "support.players:Counting",
     "memory, batched": players.CountingBatches,
     "memory, as a method": lambda: players.Counting().act,
     "bot": lambda: load_agent(GAME, "expert"),
@@ -151,8 +151,8 @@ def test_playtest(kind):
 
 @each_kind
 def test_calibrate(kind, monkeypatch):
-    monkeypatch.setattr("freebooter.playtest.calibration._HALVINGS", 0)
-    monkeypatch.setattr("freebooter.playtest.calibration._SLACK", 1)
+    monkeypatch.setattr("freebooter.playtest.studies.calibration._HALVINGS", 0)
+    monkeypatch.setattr("freebooter.playtest.studies.calibration._SLACK", 1)
     first = plain_loop(["champion", own(kind)], range(FIRST, FIRST + 12, 2))
     second = plain_loop([own(kind), "champion"], range(FIRST + 1, FIRST + 12, 2))[:, ::-1]
     found = calibrate(GAME, KINDS[kind](), 0.5, episodes=12, seed=FIRST, config=RULES)
@@ -204,14 +204,14 @@ def test_each_seat_has_its_own_memory():
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_agent_that_changes_and_has_no_reset_plays_its_episodes_in_order(jobs, monkeypatch, recwarn):
-    monkeypatch.setattr("freebooter.playtest.workers._PIECE", 4)
+    monkeypatch.setattr("freebooter.playtest.running.workers._PIECE", 4)
     monkeypatch.setattr(players, "CALLS", [0])
     seeds = range(FIRST, FIRST + 10)
     restless, tallying = (
         plain_loop([one, "house"], seeds)[:, 0].mean() for one in (players.Restless(), players.tallying)
     )
     players.CALLS[0] = 0
-    agents = [players.Restless(), "players:Restless", "players:tallying"]
+    agents = [players.Restless(), "support.players:Restless", "support.players:tallying"]
     found = evaluate(GAME, agents, episodes=10, seed=FIRST, config=RULES, jobs=jobs)
     assert [one.score.mean for one in found.agents] == [restless, restless, tallying]
     assert sum("one episode after another" in str(one.message) for one in recwarn) == 3 * (jobs - 1)

@@ -9,14 +9,14 @@ import pytest
 from PIL import Image
 
 from freebooter.agents import Policy
-from freebooter.agents.export import export_onnx
+from freebooter.agents.policies.export import export_onnx
 from freebooter.envs import load_game
 from freebooter.envs.backstory import World
 from freebooter.envs.core import UserError
-from freebooter.envs.core.file_kinds import stored_kind
+from freebooter.envs.core.storage.file_kinds import stored_kind
 from freebooter.playtest import Replay, playtest
 from freebooter.playtest.films import save_gif, save_page
-from freebooter.playtest.page import ReportFiles, save_report
+from freebooter.playtest.reporting.page import ReportFiles, save_report
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 STORED = {

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from terminals import CTRL_C, CTRL_D, Terminal
 
 from freebooter.agents import Network, Policy
 from freebooter.envs import game_names, load_game
 from freebooter.playtest import Replay, evaluate
+from support.terminals import CTRL_C, CTRL_D, Terminal
 
 # Short rules, keys that a person would start with, and a key that is then refused, with its reason.
 SITTINGS = {

@@ -10,15 +10,15 @@ import sys
 import gymnasium as gym
 import numpy as np
 import pytest
-from tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, brief, fullest, make, play
 
 from freebooter.agents import Network, Policy, load_agent
 from freebooter.agents.loader import bots
 from freebooter.agents.seating import seated
 from freebooter.envs import env_id, game_names, load_game
-from freebooter.envs.core.driver import LOOK
+from freebooter.envs.core.engine.driver import LOOK
 from freebooter.envs.core.secrecy import find_leaks
 from freebooter.playtest import play_matches, record_replay
+from support.tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, brief, fullest, make, play
 
 each_game = pytest.mark.parametrize("game", GAMES)
 each_table = pytest.mark.parametrize(("game", "config"), TABLES, ids=TABLE_IDS)

@@ -13,9 +13,9 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from playthrough import GOLDEN, playthrough
-from tables import EXPERT, GAMES, OWN_GAME, TABLE_IDS, TABLES, any_legal, make, mid_game, play, trace
 
 from freebooter.envs import env_id, load_game
+from support.tables import EXPERT, GAMES, OWN_GAME, TABLE_IDS, TABLES, any_legal, make, mid_game, play, trace
 
 each_game = pytest.mark.parametrize("game", GAMES)
 each_table = pytest.mark.parametrize(("game", "config"), TABLES, ids=TABLE_IDS)

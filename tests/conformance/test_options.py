@@ -9,12 +9,12 @@ import numpy as np
 import pettingzoo
 import pytest
 from gymnasium.error import ResetNeeded
-from tables import GAMES, any_legal, brief, make, mid_game, play, trace
 
 from freebooter.envs import env_id, load_game
 from freebooter.envs.core import UserError
-from freebooter.envs.core.event_log import LOG_LINES
-from freebooter.envs.core.table import table_view
+from freebooter.envs.core.adapters.event_log import LOG_LINES
+from freebooter.envs.core.adapters.single_env import table_view
+from support.tables import GAMES, any_legal, brief, make, mid_game, play, trace
 
 KINDS = ["single", "vector", "sb3", "parallel", "aec"]
 each_kind = pytest.mark.parametrize("kind", KINDS)
@@ -274,7 +274,7 @@ def test_everything_needs_a_reset_first(kind):
 
 def test_make_vec_takes_what_make_takes(monkeypatch):
     shown = []
-    monkeypatch.setattr("freebooter.envs.core.window.show", lambda frame, *_: shown.append(frame))
+    monkeypatch.setattr("freebooter.envs.core.canvas.window.show", lambda frame, *_: shown.append(frame))
     for options in ({"disable_env_checker": True}, {"disable_env_checker": False}, {"render_mode": "human"}):
         env = Adapter("vector", limit=-1, **options)
         assert env.reset(0) == Adapter("single").reset(0)

@@ -13,11 +13,11 @@ import pettingzoo
 import pytest
 from pettingzoo import test as zoo
 from pettingzoo.test.state_test import state_test
-from tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, fullest
 
 from freebooter.agents import load_agent
 from freebooter.envs import backstory_v0, env_id, load_game, sailing_v0
 from freebooter.playtest import play_matches
+from support.tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, fullest
 
 each_game = pytest.mark.parametrize("game", GAMES)
 each_table = pytest.mark.parametrize(("game", "config"), TABLES, ids=TABLE_IDS)

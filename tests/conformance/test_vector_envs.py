@@ -6,10 +6,10 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode
-from tables import GAMES, any_legal, fullest
 
 from freebooter.agents import load_agent
 from freebooter.envs import env_id, load_game
+from support.tables import GAMES, any_legal, fullest
 
 COUNT = 4
 EPISODES = 6

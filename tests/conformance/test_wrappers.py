@@ -13,9 +13,9 @@ import supersuit
 from gymnasium import wrappers
 from pettingzoo.utils import aec_to_parallel, parallel_to_aec
 from pettingzoo.utils import wrappers as zoo
-from tables import GAMES, any_legal, brief, make, play
 
 from freebooter.envs import backstory_v0, env_id, sailing_v0
+from support.tables import GAMES, any_legal, brief, make, play
 
 each_game = pytest.mark.parametrize("game", GAMES)
 

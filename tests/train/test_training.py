@@ -13,7 +13,7 @@ from freebooter.envs.core import UserError
 from freebooter.envs.core.chance import TRAINING_SEEDS
 from freebooter.playtest import evaluate
 from freebooter.train import Run, make_vec_env, train
-from freebooter.train.ppo import Learning
+from freebooter.train.ppo.algorithm import FastMaskablePPO
 
 TINY = {"envs": 16, "ppo.rollout_steps": 16, "ppo.batch_size": 128, "evaluation": {"count": 2, "episodes": 4}}
 
@@ -49,7 +49,7 @@ def test_it_learns_to_finish_a_short_course(tmp_path):
 
     logged = EventAccumulator(str(tmp_path / "tensorboard")).Reload().Tags()["scalars"]
     assert {"eval/score", "rollout/ep_rew_mean", "train/value_loss"} <= set(logged)
-    assert Learning.load(run.checkpoint).num_timesteps == Run.open(tmp_path).card.progress.steps
+    assert FastMaskablePPO.load(run.checkpoint).num_timesteps == Run.open(tmp_path).card.progress.steps
 
 
 def test_cloning_alone_learns_to_finish(tmp_path):
@@ -123,6 +123,6 @@ def test_a_mistake_leaves_no_folder(tmp_path):
 def test_the_policy_file_plays_as_the_torch_model_does(tmp_path):
     run, envs = tiny(tmp_path), make_vec_env("sailing", 200, seed=0)
     obs, masks = envs.reset(), envs.action_masks()
-    wanted = Learning.load(run.checkpoint).predict(obs, action_masks=masks, deterministic=True)[0]
+    wanted = FastMaskablePPO.load(run.checkpoint).predict(obs, action_masks=masks, deterministic=True)[0]
     np.testing.assert_array_equal(load_agent("sailing", run.last_policy).act(obs, masks), wanted)
     assert min(info["seed"] for info in envs.reset_infos) >= TRAINING_SEEDS

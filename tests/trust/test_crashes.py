@@ -4,9 +4,9 @@ import resource
 from random import Random
 
 import pytest
-from crashes import RECIPE, RUNS, kill_and_resume, outcome
 
 from freebooter.train import train
+from support.crashing import RECIPE, RUNS, kill_and_resume, outcome
 
 
 def test_a_run_that_is_killed_at_any_moment_resumes_to_the_same_bytes(tmp_path):

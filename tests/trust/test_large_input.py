@@ -8,15 +8,15 @@ from operator import getitem
 from pathlib import Path
 
 import pytest
-from ships import SAMPLES
 
-from freebooter.agents import solver
+from freebooter.agents.sailing import solver
 from freebooter.envs import game_names, load_game
 from freebooter.envs.core import UserError
-from freebooter.envs.core.settings_files import read_toml
+from freebooter.envs.core.config.settings_files import read_toml
 from freebooter.playtest import Replay, evaluate
 from freebooter.playtest.films import save_gif, save_page, screens
-from freebooter.playtest.replays import Step
+from freebooter.playtest.running.replays import Step
+from support.ships import SAMPLES
 
 HUGE = 100_000_000
 TEXTS = {

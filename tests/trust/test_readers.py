@@ -13,21 +13,21 @@ from dataclasses import replace
 
 import gymnasium as gym
 import pytest
-from edits import damaged, one_edit
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
-from ships import SAMPLES
 
 from freebooter.agents import Policy
 from freebooter.envs import env_id, game_names, load_game
 from freebooter.envs.backstory import World, explain, story
 from freebooter.envs.core import UserError
-from freebooter.envs.core.stored import Altered
+from freebooter.envs.core.storage.stored import Altered
 from freebooter.playtest import Replay, evaluate
 from freebooter.playtest.films import game_of, save_page, screens
 from freebooter.train import Run, train
+from support.edits import damaged, one_edit
+from support.ships import SAMPLES
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 POLICY = SAMPLES / "run/best.safetensors"

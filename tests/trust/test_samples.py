@@ -6,13 +6,13 @@ import warnings
 
 import gymnasium as gym
 import pytest
-from ships import SAMPLES
 
 from freebooter.envs import game_names, load_game
 from freebooter.envs.backstory import World
-from freebooter.envs.core.stored import Altered
+from freebooter.envs.core.storage.stored import Altered
 from freebooter.playtest import Replay, evaluate
 from freebooter.train import train
+from support.ships import SAMPLES
 
 
 @pytest.fixture(autouse=True)

@@ -5,12 +5,12 @@ from collections import Counter
 from random import Random
 
 import pytest
-from random_rules import random_config
-from ships import WORLD
-from soak import Soaking, check_bounds_are_checked, soak_once
 
 from freebooter.envs import game_names, load_game
-from freebooter.envs.core.settings_files import leaves
+from freebooter.envs.core.config.settings_files import leaves
+from support.random_rules import random_config
+from support.ships import WORLD
+from support.soaking import Soaking, check_bounds_are_checked, soak_once
 
 each_game = pytest.mark.parametrize("name", game_names())
 

@@ -2,7 +2,7 @@
 
 from ...core import Mask, Stream, rule
 from ..actions import Action
-from ..config import Rules, SectorsConfig
+from ..config import Rules
 from ..kinds import Phase
 from ..observation import Observation
 from .gunner import fight
@@ -10,19 +10,6 @@ from .judge import judge
 from .pilot import plot_course
 from .purser import at_dealer, at_hall, at_market
 from .style import Style
-
-STEADY = Style(
-    trading=1.0,
-    fight_worth=0.0,
-    boon_worth=100.0,
-    caution=6.0,
-    field=1.0,
-    munitions=12,
-    collects=False,
-    invests_until=0.6,
-    levels=(0, 0, 0, 1, 0, 1, 0, 0, 0, 1),
-    skills=(1, 1, 1, 1, 1, 1),
-)
 
 
 @rule
@@ -42,8 +29,3 @@ def command(seen: Observation, mask: Mask, style: Style, config: Rules, dice: St
     if seen.phase[Phase.ARCHEOTECH]:
         return at_dealer(station.dealer, seen.routes, status, mask, style, config)
     return at_hall(station.hall, status, mask, style, config)
-
-
-@rule
-def house(seen: Observation, mask: Mask, config: SectorsConfig, dice: Stream) -> int:
-    return command(seen, mask, STEADY, config, dice)

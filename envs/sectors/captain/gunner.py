@@ -4,10 +4,10 @@ import math
 
 from ...core import Mask, Stream, rule, uniform
 from ..actions import Action
-from ..combat import AROUND, count_cells
 from ..config import Rules
 from ..kinds import CELLS, ENEMIES, FULL, WEAPONS, Good, Weapon
 from ..observation import CombatSeen, FoeSeen, Status
+from ..rules.combat import AROUND, count_cells
 from .style import Style
 
 _SHOTS_TO_FIND, _SHOTS_PER_HIT = 3.2, 2.0

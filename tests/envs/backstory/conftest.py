@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from freebooter.envs.backstory import GAME, fleet, relations, territory, turn, war
-from freebooter.envs.backstory.grid import tile_at
+from freebooter.envs.backstory import GAME
 from freebooter.envs.backstory.happenings import Happening, Why
-from freebooter.envs.backstory.powers import take_stock
+from freebooter.envs.backstory.rules import fleet, game, relations, territory, war
+from freebooter.envs.backstory.rules.grid import tile_at
+from freebooter.envs.backstory.rules.powers import take_stock
 from freebooter.envs.backstory.state import FIRST_BAND, WILD, Building, State
 from freebooter.envs.core import NOBODY, Log, scratch, start
 
@@ -96,17 +97,17 @@ class Sea:
     def legal(self, seat):
         take_stock(self.state, self.config)
         mask = np.zeros(len(GAME.actions), np.int8)
-        turn.legal(self.state, seat, self.config, mask)
+        game.legal(self.state, seat, self.config, mask)
         return {GAME.action_names[action] for action in np.flatnonzero(mask)}
 
     def play(self, actions=None):
         """One step. `actions` are names by seat, and the others wait or deny."""
         chosen = [GAME.action_names.index("deny" if self.state.answering else "wait")] * self.config.seats
         for seat, name in (actions or {}).items():
-            assert turn.decides(self.state, seat)
+            assert game.decides(self.state, seat)
             assert name in self.legal(seat)
             chosen[seat] = GAME.action_names.index(name)
-        turn.step(self.state, chosen, self.config, self.log)
+        game.step(self.state, chosen, self.config, self.log)
 
     def turns(self, count):
         until = self.state.episode.clock + count

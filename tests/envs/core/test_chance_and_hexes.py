@@ -5,10 +5,10 @@ from scipy import stats
 
 from freebooter.envs.core import Stream, below, scratch, start
 from freebooter.envs.core.chance import FAMILY, MAX_SEED, TRAINING_SEEDS, next_seed, training_seeds
-from freebooter.envs.core.compiling import kernel
-from freebooter.envs.core.flood import WALLED, flood
-from freebooter.envs.core.hexes import STEPS, TILES, hex_distance, position, tile_at
-from freebooter.envs.core.lanes import Lanes, find_lanes, runs_from
+from freebooter.envs.core.hexgrid.flood import WALLED, flood
+from freebooter.envs.core.hexgrid.hexes import STEPS, TILES, hex_distance, position, tile_at
+from freebooter.envs.core.hexgrid.lanes import Lanes, find_lanes, runs_from
+from freebooter.envs.core.jit.compiling import kernel
 from freebooter.envs.core.records import dtype_of
 
 seeds, sides = st.integers(0, MAX_SEED), st.integers(0, 47)

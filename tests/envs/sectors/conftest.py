@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from tables import make
 
 from freebooter.envs.core import NOBODY, Log, Stream, scratch, start
-from freebooter.envs.core.driver import LOOK
-from freebooter.envs.sectors import run as scenes
+from freebooter.envs.core.engine.driver import LOOK
 from freebooter.envs.sectors.kinds import Good, Happening, Phase, Role, Trait, World
+from freebooter.envs.sectors.rules import run as scenes
+from support.tables import make
 
 # Nothing happens unless a test asks for it.
 QUIET = {

@@ -1,15 +1,15 @@
 """Each price and chance that the captain observes is what the rule then does."""
 
 import pytest
-from freshness import run_is_fresh
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from tables import make, play
 
 from freebooter.envs.core import NOBODY
-from freebooter.envs.sectors.galaxy import ROLLS, boon_in, hazard_in
 from freebooter.envs.sectors.kinds import ENEMIES, Good, Happening, Hazard, Phase, Upgrade, WarpEffect
-from freebooter.envs.sectors.run import survey
+from freebooter.envs.sectors.rules.galaxy import ROLLS, boon_in, hazard_in
+from freebooter.envs.sectors.rules.run import survey
+from support.freshness import run_is_fresh
+from support.tables import make, play
 
 pytestmark = pytest.mark.bulk
 few = settings(max_examples=5)

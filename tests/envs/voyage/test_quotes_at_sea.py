@@ -3,15 +3,15 @@
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from ships import on_a_voyage
-from voyages import in_a_fight, off_a_port, seen
 
 from freebooter.envs.backstory import Effect
 from freebooter.envs.core import Log, scratch, start
-from freebooter.envs.core.hexes import STEPS
+from freebooter.envs.core.hexgrid.hexes import STEPS
 from freebooter.envs.sectors.kinds import Hazard
-from freebooter.envs.sectors.run import meet_hazard
-from freebooter.envs.voyage.powers import empower
+from freebooter.envs.sectors.rules.run import meet_hazard
+from freebooter.envs.voyage.rules.item_effects import empower
+from support.ships import on_a_voyage
+from support.voyages import in_a_fight, off_a_port, seen
 
 pytestmark = pytest.mark.bulk
 

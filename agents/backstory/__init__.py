@@ -1,0 +1,119 @@
+"""Backstory's scripted bots. The personalities are the house with other temperaments."""
+
+from collections import namedtuple
+from typing import Any
+
+from ...envs.backstory.actions import Order
+from ...envs.backstory.config import BackstoryConfig, Temperament
+from ...envs.backstory.house import by_temperament
+from ...envs.backstory.observation import Observation
+from ...envs.backstory.state import RIVALS, WORST
+from ...envs.core import NO_ACTION, Mask, Stream, rule
+
+# Compiled code takes a named tuple as a constant.
+_Temper: Any = namedtuple("_Temper", tuple(Temperament.model_fields))  # pyright: ignore
+
+
+def _temper(**changes: float) -> Any:
+    return _Temper(**Temperament.model_validate(changes).model_dump())
+
+
+TRADER = _temper(trade=10, dock=6, diplomacy=0.1, invade=0, attack=0, truce=3, grant=0.85, grant_truce=0.8)
+WARLORD = _temper(
+    ship=20,
+    dock=10,
+    city=1,
+    trade=0.02,
+    diplomacy=0,
+    invade=0.4,
+    attack=0.05,
+    truce=0,
+    retreat=0.1,
+    grant=0.2,
+    grant_truce=0.05,
+)
+DIPLOMAT = _temper(
+    aid=5, trade=5, diplomacy=5, invade=0, attack=0, truce=20, retreat=0, grant=1, grant_truce=1
+)
+
+
+@rule
+def trader(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
+    """Builds docks, seeks every trade route and starts no fight."""
+    return by_temperament(seen, mask, TRADER, dice)
+
+
+@rule
+def warlord(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
+    """Builds a fleet, raids and invades, and hardly ever makes peace."""
+    return by_temperament(seen, mask, WARLORD, dice)
+
+
+@rule
+def diplomat(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
+    """Is never hostile, does every good deed that it can, and grants every request."""
+    return by_temperament(seen, mask, DIPLOMAT, dice)
+
+
+@rule
+def novice(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
+    """Buys cities and ships, sees no use in docks, says yes to everything and never approaches anyone."""
+    for action in (Order.ACCEPT, Order.FOUND_CITY, Order.BUILD_SHIP):
+        if mask[action]:
+            return action
+    return Order.WAIT
+
+
+_ENOUGH_BERTHS = 8
+_LOSING_GROUND = 0.95
+_LAST_TURNS = 10  # Too few for a grudge to be paid back.
+
+
+@rule
+def expert(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
+    """Builds a fleet, trades with all, invades the weak, and stays in a war only while it is winning."""
+    if seen.answering:
+        worth_it = not _winning(seen) if seen.request.truce else seen.request.trade > 0
+        return Order.ACCEPT if worth_it else Order.DENY
+    if mask[Order.RETREAT] and not _winning(seen) and seen.own_side.holding < _LOSING_GROUND:
+        return Order.RETREAT
+    wants_berths = seen.fleet_limit < _ENOUGH_BERTHS and seen.turns_left > _LAST_TURNS
+    for action in (Order.BUILD_SHIP, Order.PLACE_DOCK if wants_berths else Order.FOUND_CITY):
+        if mask[action]:
+            return action
+    if mask[Order.OFFER_TRUCE] and not _winning(seen):
+        return Order.OFFER_TRUCE
+    for order in (Order.ASK_AID, Order.PROPOSE_TRADE):
+        action = _best_liked(seen, mask, order)
+        if action != NO_ACTION:
+            return action
+    return _invasion(seen, mask)
+
+
+@rule
+def _winning(seen: Observation) -> bool:
+    return seen.own_side.ships >= seen.enemy_side.ships
+
+
+@rule
+def _best_liked(seen: Observation, mask: Mask, order: int) -> int:
+    best, liking = NO_ACTION, WORST - 1.0
+    for index in range(RIVALS):
+        if mask[order + index] and seen.rivals[index].relation > liking:
+            best, liking = order + index, float(seen.rivals[index].relation)
+    return best
+
+
+@rule
+def _invasion(seen: Observation, mask: Mask) -> int:
+    """It picks on the smallest fleet, if that is smaller than its own. At the very end, on the strongest."""
+    best, appeal = Order.WAIT, 0.0
+    for index in range(RIVALS):
+        rival = seen.rivals[index]
+        own = rival.share if seen.turns_left < _LAST_TURNS else seen.ships - rival.ships
+        if mask[Order.INVADE + index] and own > appeal:
+            best, appeal = Order.INVADE + index, float(own)
+    return best
+
+
+BOTS = {"novice": novice, "expert": expert, "trader": trader, "warlord": warlord, "diplomat": diplomat}

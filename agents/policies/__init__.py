@@ -1,0 +1,1 @@
+"""Trained policies: their files, difficulty levels and export."""

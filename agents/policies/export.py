@@ -1,0 +1,127 @@
+"""A policy as an ONNX graph, with the mask applied inside it."""
+
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...envs.core import UserError, game_names, load_game
+from ...envs.core.errors import require_extra
+from ...envs.core.storage.files import check_output, check_side_file, replacing, user_path
+from ..champions import load_champion
+from ..loader import policy_file
+from ..network import Network
+from .policy import NEVER, Policy
+
+OPSET, IR_VERSION = 13, 7  # Old enough for game engines' runtimes.
+_ILLEGAL = np.float32(-3e38)  # Below NEVER, so that a legal action always wins.
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def add(self, operator: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
+        """Inputs are the names of earlier results, or arrays. Returns the name of this result."""
+        from onnx import helper, numpy_helper
+
+        names = []
+        for given in inputs:
+            if not isinstance(given, str):
+                self.constants.append(numpy_helper.from_array(np.asarray(given), f"c{len(self.constants)}"))
+            names.append(given if isinstance(given, str) else self.constants[-1].name)
+        name = name or f"{operator}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [name], **attributes))
+        return name
+
+
+def _logits(graph: _Graph, network: Network, activation: str, action_count: int) -> str:
+    values = graph.add("Gather", "obs", np.array(network.fields, np.int64), axis=1)
+    for depth, (weights, biases) in enumerate(network.layers):
+        values = graph.add(activation.title(), values) if depth else values
+        if depth == len(network.layers) - 1:  # One more column, for every action that it does not have.
+            weights, biases = np.pad(weights, ((0, 0), (0, 1))), np.append(biases, NEVER)
+        values = graph.add("Gemm", values, weights, biases)
+    columns = np.full(action_count, len(network.actions), np.int64)
+    columns[network.actions] = range(len(network.actions))
+    return graph.add("Gather", values, columns, axis=1)
+
+
+def to_onnx(policy: Policy) -> Any:
+    """Inputs `obs` and `action_mask`, and outputs `action` and masked `logits`, all with a batch axis."""
+    require_extra("onnx", "onnx")
+    from onnx import TensorProto, checker, helper
+
+    card, graph, zero = policy.card, _Graph(), np.float32(0)
+    fields, actions = len(card.observation_names), len(card.action_names)
+    logits: Any = NEVER
+    for network in reversed(policy.networks):  # The first that fits is applied last.
+        own = _logits(graph, network, card.activation, actions)
+        if network.when is not None:
+            sign = graph.add("Abs", graph.add("Gather", "obs", np.array([network.when], np.int64), axis=1))
+            own = graph.add("Where", graph.add("Greater", sign, zero), own, logits)
+        logits = own
+    masked = graph.add("Where", graph.add("Greater", "action_mask", zero), logits, _ILLEGAL, name="logits")
+    graph.add("ArgMax", masked, name="action", axis=1, keepdims=0)
+    port, real = helper.make_tensor_value_info, TensorProto.FLOAT
+    model = helper.make_model(
+        helper.make_graph(
+            graph.nodes,
+            f"freebooter {card.game}",
+            [port("obs", real, ["batch", fields]), port("action_mask", real, ["batch", actions])],
+            [port("action", TensorProto.INT64, ["batch"]), port("logits", real, ["batch", actions])],
+            graph.constants,
+        ),
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        ir_version=IR_VERSION,
+        producer_name="freebooter",
+    )
+    about = card.model_dump_json(exclude={"networks"})
+    helper.set_model_props(model, {"freebooter": about, "checksum": _checksum(model)})
+    checker.check_model(model, full_check=True)
+    return model
+
+
+def _checksum(model: Any) -> str:
+    return str(zlib.crc32(model.graph.SerializeToString()))
+
+
+def default_export(policy: str | os.PathLike[str]) -> Path:
+    """The file beside a policy that it is exported to. It is refused if it is not an unchanged export."""
+    given = user_path(policy)
+    path = given / "best.onnx" if given.is_dir() else given.parent / f"{given.stem}.onnx"
+    check_side_file(path, path.is_file() and _is_export(path), "export")
+    return path
+
+
+def _is_export(path: Path) -> bool:
+    require_extra("onnx", "onnx")
+    from google.protobuf.message import DecodeError
+    from onnx import load_model_from_string
+
+    try:
+        model = load_model_from_string(path.read_bytes())
+    except DecodeError:
+        return False
+    notes = {note.key: note.value for note in model.metadata_props}
+    return model.producer_name == "freebooter" and notes.get("checksum") in (None, _checksum(model))
+
+
+def export_onnx(policy: Policy | str | os.PathLike[str], out: str | os.PathLike[str]) -> Path:
+    """Save a policy, a policy file or a run's best policy. A game's name stands for its champion."""
+    check_output(out)
+    if isinstance(policy, str) and policy.lower() in game_names() and not Path(policy).exists():
+        policy = load_champion(load_game(policy))
+    elif isinstance(policy, str) and policy.lower() == "champion" and not Path(policy).exists():
+        raise UserError(f"To export a champion, give its game: {', '.join(game_names())}.")
+    elif isinstance(policy, str | os.PathLike):
+        policy = Policy.load(policy_file(user_path(policy)))
+    if not isinstance(policy, Policy):
+        raise UserError(f"Only a trained policy can be exported, not a {type(policy).__name__}.")
+    model, path = to_onnx(policy), user_path(out)
+    with replacing(path) as draft:
+        draft.write_bytes(model.SerializeToString())
+    return path

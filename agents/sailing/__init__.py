@@ -1,0 +1,39 @@
+"""Sailing's scripted bots."""
+
+import math
+
+from ...envs.core import Mask, Stream, rule
+from ...envs.sailing.actions import Action
+from ...envs.sailing.config import SailingConfig
+from ...envs.sailing.house import Style, steer
+from ...envs.sailing.observation import Observation
+
+RACING = Style(pace=8.0, crew_worth=0.5, hull_worth=0.6, overshoot=0.6, carry_on=0.7, drive=0.7)
+_PACE_PER_POINT = 2.0  # A crew that regains less CP cannot steer at racing pace.
+_NOVICE_SAIL = 2
+_OFF_COURSE = math.radians(35)
+
+
+@rule
+def novice(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -> int:
+    """Steers at the mark and away from land at the bow. It saves no CP, and in irons waits for the wind."""
+    ship = seen.ship
+    off = math.atan2(ship.mark.left, ship.mark.ahead)
+    side, turn = (1, Action.TURN_LEFT) if off > 0 else (5, Action.TURN_RIGHT)
+    blocked = ship.bearings[0].clear == 0
+    if mask[turn] and (blocked or (abs(off) > _OFF_COURSE and ship.bearings[side].clear > 0)):
+        return turn
+    if ship.sail < _NOVICE_SAIL and mask[Action.RAISE_SAIL]:
+        return Action.RAISE_SAIL
+    return Action.MOVE if ship.speed > 0 else Action.END_TURN
+
+
+@rule
+def expert(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -> int:
+    """Tacks, budgets CP and brakes."""
+    pace = min(RACING.pace, _PACE_PER_POINT * config.crew.points_per_round)
+    style = Style(pace, RACING.crew_worth, RACING.hull_worth, RACING.overshoot, RACING.carry_on, RACING.drive)
+    return steer(seen.ship, config.ship, config.crew, style)
+
+
+BOTS = {"novice": novice, "expert": expert}

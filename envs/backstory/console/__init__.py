@@ -1,0 +1,1 @@
+"""Backstory in the terminal, for `freebooter play`."""

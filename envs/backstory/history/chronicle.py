@@ -1,0 +1,125 @@
+"""The chronicle: every event with who, what, where, when and why, and the wars and turns."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from ...core import NOBODY, Event
+from ..config import BackstoryConfig
+from ..happenings import SWAYING, Happening, Why
+from ..render.telling import sentence
+from ..rules.grid import position
+from ..state import Plea, State
+from .names import Names, capital, names_of, power_id, words
+from .timeline import Retracing
+
+_ABOUT_REQUESTS = (Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED, Happening.REQUEST_LAPSED)
+_ABOUT_TILES = (Happening.WATERS_CLAIMED, Happening.TERRITORY_TAKEN)
+_ABOUT_SHIPS = {
+    Happening.SHIP_LAUNCHED, Happening.ITEM_FOUND, Happening.EXPLORED_NEAR_BORDER, Happening.TREASURE_BURIED,
+    Happening.TRADE_ROUTE_STARTED, Happening.TRADE_TRIP_COMPLETED, Happening.TRADE_ROUTE_ENDED,
+    Happening.SHIP_ATTACKED, Happening.BATTLE_AID_GIVEN, Happening.BATTLE_BEGAN, Happening.SHIP_SUNK,
+}  # fmt: skip
+_ORDINALS = ("Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth")
+
+Fields = dict[str, Any]
+
+
+class _Phrasebook:
+    """Hands out each list's phrases in turn, from a place of the world's own, so that few repeat."""
+
+    def __init__(self, key: int) -> None:
+        dice = random.Random(key)
+        self._next: defaultdict[str, int] = defaultdict(lambda: int(dice.random() * 1000))
+
+    def pick(self, lists: dict[str, list[str]], keys: Sequence[str | None]) -> str:
+        phrases = next(lists[key] for key in (*keys, "any") if key in lists)
+        self._next[phrases[0]] += 1
+        return phrases[self._next[phrases[0]] % len(phrases)]
+
+
+def write_chronicle(state: State, config: BackstoryConfig, events: Sequence[Event]) -> Fields:
+    """The `wars`, `events` and `timeline` of a `World`."""
+    names, past = names_of(state), Retracing(config)
+    phrases, entries, timeline = _Phrasebook(names.key), [], []
+    owners = {event.subject: event.who for event in events if event.kind == Happening.SHIP_LAUNCHED}
+    for event in events:
+        while len(timeline) < event.when:
+            timeline.append(past.close_turn(len(timeline) + 1))
+        past.follow(event)
+        entry: Fields = _entry(event, state, names) | {"ships": _ships(event, events, owners) or None}
+        cause = None if event.cause == NOBODY else Happening.name_of(events[event.cause].kind)
+        reason = phrases.pick(
+            words("reasons")[entry["what"]], (cause, entry["request"], entry["circumstance"])
+        )
+        reason = capital(reason.format(who=names.power(event.who), whom=names.power(event.whom)))
+        entries.append(entry | {"why": {"reason": reason, "causes": _causes(event, past)}})
+    while len(timeline) <= state.episode.clock:
+        timeline.append(past.close_turn(len(timeline) + 1))
+    return {"wars": _wars(events, names, phrases), "events": entries, "timeline": timeline}
+
+
+def _entry(event: Event, state: State, names: Names) -> Fields:
+    circumstance = Why.name_of(event.detail)
+    return {
+        "id": event.id,
+        "when": event.when + 1,
+        "what": Happening.name_of(event.kind),
+        "who": [power_id(power) for power in (event.who, event.whom) if power != NOBODY],
+        "where": position(event.where),
+        "text": sentence(event, state, names),
+        "circumstance": circumstance,
+        "change": event.amount if event.kind < SWAYING and event.amount else None,
+        "how": circumstance if event.kind == Happening.WAR_ENDED else None,
+        "request": Plea.name_of(event.subject) if event.kind in _ABOUT_REQUESTS else None,
+        "tiles": event.subject.bit_count() if event.kind in _ABOUT_TILES else None,
+    }
+
+
+def _ships(event: Event, events: Sequence[Event], owners: dict[int, int]) -> list[int]:
+    """Those that took part. A monster is none, and a victor is known from the battle that it won."""
+    serials = [event.subject] if event.kind in _ABOUT_SHIPS else []
+    if event.kind == Happening.BATTLE_BEGAN:
+        serials.append(int(event.amount))
+    elif event.kind in (Happening.SHIP_SUNK, Happening.MONSTER_SLAIN) and event.cause != NOBODY:
+        fought = events[event.cause].subject, int(events[event.cause].amount)
+        serials += [ship for ship in fought if ship != event.subject and owners.get(ship) == event.who]
+    return [ship for ship in serials if ship in owners]
+
+
+def _causes(event: Event, past: Retracing) -> list[int]:
+    """The rules note a war's last straw. The rest is every grievance since the pair's best day."""
+    causes = [event.cause]
+    if event.kind in (Happening.WAR_STARTED, Happening.WAR_JOINED) and event.detail == Why.GRUDGE:
+        causes += reversed(past.grievances[frozenset((event.who, event.whom))])
+    return [cause for cause in dict.fromkeys([*causes, event.other_cause]) if cause != NOBODY]
+
+
+def _wars(events: Sequence[Event], names: Names, phrases: _Phrasebook) -> list[Fields]:
+    wars: list[Fields] = []
+    taken: list[str] = []
+    for event in events:
+        if event.kind == Happening.WAR_STARTED:
+            straw = event if event.cause == NOBODY else events[event.cause]
+            name = phrases.pick(words("names")["wars"], [Happening.name_of(straw.kind)])
+            taken.append(name.format(island=names.island(names.landfall(straw.where)[0])))
+            sides = {"attackers": [power_id(event.who)], "defenders": [power_id(event.whom)]}
+            dates = {"began": event.when + 1, "ended": None, "how": None, "event": event.id}
+            wars.append({"name": _numbered(taken[-1], taken.count(taken[-1]))} | sides | dates)
+        elif event.kind == Happening.WAR_JOINED:
+            side = wars[-1]["attackers" if event.subject == 1 else "defenders"]
+            side += [] if power_id(event.who) in side else [power_id(event.who)]
+        elif event.kind == Happening.WAR_ENDED:
+            wars[-1] |= {"ended": event.when + 1, "how": Why.name_of(event.detail)}
+    return wars
+
+
+def _numbered(name: str, number: int) -> str:
+    if number == 1:
+        return name
+    return (
+        name.replace("the", f"the {_ORDINALS[number - 2]}", 1)
+        if number - 2 < len(_ORDINALS)
+        else f"{name} ({number})"
+    )

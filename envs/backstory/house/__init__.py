@@ -1,0 +1,81 @@
+"""The house: it plays by chance, with each order's weight tilted by relationships."""
+
+from typing import Any
+
+from ...core import Mask, Stream, happens, rule, uniform
+from ..actions import Order
+from ..config import BackstoryConfig
+from ..observation import Observation
+from ..state import BEST, RIVALS
+
+_WAR_FOOTING = 6  # Ships weigh this many times as much in a war.
+_DISMAY = 3  # The power by which a war that goes badly raises the wish to end it.
+
+
+@rule
+def house(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
+    return by_temperament(seen, mask, config.house, dice)
+
+
+@rule
+def by_temperament(seen: Observation, mask: Mask, temper: Any, dice: Stream) -> int:
+    """`temper` has the fields of `Temperament`."""
+    if seen.answering:
+        return Order.ACCEPT if happens(dice, _willingness(seen, temper)) else Order.DENY
+    total = 0.0
+    for action in range(len(mask)):
+        if mask[action]:
+            total += _weight(seen, action, temper)
+    left = total * uniform(dice)
+    for action in range(len(mask)):
+        if mask[action]:
+            left -= _weight(seen, action, temper)
+            if left < 0:
+                return action
+    return Order.WAIT
+
+
+@rule
+def _dismay(seen: Observation) -> float:
+    """1 in an even war, more when it is being lost, and less when it is being won."""
+    odds = (float(seen.enemy_side.holding) + 0.1) / (float(seen.own_side.holding) + 0.1)
+    return odds**_DISMAY
+
+
+@rule
+def _willingness(seen: Observation, temper: Any) -> float:
+    """The chance of granting a request. Chances of 0 and 1 stay so, whatever tilts them."""
+    if seen.request.truce:
+        chance, tilt = temper.grant_truce, _dismay(seen)
+    else:
+        chance, tilt = temper.grant, 4.0 ** (float(seen.request.relation) / BEST * 2)
+    return chance * tilt / (chance * tilt + (1 - chance))
+
+
+@rule
+def _weight(seen: Observation, action: int, temper: Any) -> float:
+    if action >= Order.ASK_AID:
+        index = (action - Order.ASK_AID) % RIVALS
+        return _weight_toward(action - index, float(seen.rivals[index].relation) / BEST, temper)
+    if action == Order.BUILD_SHIP:
+        return temper.ship * (_WAR_FOOTING if seen.at_war else 1)
+    if action == Order.PLACE_DOCK:
+        return temper.dock
+    if action == Order.FOUND_CITY:
+        return temper.city
+    if action == Order.OFFER_TRUCE:
+        return temper.truce * _dismay(seen)
+    return temper.retreat * _dismay(seen) if action == Order.RETREAT else temper.wait
+
+
+@rule
+def _weight_toward(order: int, liking: float, temper: Any) -> float:
+    """`liking` is from -1 to 1. Friends are asked, and those who are disliked are attacked."""
+    if order == Order.ASK_AID:
+        return temper.aid * (1 + liking)
+    if order == Order.PROPOSE_TRADE:
+        return temper.trade * (1 + liking)
+    if order == Order.TRY_DIPLOMACY:
+        return temper.diplomacy * (1 - liking / 2)
+    spite = (1 - liking) * (1 - liking)
+    return (temper.invade if order == Order.INVADE else temper.attack) * spite

@@ -1,0 +1,94 @@
+"""A world's history as one self-contained page."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ...core.canvas import MUTED, SEAT_COLOURS
+from ...core.canvas.pages import Reel, write_page
+from ...core.errors import whole_number
+from ..history.names import capital, offset
+from ..history.story import Passage, power_names, telling
+from ..history.world import Entry, World
+from .pictures import TILE, history_pictures, map_key
+
+_SECRETS = ("treasure_buried", "item_found")
+
+
+def _passage(passage: Passage) -> dict[str, Any]:
+    entries = passage.chapter.entries
+    return {
+        "heading": passage.heading,
+        "turns": passage.turns,
+        "summary": passage.summary,
+        "span": [entries[0].id, entries[-1].id],
+        "lines": {entry.id: [text, secret] for entry, text, secret in passage.lines},
+    }
+
+
+def _wars(world: World) -> Iterator[dict[str, Any]]:
+    """A war's events are its causes, and whatever those who fought in it took part in while it lasted."""
+    for war in world.wars:
+        fought, ids = {*war.attackers, *war.defenders}, list(world.events[war.event].why.causes)
+        for entry in world.events[war.event :]:
+            ids += [entry.id] if fought.intersection(entry.who) else []
+            if entry.what == "war_ended":
+                break
+        yield {"name": capital(war.name), "began": war.began, "event": war.event, "events": ids}
+
+
+def _event(world: World, entry: Entry) -> dict[str, Any]:
+    def apart(centre: tuple[int, int]) -> int:
+        return sum(way * way for way in offset(entry.where, centre, world.map.width, world.map.height))
+
+    island = min(world.islands, key=lambda island: apart(island.centre), default=None)
+    place = f"{'on' if world.is_land(entry.where) else 'near'} {island.name}" if island else ""
+    return entry.model_dump() | {"place": place, "secret": entry.what in _SECRETS}
+
+
+def _hoards(world: World) -> list[dict[str, Any]]:
+    """Each treasure and each wreck with an item, with its clues."""
+    clues, names = defaultdict(list), power_names(world)
+    for clue in world.clues:
+        clues[clue.event].append(clue.text)
+    titles = {
+        one.event: f"A treasure of {names[one.buried_by]}, worth {one.worth:.0f}" for one in world.treasures
+    }
+    titles |= {
+        one.event: f"The wreck of {one.name}, with {world.item(one.item).name}"
+        for one in world.wrecks
+        if one.item
+    }
+    return [
+        {"event": event, "title": title, "clues": clues[event]} for event, title in sorted(titles.items())
+    ]
+
+
+def save_page(world: World, path: str | os.PathLike[str], event: int | None = None) -> None:
+    """One HTML file with the map over time, the story and every event. It opens at `event`, if given."""
+    told, reel = telling(world), Reel()
+    if event is not None:
+        whole_number("The event id", event, 0, len(world.events) - 1)
+    powers = {
+        power: {"name": capital(name), "sign": "", "colour": MUTED}
+        for power, name in power_names(world).items()
+    }
+    for faction, colour in zip(world.factions, SEAT_COLOURS, strict=False):
+        powers[faction.id] = {"name": faction.name, "sign": faction.sign, "colour": colour}
+    data = {
+        "turns": [{name: reel.add(one) for name, one in turn.items()} for turn in history_pictures(world)],
+        "keys": [reel.add(map_key(spoilers)) for spoilers in (False, True)],
+        "parts": reel.parts,
+        "tile": TILE,
+        "powers": powers,
+        "ships": [ship.model_dump(include={"id", "name", "owner", "fate"}) for ship in world.ships],
+        "wars": list(_wars(world)),
+        "events": [_event(world, entry) for entry in world.events],
+        "passages": list(map(_passage, told.passages)),
+        "standings": told.standings,
+        "hoards": _hoards(world),
+        "start": event,
+    }
+    write_page(path, Path(__file__).with_name("world.html"), data, world=world, told=told)

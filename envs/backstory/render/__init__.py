@@ -1,0 +1,1 @@
+"""How Backstory is shown: its view, text, picture and sentences."""

@@ -1,0 +1,213 @@
+"""The map of a world at one moment, for the game's picture and for the page of its history."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ...core.canvas import DANGER, GOLD, MUTED, NIGHT, SEA, SEAT_COLOURS, TEXT, Canvas, blend, text_width
+from ...core.canvas.coasts import Loop, draw_islands, inset, loops, rings, straightened
+from ...core.canvas.shapes import Point
+from ...core.canvas.sheet import Icon, Key
+from ..state import MAX_HEIGHT, MAX_WIDTH
+
+BLACK_FLAG = "#07080c"
+_OVERHANG = 3  # The map wraps, so coasts are traced this many tiles past its edges.
+_SIDES = (((0, -1), 0, 1), ((1, 0), 1, 1 + 1j), ((0, 1), 1 + 1j, 1j), ((-1, 0), 1j, 0))
+_WAVE = (0.2, 0.56), (0.35, 0.42), (0.5, 0.56), (0.65, 0.42), (0.8, 0.56)
+_NAME_ROOM = 3, 7  # Rows and columns.
+
+
+class Thing(NamedTuple):
+    kind: str  # A key of `_ICONS`.
+    position: Sequence[int]
+    owner: str = "."  # A power's sign.
+
+
+def colour_of(sign: str) -> str:
+    if sign.isdigit():
+        return SEAT_COLOURS[int(sign)]
+    return MUTED if sign == "." else BLACK_FLAG
+
+
+def waters_colour(sign: str, share: float = 0.36) -> str:
+    """Mixed with the night and not the sea, whose blue would turn warm colours to mud."""
+    return blend(NIGHT, colour_of(sign), share) if sign.isdigit() else BLACK_FLAG
+
+
+def _shape(canvas: Canvas, centre: Point, size: float, corners: list[Point], colour: str) -> None:
+    points = [(centre[0] + across * size, centre[1] + down * size) for across, down in corners]
+    canvas.polygon(points, colour, TEXT if colour == BLACK_FLAG else NIGHT)
+
+
+def _ship(canvas: Canvas, centre: Point, size: float, colour: str) -> None:
+    _shape(canvas, centre, size, [(-0.65, 0.18), (0.7, 0.18), (0.4, 0.55), (-0.42, 0.55)], colour)
+    _shape(canvas, centre, size, [(0, 0.1), (0, -0.8), (0.4, -0.4), (0.55, 0.1)], colour)
+    _shape(canvas, centre, size, [(-0.52, 0.1), (-0.08, -0.55), (-0.08, 0.1)], colour)
+
+
+def _city(canvas: Canvas, centre: Point, size: float, colour: str) -> None:
+    battlements = [(-0.5, -0.5), (-0.17, -0.5), (-0.17, -0.2), (0.17, -0.2), (0.17, -0.5), (0.5, -0.5)]
+    _shape(canvas, centre, size, [*battlements, (0.5, 0.5), (-0.5, 0.5)], colour)
+
+
+def _dock(canvas: Canvas, centre: Point, size: float, colour: str) -> None:
+    canvas.circle(centre, size * 0.4, colour, TEXT if colour == BLACK_FLAG else NIGHT)
+
+
+def _cross(canvas: Canvas, centre: Point, arm: float, colour: str, width: float) -> None:
+    x, y = centre
+    canvas.lines([[(x - arm, y - arm * way), (x + arm, y + arm * way)] for way in (1, -1)], colour, width)
+
+
+def _wreck(canvas: Canvas, centre: Point, size: float, _: str) -> None:
+    _cross(canvas, centre, size * 0.2, TEXT, 1)
+
+
+def _treasure(canvas: Canvas, centre: Point, size: float, _: str) -> None:
+    canvas.circle(centre, size * 0.5, NIGHT, GOLD)
+    _cross(canvas, centre, size * 0.2, GOLD, 2)
+
+
+def _monster(canvas: Canvas, centre: Point, size: float, _: str) -> None:
+    x, y = centre
+    coils = [(x + size * step / 14, y - size * 0.3 * math.sin(step * 0.8)) for step in range(-9, 10)]
+    canvas.line(coils, NIGHT, 4.5)
+    canvas.line(coils, DANGER, 2.5)
+    canvas.circle(coils[-1], size * 0.26, DANGER, NIGHT)
+
+
+_ICONS: dict[str, Callable[[Canvas, Point, float, str], None]] = {
+    "wreck": _wreck,
+    "treasure": _treasure,
+    "dock": _dock,
+    "city": _city,
+    "ship": _ship,
+    "monster": _monster,
+}
+
+
+def key_of(*kinds: str) -> Key:
+    def icon(kind: str) -> Icon:
+        return lambda canvas, at: _ICONS[kind](canvas, at, 14, TEXT)
+
+    def pirates(canvas: Canvas, at: Point) -> None:
+        corners = [(at[0] + x, at[1] + y) for x, y in ((-7, -7), (7, -7), (7, 7), (-7, 7))]
+        canvas.polygon(corners, BLACK_FLAG, MUTED)
+
+    def open_sea(canvas: Canvas, at: Point) -> None:
+        canvas.place(_open_sea(1, 1, 14), (at[0] - 7, at[1] - 7))
+
+    return *((kind, icon(kind)) for kind in kinds), ("pirates", pirates), ("open sea", open_sea)
+
+
+@lru_cache(maxsize=4)
+def _open_sea(columns: int, rows: int, tile: float) -> Canvas:
+    """Its waves tell it from a faction's waters, which some eyes cannot do by colour."""
+    layer = Canvas(columns * tile, rows * tile, SEA)
+    waves = (
+        [((column + across) * tile, (row + down) * tile) for across, down in _WAVE]
+        for row in range(rows)
+        for column in range(row % 2, columns, 2)
+    )
+    layer.lines(waves, blend(SEA, TEXT, 0.22))
+    return layer
+
+
+def _tiles(rows: Sequence[str]) -> np.ndarray:
+    return np.frombuffer("".join(rows).encode("ascii"), "S1").reshape(len(rows), -1)
+
+
+def _outlines(inside: np.ndarray, shift: int = 0) -> list[Loop]:
+    (height, width), edges = inside.shape, []
+    framed = np.zeros((height + 2, width + 2), bool)
+    framed[1:-1, 1:-1] = inside
+    for (across, down), start, end in _SIDES:
+        rows, columns = np.nonzero(inside & ~framed[1 + down :, 1 + across :][:height, :width])
+        corners = columns - shift + 1j * (rows - shift)
+        edges += zip((corners + start).tolist(), (corners + end).tolist(), strict=True)
+    return loops(edges)
+
+
+@lru_cache(maxsize=4)
+def _islands(rows: tuple[str, ...], tile: float) -> Canvas:
+    layer = Canvas(len(rows[0]) * tile, len(rows) * tile, None)
+    land = np.pad(_tiles(rows) == b"#", _OVERHANG, "wrap")
+    near = np.any([np.roll(land, way, axis) for way in (-1, 0, 1) for axis in (0, 1)], axis=0)
+    draw_islands(layer, _outlines(land, _OVERHANG), _outlines(near, _OVERHANG), tile)
+    return layer
+
+
+class _Territory(NamedTuple):
+    waters: Canvas
+    border: Canvas
+    heart: Point  # Deep inside it, and clear of land if it can be.
+
+
+@lru_cache(maxsize=64)
+def _territory(held: bytes, rows: tuple[str, ...], sign: str, tile: float) -> _Territory:
+    own = np.frombuffer(held, bool).reshape(len(rows), -1)
+    waters, border = (Canvas(len(rows[0]) * tile, len(rows) * tile, None) for _ in range(2))
+    outlines = list(map(straightened, _outlines(own)))
+    edge, core = (rings((inset(loop, depth) for loop in outlines), tile) for depth in (0.9 / tile, 0.3))
+    waters.area(edge, waters_colour(sign, 0.52))
+    waters.area(core, waters_colour(sign))
+    border.outline(edge, colour_of(sign) if sign.isdigit() else MUTED, 1.5 if sign.isdigit() else 1)
+    down, across = _NAME_ROOM
+    worth = np.where(_tiles(rows) == b"#", -1, own)
+    room = sliding_window_view(sliding_window_view(worth, down, 0).sum(2), across, 1).sum(2)
+    rows_off, columns_off = (abs(np.arange(side) / side - 0.5) for side in room.shape)
+    room = room - rows_off[:, None] - columns_off  # Ties go to the middle of the map.
+    centred = own[down // 2 : -(down // 2), across // 2 : -(across // 2)]
+    row, column = divmod(int(np.argmax(room + centred * 2 * down * across)), room.shape[1])
+    return _Territory(waters, border, ((column + across / 2) * tile, (row + down / 2) * tile))
+
+
+@lru_cache(maxsize=8)
+def _things(things: tuple[Thing, ...], width: float, height: float, tile: float) -> Canvas:
+    layer = Canvas(width, height, None)
+    for kind, (column, row), owner in things:
+        _ICONS[kind](layer, ((column + 0.5) * tile, (row + 0.5) * tile), max(tile, 14), colour_of(owner))
+    return layer
+
+
+def place_things(canvas: Canvas, things: Iterable[Thing], tile: float) -> None:
+    kept = tuple(Thing(kind, tuple(position), owner) for kind, position, owner in things)
+    canvas.place(_things(kept, canvas.width, canvas.height, tile))
+
+
+def place_name(canvas: Canvas, at: Point, name: str, size: int, colour: str) -> None:
+    half = text_width(name, size) / 2 + 4
+    inside = min(max(at[0], half), canvas.width - half), min(max(at[1], size), canvas.height - size)
+    canvas.text(inside, name, size, colour, "mm", NIGHT)
+
+
+def draw_map(
+    land: Sequence[str],
+    owners: Sequence[str],
+    names: Mapping[str, str],
+    tile: float,
+    *things: Iterable[Thing],
+) -> Canvas:
+    """The sea, the islands, the territories and layers of things. `names` has the factions', by sign."""
+    if any(len(rows) > MAX_HEIGHT or max(map(len, rows)) > MAX_WIDTH for rows in (land, owners)):
+        raise ValueError(f"a map is past the limit of {MAX_WIDTH}x{MAX_HEIGHT} tiles")
+    canvas, signs = Canvas(len(land[0]) * tile, len(land) * tile, None), _tiles(owners)
+    canvas.place(_open_sea(len(land[0]), len(land), tile))
+    held = {
+        sign: _territory((signs == sign.encode()).tobytes(), tuple(land), sign, tile)
+        for sign in sorted(set("".join(owners)) - {"."})
+    }
+    for territory in held.values():
+        canvas.place(territory.waters)
+    canvas.place(_islands(tuple(land), tile))
+    for territory in held.values():
+        canvas.place(territory.border)
+    for layer in things:
+        place_things(canvas, layer, tile)
+    for sign in filter(names.__contains__, held):
+        place_name(canvas, held[sign].heart, f"{sign}  {names[sign]}", 14, blend(colour_of(sign), TEXT, 0.55))
+    return canvas

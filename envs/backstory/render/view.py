@@ -1,0 +1,93 @@
+"""The table as plain data."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core import NOBODY, View
+from ..config import BackstoryConfig
+from ..history.names import names_of, power_sign
+from ..rules.grid import is_land, position
+from ..rules.powers import share
+from ..rules.relations import bond
+from ..rules.requests import next_request
+from ..state import FIRST_BAND, MAX_HEIGHT, MAX_WIDTH, MONSTERS, POWERS, Building, Chart, Plea, State
+
+SIGNS = np.array([power_sign(power) for power in range(POWERS)])
+
+
+def by_row(chart: Chart, tiles: Any) -> np.ndarray:
+    """One of the chart's arrays, as the map's rows."""
+    return np.asarray(tiles).reshape(MAX_HEIGHT, MAX_WIDTH)[: chart.height, : chart.width]
+
+
+def land_rows(chart: Chart) -> list[str]:
+    return ["".join(row) for row in np.where(by_row(chart, chart.island) == NOBODY, ".", "#").tolist()]
+
+
+def owner_rows(chart: Chart) -> list[str]:
+    return ["".join(row) for row in SIGNS[by_row(chart, chart.owner)].tolist()]
+
+
+def relation_rows(state: State) -> list[list[float]]:
+    seats = range(state.episode.seats)
+    return [[0.0 if a == b else float(bond(state, a, b).value) for b in seats] for a in seats]
+
+
+def _power_view(state: State, power: int) -> dict[str, Any]:
+    own = state.powers[power]
+    counts = {field: int(getattr(own, field)) for field in ("ships", "docks", "cities", "tiles", "side")}
+    return {"name": names_of(state).power(power), "sign": power_sign(power)} | counts
+
+
+def _faction_view(state: State, seat: int) -> dict[str, Any]:
+    faction, place = state.powers[seat], next_request(state, seat)
+    request = state.requests[place]
+    return _power_view(state, seat) | {
+        "resources": round(float(faction.resources), 2),
+        "strength": round(float(faction.strength), 2),
+        "share": round(float(share(state, seat)), 4),
+        "too_big": bool(faction.too_big),
+        "request": None if place == NOBODY else {"for": Plea.name_of(request.plea), "by": int(request.asker)},
+    }
+
+
+def view(state: State, config: BackstoryConfig) -> View:
+    chart, war, names = state.chart, state.war, names_of(state)
+    sites = [(index, chart.sites[index]) for index in range(chart.site_count)]
+    remains = np.flatnonzero(np.asarray(chart.remains)).tolist()
+    bands = range(FIRST_BAND, FIRST_BAND + state.bands)
+    return {
+        "turn": int(state.episode.clock) + 1,
+        "turns": config.turns,
+        "phase": "answers" if state.answering else "orders",
+        "sea": names.sea,
+        "land": land_rows(chart),
+        "owners": owner_rows(chart),
+        "factions": [_faction_view(state, seat) for seat in range(config.seats)],
+        "relations": relation_rows(state),
+        "friendly_at": config.relations.friendly_at,
+        "war": {"number": int(war.number), "since": int(war.began) + 1} if war.raging else None,
+        "pirates": [_power_view(state, band) for band in bands if state.powers[band].at_large],
+        "ports": [
+            {
+                "name": names.port(index),
+                "kind": Building.name_of(site.building),
+                "position": position(site.tile),
+            }
+            for index, site in sites
+            if site.building != Building.NONE
+        ],
+        "ships": [
+            {
+                "name": names.ship(ship.serial, ship.owner),
+                "owner": "monster" if ship.owner == MONSTERS else power_sign(ship.owner),
+                "position": position(ship.tile),
+                "health": int(ship.health),
+            }
+            for ship in state.ships
+            if ship.health > 0
+        ],
+        "wrecks": [position(tile) for tile in remains if not is_land(chart, tile)],
+        "treasures": [position(tile) for tile in remains if is_land(chart, tile)],
+    }

@@ -1,0 +1,91 @@
+"""The answers steps: what granting or denying each kind of request does."""
+
+from ...core import NOBODY, Log, emit, rule
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import MONSTERS, Plea, Request, State
+from .battle import duel
+from .fleet import nearest_ship
+from .powers import allies, earn, enemies, pay
+from .relations import mood, sway
+from .trade import can_trade, start_route
+from .war import end_war
+
+
+@rule
+def _stands(state: State, request: Request, config: BackstoryConfig) -> bool:
+    """Whether what it asks for can still be given."""
+    asker, asked = request.asker, request.asked
+    if request.plea == Plea.AID:
+        return state.powers[asked].resources >= config.dealings.gift
+    if request.plea == Plea.TRADE:
+        return can_trade(state, asker, asked)
+    if request.plea == Plea.TRUCE:
+        return enemies(state, asker, asked)
+    foe = state.ships[request.foe]
+    return foe.health > 0 and state.powers[asked].ships > 0 and not allies(state, asked, foe.owner)
+
+
+@rule
+def _close(state: State, request: Request) -> None:
+    request.open = False
+    state.powers[request.asked].requests -= 1
+
+
+@rule
+def drop_lapsed(state: State, config: BackstoryConfig, log: Log) -> None:
+    """A request that events have overtaken lapses, and nobody is blamed."""
+    for place in range(state.request_count):
+        request = state.requests[place]
+        if request.open and not _stands(state, request, config):
+            _close(state, request)
+            _note(Happening.REQUEST_LAPSED, request, Why.PLAIN, log)
+
+
+@rule
+def _note(kind: int, request: Request, why: int, log: Log) -> int:
+    return emit(log, kind, request.asked, request.asker, request.where, request.plea, why, 0.0, request.event)
+
+
+@rule
+def answer(state: State, request: Request, granted: bool, config: BackstoryConfig, log: Log) -> None:
+    _close(state, request)
+    if granted:
+        _grant(state, request, config, log)
+    elif request.plea == Plea.TRUCE:
+        _note(Happening.TRUCE_REFUSED, request, Why.WAR, log)
+    else:
+        kind, why = _denial(request.plea), mood(state, request.asked, request.asker, config)
+        sway(
+            state, kind, request.asked, request.asker, request.where, NOBODY, why, request.event, config, log
+        )
+
+
+@rule
+def _denial(plea: int) -> int:
+    if plea == Plea.AID:
+        return Happening.AID_DENIED
+    return Happening.TRADE_ROUTE_DENIED if plea == Plea.TRADE else Happening.BATTLE_AID_DENIED
+
+
+@rule
+def _grant(state: State, request: Request, config: BackstoryConfig, log: Log) -> None:
+    asker, asked, where = request.asker, request.asked, request.where
+    why = Why.WAR if request.plea == Plea.TRUCE else mood(state, asked, asker, config)
+    cause = _note(Happening.REQUEST_GRANTED, request, why, log)
+    if request.plea == Plea.AID:
+        event = sway(state, Happening.AID_GIVEN, asked, asker, where, NOBODY, why, cause, config, log)
+        earn(state.powers[asker], pay(state.powers[asked], config.dealings.gift, event))
+    elif request.plea == Plea.TRADE:
+        start_route(state, asker, asked, cause, config, log)
+    elif request.plea == Plea.TRUCE:
+        end_war(state, state.powers[asked].side, Why.TRUCE, cause, config, log)
+    else:
+        foe = state.ships[request.foe]
+        slot, why = (
+            nearest_ship(state, asked, foe.tile, False),
+            Why.MONSTER if foe.owner == MONSTERS else Why.PIRACY,
+        )
+        serial = state.ships[slot].serial
+        event = sway(state, Happening.BATTLE_AID_GIVEN, asked, asker, where, serial, why, cause, config, log)
+        duel(state, slot, request.foe, event, config, log)

@@ -1,0 +1,137 @@
+"""Battles: whom a ship fires on, what a shot does, and what a sinking costs."""
+
+from ...core import NOBODY, Log, between, emit, happens, rule
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import MONSTERS, Ship, State
+from .fleet import dispatch, remove
+from .grid import around, distance, in_range
+from .powers import allies, at_war, earn, enemies, is_band, is_faction, pay
+from .requests import call_for_help
+from .trade import end_route
+
+
+@rule
+def in_large_battle(state: State, ship: Ship, config: BackstoryConfig) -> bool:
+    """Enough ships that are at war lie within its range."""
+    chart, count = state.chart, 0
+    for index in range(in_range(config.ships.reach)):
+        slot = chart.ship[around(chart, ship.tile, index)]
+        count += slot != NOBODY and at_war(state, state.ships[slot].owner)
+    return count >= config.pirates.large_battle
+
+
+@rule
+def hostile(state: State, ship: Ship, other: Ship, config: BackstoryConfig) -> bool:
+    """Whether `ship` would fire on `other`."""
+    if is_faction(ship.owner) and is_faction(other.owner):
+        return enemies(state, ship.owner, other.owner)
+    if is_faction(ship.owner) or is_faction(other.owner):
+        return not allies(state, ship.owner, other.owner)
+    return enemies(state, ship.owner, other.owner) and in_large_battle(state, ship, config)
+
+
+@rule
+def kept_target(state: State, ship: Ship, config: BackstoryConfig) -> int:
+    """The ship that it was fighting, while that is in range and still a foe."""
+    if ship.target != NOBODY:
+        other = state.ships[ship.target]
+        near = distance(state.chart, ship.tile, other.tile) <= config.ships.reach
+        if not (near and hostile(state, ship, other, config)):
+            ship.target = NOBODY
+    return ship.target
+
+
+@rule
+def find_foe(state: State, ship: Ship, config: BackstoryConfig) -> int:
+    """Its kept target, or else the first foe that a scan of its range meets, nearest first."""
+    if kept_target(state, ship, config) != NOBODY:
+        return ship.target
+    for index in range(1, in_range(config.ships.reach)):
+        slot = int(state.chart.ship[around(state.chart, ship.tile, index)])
+        if slot != NOBODY and hostile(state, ship, state.ships[slot], config):
+            return slot
+    return NOBODY
+
+
+@rule
+def _occasion(state: State, ship: Ship, other: Ship) -> int:
+    if ship.owner == MONSTERS or other.owner == MONSTERS:
+        return Why.MONSTER
+    if is_band(ship.owner) and is_band(other.owner):
+        return Why.MELEE
+    if enemies(state, ship.owner, other.owner):
+        return Why.WAR
+    return Why.PIRACY if is_band(ship.owner) or is_band(other.owner) else Why.GRUDGE
+
+
+@rule
+def engage(state: State, slot: int, foe: int, cause: int, log: Log) -> None:
+    """Begin a battle. The other ship turns to fight, unless it has a fight already."""
+    ship, other = state.ships[slot], state.ships[foe]
+    kind, why, serial = Happening.BATTLE_BEGAN, _occasion(state, ship, other), float(other.serial)
+    event = emit(log, kind, ship.owner, other.owner, other.tile, ship.serial, why, serial, cause)
+    ship.target, ship.battle = foe, event
+    if other.target == NOBODY:
+        other.target, other.battle = slot, event
+
+
+@rule
+def attack(state: State, slot: int, foe: int, config: BackstoryConfig, log: Log) -> bool:
+    """A ship's shot for this turn. True if the foe sinks."""
+    ship, other = state.ships[slot], state.ships[foe]
+    if ship.target != foe:
+        outlaw = other if is_faction(ship.owner) else ship
+        at_odds = enemies(state, ship.owner, other.owner)
+        engage(state, slot, foe, state.powers[ship.owner].enlisted if at_odds else outlaw.launched, log)
+        if is_faction(other.owner) and not is_faction(ship.owner):
+            call_for_help(state, other, slot, config, log)
+    return fire(state, slot, foe, ship.battle, config, log)
+
+
+@rule
+def fire(state: State, slot: int, foe: int, battle: int, config: BackstoryConfig, log: Log) -> bool:
+    """One shot, which may miss. True if the foe sinks."""
+    other, dice = state.ships[foe], state.chance.dice
+    if not happens(dice, config.battle.miss_chance):
+        other.health -= between(dice, config.battle.least_damage, config.battle.most_damage)
+    if other.health > 0:
+        return False
+    sink(state, foe, state.ships[slot], battle, config, log)
+    return True
+
+
+@rule
+def duel(state: State, slot: int, foe: int, cause: int, config: BackstoryConfig, log: Log) -> None:
+    """A ship that is sent against another trades volleys with it, and both may be left afloat."""
+    dispatch(state, slot, state.ships[foe].tile)
+    engage(state, slot, foe, cause, log)
+    battle = state.ships[slot].battle
+    for _ in range(2 * config.battle.volleys):
+        if fire(state, slot, foe, battle, config, log):
+            return
+        slot, foe = foe, slot
+
+
+@rule
+def sink(state: State, slot: int, victor: Ship, battle: int, config: BackstoryConfig, log: Log) -> None:
+    """The owner loses a lot. A faction that wins gains a little, and a pirate gains all that was lost."""
+    ship = state.ships[slot]
+    loser, why = state.powers[ship.owner], _occasion(state, victor, ship)
+    lost = min(config.battle.sinking_loss, loser.resources) + ship.loot + ship.treasure
+    kind = Happening.MONSTER_SLAIN if ship.owner == MONSTERS else Happening.SHIP_SUNK
+    event = loser.lost_ship = emit(
+        log, kind, victor.owner, ship.owner, ship.tile, ship.serial, why, lost, battle
+    )
+    pay(loser, config.battle.sinking_loss, event)
+    state.war.blow[loser.side] = event
+    if ship.owner != MONSTERS:
+        state.chart.remains[ship.tile] = 1
+    end_route(state, ship, Why.LOSS, event, log)
+    remove(state, slot)
+    if is_faction(victor.owner):
+        earn(state.powers[victor.owner], config.battle.sinking_gain)
+    elif is_band(victor.owner):
+        victor.loot += lost
+        if victor.loot > 0 and happens(state.chance.dice, config.pirates.bury_chance):
+            victor.treasure, victor.loot, victor.plundered = victor.treasure + victor.loot, 0.0, event

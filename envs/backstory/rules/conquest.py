@@ -1,0 +1,91 @@
+"""What a ship at war does each turn: scan, claim, attack, move."""
+
+from typing import Annotated
+
+from ...core import NOBODY, Array, Log, Record, below, rule, scratch, uniform
+from ..config import BackstoryConfig
+from ..happenings import Why
+from ..state import POWERS, TILES, Ship, State
+from .battle import attack, find_foe
+from .fleet import move
+from .grid import SPIRAL, around, crow_flight, in_range, is_free
+from .powers import enemies, is_band
+from .territory import announce, take_tiles
+
+
+class Survey(Record):
+    """The places to go that a scan noted. Each set has one bit a tile, by its place in the spiral."""
+
+    foreign: int  # Tiles that were not its own.
+    enemy: int  # Those among them that were an enemy's.
+    owners: Annotated[Array[bool], POWERS]  # The enemies that it found tiles of.
+
+
+_SPIRAL_TILES = len(SPIRAL)
+
+
+@rule
+def conquer(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+    ship, survey = state.ships[slot], scratch(Survey)
+    scan(state, ship, survey, config)
+    if survey.enemy != 0:
+        _claim(state, ship, survey, config, log)
+    foe = find_foe(state, ship, config)
+    if foe != NOBODY and not attack(state, slot, foe, config, log):
+        return
+    onward = _farthest(state, ship, survey.enemy)
+    move(state, slot, onward if onward != NOBODY else _edge_tile(state, ship, survey, config.ships.reach))
+
+
+@rule
+def scan(state: State, ship: Ship, survey: Survey, config: BackstoryConfig) -> None:
+    for index in range(in_range(config.ships.reach)):
+        owner = int(state.chart.owner[around(state.chart, ship.tile, index)])
+        if owner != ship.owner:
+            survey.foreign |= 1 << index
+            # Pirates take nothing from each other, even across a war.
+            if enemies(state, ship.owner, owner) and not (is_band(owner) and is_band(ship.owner)):
+                survey.enemy |= 1 << index
+                survey.owners[owner] = True
+
+
+@rule
+def _claim(state: State, ship: Ship, survey: Survey, config: BackstoryConfig, log: Log) -> None:
+    """Only an enemy's tiles are claimed, with the ports on them. Pirates stop at their largest size."""
+    own = state.powers[ship.owner]
+    for place in range(POWERS):
+        enemy = state.turn_order[place] if place < config.seats else place
+        if survey.owners[enemy]:
+            most = config.pirates.most_tiles - own.tiles if is_band(ship.owner) else TILES
+            taken = take_tiles(state, ship.owner, enemy, ship.tile, config.ships.reach, most, False)
+            announce(state, ship.owner, enemy, ship.tile, taken, Why.WAR, own.enlisted, config, log)
+
+
+@rule
+def _farthest(state: State, ship: Ship, places: int) -> int:
+    """The farthest of `places` that is free, with ties drawn by lot, or NOBODY."""
+    best, farthest = NOBODY, 0.0
+    for index in range(1, _SPIRAL_TILES):
+        if places >> index & 1:
+            tile = around(state.chart, ship.tile, index)
+            if is_free(state.chart, tile):
+                flight = crow_flight(state.chart, ship.tile, tile) + uniform(state.chance.dice)
+                if flight > farthest:
+                    best, farthest = tile, flight
+    return best
+
+
+@rule
+def _edge_tile(state: State, ship: Ship, survey: Survey, reach: int) -> int:
+    """A random free tile at the edge of its range: one that it noted as a place to go, if there is any."""
+    inner, best = in_range(reach - 1), NOBODY
+    ring = in_range(reach) - inner
+    first = below(state.chance.dice, ring)
+    for offset in range(ring):
+        index = inner + (first + offset) % ring
+        tile = around(state.chart, ship.tile, index)
+        if is_free(state.chart, tile):
+            if survey.foreign >> index & 1:
+                return tile
+            best = tile if best == NOBODY else best
+    return best

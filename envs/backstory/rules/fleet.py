@@ -1,0 +1,125 @@
+"""Launching ships, moving them, and taking them off the map."""
+
+from ...core import NOBODY, Log, below, clear, emit, happens, rule
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import MAX_RANGE, MONSTERS, Item, Ship, State
+from .grid import around, crow_flight, distance, free_water, heading_for, in_range, is_free
+from .powers import is_band
+
+_ITEMS = len(Item)
+
+
+@rule
+def full_health(owner: int, config: BackstoryConfig) -> int:
+    if owner == MONSTERS:
+        return config.monsters.health
+    return config.pirates.health if is_band(owner) else config.ships.health
+
+
+@rule
+def launch(
+    state: State, owner: int, tile: int, why: int, cause: int, config: BackstoryConfig, log: Log
+) -> int:
+    """Put a new ship, or a monster, on a free tile. Returns its slot."""
+    slot = 0
+    while slot < state.slots and state.ships[slot].health > 0:
+        slot += 1
+    state.slots = max(state.slots, slot + 1)
+    ship, power = state.ships[slot], state.powers[owner]
+    clear(ship)
+    ship.owner, ship.tile, ship.health, ship.serial = owner, tile, full_health(owner, config), state.launches
+    ship.target = ship.goal = ship.partner = ship.carries = ship.battle = NOBODY
+    state.chart.ship[tile] = slot
+    state.launches += 1
+    power.ships += 1
+    kind = Happening.MONSTER_APPEARED if owner == MONSTERS else Happening.SHIP_LAUNCHED
+    ship.launched = power.grew = emit(log, kind, owner, NOBODY, tile, ship.serial, why, 0.0, cause)
+    if owner != MONSTERS and happens(state.chance.dice, config.items.chance):
+        _hand_item(state, ship, log)
+    return slot
+
+
+@rule
+def _hand_item(state: State, ship: Ship, log: Log) -> None:
+    """There is one of each in the world."""
+    first = below(state.chance.dice, _ITEMS)
+    for offset in range(_ITEMS):
+        item = (first + offset) % _ITEMS
+        if not state.items_out >> item & 1:
+            ship.carries, state.items_out = item, state.items_out | 1 << item
+            found = Happening.ITEM_FOUND
+            emit(
+                log, found, ship.owner, NOBODY, ship.tile, ship.serial, Why.PLAIN, float(item), ship.launched
+            )
+            return
+
+
+@rule
+def remove(state: State, slot: int) -> None:
+    ship = state.ships[slot]
+    ship.health, state.chart.ship[ship.tile] = 0, NOBODY
+    state.powers[ship.owner].ships -= 1
+    for other in range(state.slots):
+        if state.ships[other].target == slot:
+            state.ships[other].target = NOBODY
+
+
+@rule
+def move(state: State, slot: int, tile: int) -> None:
+    """Go to a free tile. NOBODY is no move."""
+    if tile != NOBODY:
+        ship = state.ships[slot]
+        state.chart.ship[ship.tile] = NOBODY
+        ship.tile, state.chart.ship[tile] = tile, slot
+
+
+@rule
+def sail_toward(state: State, slot: int, goal: int, reach: int) -> bool:
+    """Go to the free tile in range that is nearest the goal. False if none is nearer than its own."""
+    chart, here = state.chart, state.ships[slot].tile
+    best = heading_for(chart, here, goal, reach)
+    if best == NOBODY or not is_free(chart, best):  # Most moves need no search.
+        best, nearest = NOBODY, crow_flight(chart, here, goal)
+        for index in range(1, in_range(reach)):
+            tile = around(chart, here, index)
+            flight = crow_flight(chart, tile, goal)
+            if is_free(chart, tile) & (flight < nearest):
+                best, nearest = tile, flight
+    move(state, slot, best)
+    return best != NOBODY
+
+
+@rule
+def dispatch(state: State, slot: int, goal: int) -> None:
+    """An errand: the ship crosses any distance to the nearest free tile beside its goal."""
+    if distance(state.chart, state.ships[slot].tile, goal) > 1:
+        move(state, slot, free_water(state.chart, goal, MAX_RANGE))
+
+
+@rule
+def wander(state: State, slot: int, waters: int, reach: int) -> None:
+    """Try a random tile in range, and go there if it is free and lies in `waters`. NOBODY is any waters."""
+    chart = state.chart
+    tile = around(chart, state.ships[slot].tile, below(state.chance.dice, in_range(reach)))
+    if is_free(chart, tile) and (waters == NOBODY or chart.owner[tile] == waters):
+        move(state, slot, tile)
+
+
+@rule
+def nearest_ship(state: State, owner: int, tile: int, idle: bool) -> int:
+    """The slot of the owner's nearest ship, or NOBODY. `idle` passes over those on trade routes."""
+    best, nearest = NOBODY, 0
+    for slot in range(state.slots):
+        ship = state.ships[slot]
+        if ship.health > 0 and ship.owner == owner and not (idle and ship.partner != NOBODY):
+            apart = crow_flight(state.chart, ship.tile, tile)
+            if best == NOBODY or apart < nearest:
+                best, nearest = slot, apart
+    return best
+
+
+@rule
+def repair(state: State, ship: Ship, config: BackstoryConfig) -> None:
+    if state.chart.owner[ship.tile] == ship.owner:
+        ship.health = min(ship.health + config.ships.repair, full_health(ship.owner, config))

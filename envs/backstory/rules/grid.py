@@ -1,0 +1,112 @@
+"""The wrapping square grid. A diagonal step counts as one tile."""
+
+import numpy as np
+
+from ...core import NOBODY, Stream, below, hot_rule, rule, unsigned
+from ..state import MAX_RANGE, MAX_WIDTH, Chart
+
+_SPAN = range(-MAX_RANGE, MAX_RANGE + 1)
+# The steps to every tile in range, nearest first, starting with no step at all.
+SPIRAL = np.array(sorted(((x, y) for x in _SPAN for y in _SPAN), key=lambda step: np.hypot(*step)))
+_COLUMN_BITS = MAX_WIDTH.bit_length() - 1
+SIDES_OF_A_TILE = 4  # They come right after the centre in the spiral.
+
+
+@hot_rule
+def tile_at(column: int, row: int) -> int:
+    return row * MAX_WIDTH + column
+
+
+@hot_rule
+def _column_and_row(tile: int) -> tuple[int, int]:
+    """By bits, since compiled division has to allow for negative numbers."""
+    return tile & MAX_WIDTH - 1, tile >> _COLUMN_BITS
+
+
+def position(tile: int) -> list[int]:
+    return list(_column_and_row(int(tile)))
+
+
+@hot_rule
+def in_range(reach: int) -> int:
+    """How many tiles of the spiral lie within `reach`."""
+    return (2 * reach + 1) * (2 * reach + 1)
+
+
+@hot_rule
+def _wrapped(place: int, length: int) -> int:
+    return place + length * (place < 0) - length * (place >= length)
+
+
+@hot_rule
+def shifted(chart: Chart, tile: int, across: int, down: int) -> int:
+    column, row = _column_and_row(tile)
+    return tile_at(_wrapped(column + across, chart.width), _wrapped(row + down, chart.height))
+
+
+@hot_rule
+def around(chart: Chart, centre: int, index: int) -> int:
+    """The tile at `index` of the spiral around `centre`."""
+    return shifted(chart, centre, SPIRAL[index, 0], SPIRAL[index, 1])
+
+
+@hot_rule
+def gap(start: int, end: int, length: int) -> int:
+    """The shortest signed way from `start` to `end` around a loop of `length`."""
+    return _wrapped(end - start + length // 2, length) - length // 2
+
+
+@hot_rule
+def _apart(chart: Chart, tile: int, other: int) -> tuple[int, int]:
+    (column, row), (other_column, other_row) = _column_and_row(tile), _column_and_row(other)
+    across, down = abs(column - other_column), abs(row - other_row)
+    return min(across, chart.width - across), min(down, chart.height - down)
+
+
+@rule
+def distance(chart: Chart, tile: int, other: int) -> int:
+    across, down = _apart(chart, tile, other)
+    return max(across, down)
+
+
+@hot_rule
+def crow_flight(chart: Chart, tile: int, other: int) -> int:
+    """The square of the straight distance."""
+    across, down = _apart(chart, tile, other)
+    return across * across + down * down
+
+
+@hot_rule
+def heading_for(chart: Chart, tile: int, goal: int, reach: int) -> int:
+    """The one tile within `reach` that is nearest the goal, or NOBODY if both ways round are as short."""
+    (column, row), (goal_column, goal_row) = _column_and_row(tile), _column_and_row(goal)
+    across, down = gap(column, goal_column, chart.width), gap(row, goal_row, chart.height)
+    if 2 * abs(across) == chart.width or 2 * abs(down) == chart.height:
+        return NOBODY
+    return shifted(chart, tile, min(max(across, -reach), reach), min(max(down, -reach), reach))
+
+
+@hot_rule
+def is_land(chart: Chart, tile: int) -> bool:
+    return chart.island[tile] != NOBODY
+
+
+@hot_rule
+def is_free(chart: Chart, tile: int) -> bool:
+    """A ship may end its move on any sea tile that has no other."""
+    return (chart.island[unsigned(tile)] == NOBODY) & (chart.ship[unsigned(tile)] == NOBODY)
+
+
+@rule
+def free_water(chart: Chart, centre: int, reach: int) -> int:
+    """The nearest free tile within `reach`, or NOBODY."""
+    for index in range(in_range(reach)):
+        tile = around(chart, centre, index)
+        if is_free(chart, tile):
+            return tile
+    return NOBODY
+
+
+@rule
+def random_tile(chart: Chart, dice: Stream) -> int:
+    return tile_at(below(dice, chart.width), below(dice, chart.height))

@@ -1,0 +1,34 @@
+"""Sea monsters: they surface anywhere, attack the factions' ships, and dive again."""
+
+from ...core import NOBODY, Log, emit, happens, rule
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import MONSTERS, State
+from .battle import attack, find_foe
+from .fleet import launch, remove, wander
+from .grid import is_free, random_tile
+
+
+@rule
+def stir_the_deep(state: State, config: BackstoryConfig, log: Log) -> None:
+    # Both are drawn every turn, so that the weather of a seed does not depend on the play.
+    stirs = happens(state.chance.weather, config.monsters.chance)
+    tile = random_tile(state.chart, state.chance.weather)
+    if stirs and is_free(state.chart, tile) and state.powers[MONSTERS].ships < config.monsters.at_once:
+        launch(state, MONSTERS, tile, Why.PLAIN, NOBODY, config, log)
+
+
+@rule
+def prowl(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+    monster = state.ships[slot]
+    monster.legs += 1
+    if monster.legs > config.monsters.stay:
+        kind = Happening.MONSTER_DEPARTED
+        emit(log, kind, MONSTERS, NOBODY, monster.tile, monster.serial, Why.PLAIN, 0.0, monster.launched)
+        remove(state, slot)
+        return
+    prey = find_foe(state, monster, config)
+    if prey == NOBODY:
+        wander(state, slot, NOBODY, config.ships.reach)
+    else:
+        attack(state, slot, prey, config, log)

@@ -1,0 +1,195 @@
+"""The orders step: which orders a faction may give, and what each does."""
+
+from ...core import NOBODY, Log, Mask, below, happens, hot_rule, playing, rule
+from ..actions import Order
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import MAX_RANGE, RIVALS, Building, Plea, State
+from .battle import duel
+from .fleet import dispatch, launch, nearest_ship
+from .grid import crow_flight, free_water, tile_at
+from .powers import (
+    at_war,
+    crowded,
+    enemies,
+    fleet_limit,
+    home_of,
+    other_side,
+    pay,
+    port_of,
+    port_price,
+    ports,
+    rival_of,
+)
+from .relations import bond, mood, sway
+from .requests import ask
+from .territory import announce, build_port, free_site, take_tiles, touches
+from .trade import can_trade
+from .war import can_talk, retreat
+
+
+@hot_rule
+def may_order(state: State, seat: int, order: int, config: BackstoryConfig) -> bool:
+    """For an order that names no other faction."""
+    faction = state.powers[seat]
+    if order == Order.BUILD_SHIP:
+        has_berth = ports(faction) > 0 and faction.ships < fleet_limit(faction, config)
+        return has_berth and faction.resources >= config.economy.ship_price
+    if order == Order.PLACE_DOCK or order == Order.FOUND_CITY:
+        return faction.free_sites > 0 and faction.resources >= port_price(
+            faction, _building(order), config.economy
+        )
+    return order == Order.WAIT or can_talk(state, seat, config)
+
+
+@hot_rule
+def may_approach(state: State, seat: int, order: int, rival: int, config: BackstoryConfig) -> bool:
+    """For an order toward another faction."""
+    faction, other, dealings, now = (
+        state.powers[seat],
+        state.powers[rival],
+        config.dealings,
+        state.episode.clock,
+    )
+    if not playing(state.episode, rival) or enemies(state, seat, rival):
+        return False
+    if order == Order.ASK_AID:
+        in_need = faction.resources < dealings.shortage and now >= faction.aid_from
+        return in_need and other.resources >= dealings.gift
+    if order == Order.PROPOSE_TRADE:
+        return can_trade(state, seat, rival)
+    if order == Order.TRY_DIPLOMACY:
+        listening = now >= bond(state, seat, rival).envoys_from and not (
+            at_war(state, seat) and at_war(state, rival)
+        )
+        return listening and faction.resources >= dealings.envoy_price
+    if at_war(state, seat) or faction.ships == 0 or state.chart.borders[seat, rival] == 0:
+        return False
+    if order == Order.INVADE:
+        return faction.resources >= dealings.invasion_price and (
+            other.too_big or crowded(state, seat, config)
+        )
+    return other.ships > 0
+
+
+@hot_rule
+def _building(order: int) -> int:
+    return Building.DOCK if order == Order.PLACE_DOCK else Building.CITY
+
+
+@rule
+def legal_orders(state: State, seat: int, config: BackstoryConfig, mask: Mask) -> None:
+    for order in range(Order.RETREAT + 1):
+        mask[order] = may_order(state, seat, order, config)
+    for index in range(config.seats - 1):
+        rival = rival_of(seat, index, config.seats)
+        for order in range(Order.ASK_AID, Order.ATTACK_SHIP + 1, RIVALS):
+            mask[order + index] = may_approach(state, seat, order, rival, config)
+
+
+@rule
+def carry_out(state: State, seat: int, action: int, config: BackstoryConfig, log: Log) -> None:
+    """An order that an earlier one of this turn has made impossible comes to nothing, and costs nothing."""
+    if action >= Order.ASK_AID:
+        index = (action - Order.ASK_AID) % RIVALS
+        rival = rival_of(seat, index, config.seats)
+        if may_approach(state, seat, action - index, rival, config):
+            _approach(state, seat, action - index, rival, config, log)
+    elif action == Order.WAIT or not may_order(state, seat, action, config):
+        return
+    elif action == Order.BUILD_SHIP:
+        _build_ship(state, seat, config, log)
+    elif action == Order.OFFER_TRUCE:
+        faction = state.powers[seat]
+        enemy = state.war.leaders[other_side(faction.side)]
+        ask(state, Plea.TRUCE, seat, enemy, home_of(state, enemy), Why.WAR, faction.enlisted, log)
+    elif action == Order.RETREAT:
+        retreat(state, seat, config, log)
+    else:
+        faction, building = state.powers[seat], _building(action)
+        price, site = (
+            port_price(faction, building, config.economy),
+            free_site(state.chart, seat, state.chance.dice),
+        )
+        pay(faction, price, build_port(state, seat, site, building, Why.PLAIN, NOBODY, log))
+
+
+@rule
+def _build_ship(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
+    faction = state.powers[seat]
+    water = free_water(state.chart, port_of(state, seat, Building.DOCK), MAX_RANGE)
+    if water != NOBODY:
+        why, cause = (Why.WAR, faction.enlisted) if at_war(state, seat) else (Why.PLAIN, NOBODY)
+        slot = launch(state, seat, water, why, cause, config, log)
+        pay(faction, config.economy.ship_price, state.ships[slot].launched)
+
+
+@rule
+def _approach(state: State, seat: int, order: int, rival: int, config: BackstoryConfig, log: Log) -> None:
+    faction, court = state.powers[seat], home_of(state, rival)
+    if order == Order.ASK_AID:
+        faction.aid_from = state.episode.clock + config.dealings.aid_wait
+        ask(state, Plea.AID, seat, rival, court, Why.SHORTAGE, faction.drained, log)
+    elif order == Order.PROPOSE_TRADE:
+        ask(state, Plea.TRADE, seat, rival, court, Why.PLAIN, NOBODY, log)
+    elif order == Order.TRY_DIPLOMACY:
+        _send_envoys(state, seat, rival, court, config, log)
+    elif order == Order.INVADE:
+        _invade(state, seat, rival, config, log)
+    else:
+        _raid(state, seat, rival, config, log)
+
+
+@rule
+def _send_envoys(state: State, seat: int, rival: int, court: int, config: BackstoryConfig, log: Log) -> None:
+    pair, dealings, why = bond(state, seat, rival), config.dealings, mood(state, seat, rival, config)
+    pair.envoys_from = state.episode.clock + dealings.envoy_wait
+    heard = happens(state.chance.dice, dealings.envoy_chance + dealings.envoy_sway * pair.value)
+    kind = Happening.DIPLOMACY_SUCCEEDED if heard else Happening.DIPLOMACY_FAILED
+    pay(
+        state.powers[seat],
+        dealings.envoy_price,
+        sway(state, kind, seat, rival, court, NOBODY, why, NOBODY, config, log),
+    )
+
+
+@rule
+def _beachhead(state: State, seat: int, rival: int) -> int:
+    """A tile of the rival's on their shared border. The search starts at a random row."""
+    chart = state.chart
+    first = below(state.chance.dice, chart.height)
+    for offset in range(chart.height):
+        row = (first + offset) % chart.height
+        for tile in range(tile_at(0, row), tile_at(chart.width, row)):
+            if chart.owner[tile] == rival and touches(chart, tile, seat):
+                return tile
+    return NOBODY
+
+
+@rule
+def _invade(state: State, seat: int, rival: int, config: BackstoryConfig, log: Log) -> None:
+    """An invasion in peace takes a few tiles across the border, and any port on them."""
+    faction, other, tile = state.powers[seat], state.powers[rival], _beachhead(state, seat, rival)
+    why, cause = (Why.ENVY, state.frights[rival, seat]) if other.too_big else (Why.CROWDING, NOBODY)
+    taken = take_tiles(state, seat, rival, tile, config.ships.reach, config.dealings.invasion_tiles, True)
+    announce(state, seat, rival, tile, taken, why, cause, config, log)
+    dispatch(state, nearest_ship(state, seat, tile, False), tile)
+    pay(faction, config.dealings.invasion_price, faction.grew)
+
+
+@rule
+def _raid(state: State, seat: int, rival: int, config: BackstoryConfig, log: Log) -> None:
+    """The two factions' closest ships fight."""
+    raider, prey, closest = NOBODY, NOBODY, 0
+    for slot in range(state.slots):
+        ship = state.ships[slot]
+        if ship.health > 0 and ship.owner == seat:
+            other = nearest_ship(state, rival, ship.tile, False)
+            apart = crow_flight(state.chart, ship.tile, state.ships[other].tile)
+            if raider == NOBODY or apart < closest:
+                raider, prey, closest = slot, other, apart
+    victim, why = state.ships[prey], mood(state, seat, rival, config)
+    event = sway(
+        state, Happening.SHIP_ATTACKED, seat, rival, victim.tile, victim.serial, why, NOBODY, config, log
+    )
+    duel(state, raider, prey, event, config, log)

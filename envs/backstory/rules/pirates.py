@@ -1,0 +1,158 @@
+"""Pirates: how a band rises, spreads, buries its treasure and is routed."""
+
+from ...core import NOBODY, Log, below, emit, rule
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import FIRST_BAND, MAX_BANDS, NEUTRAL, WILD, Building, Ship, State
+from .battle import attack, find_foe
+from .fleet import launch, move, remove, repair, wander
+from .grid import around, crow_flight, in_range, is_free, is_land, tile_at
+from .powers import at_war, home_of, is_faction, ports
+from .territory import abandon, announce, take_tiles
+
+
+@rule
+def bands_at_large(state: State) -> int:
+    count = 0
+    for band in range(FIRST_BAND, FIRST_BAND + state.bands):
+        count += state.powers[band].at_large
+    return count
+
+
+@rule
+def _berth(state: State, site: int) -> int:
+    """The spiral's index of a free tile beside a faction's port, if pirates could take both. Else NOBODY."""
+    chart, port = state.chart, int(state.chart.sites[site].tile)
+    if chart.sites[site].building != Building.NONE and is_faction(int(chart.owner[port])):
+        for index in range(1, in_range(1)):
+            tile = around(chart, port, index)
+            if is_free(chart, tile) and chart.owner[tile] == chart.owner[port]:
+                return index
+    return NOBODY
+
+
+@rule
+def rise(state: State, why: int, cause: int, config: BackstoryConfig, log: Log) -> None:
+    """A new band takes over a random dock or city, which is the only way that pirates enter the world."""
+    if state.bands == MAX_BANDS or bands_at_large(state) >= config.pirates.bands:
+        return
+    chart = state.chart
+    first = below(state.chance.dice, chart.site_count)
+    for offset in range(chart.site_count):
+        site = (first + offset) % chart.site_count
+        berth = _berth(state, site)
+        if berth != NOBODY:
+            _take_over(state, int(chart.sites[site].tile), berth, why, cause, config, log)
+            return
+
+
+@rule
+def _take_over(
+    state: State, port: int, berth: int, why: int, cause: int, config: BackstoryConfig, log: Log
+) -> None:
+    band, victim = FIRST_BAND + state.bands, int(state.chart.owner[port])
+    own, water = state.powers[band], around(state.chart, port, berth)
+    state.bands += 1
+    own.at_large, own.home, own.turned_on = True, port, victim
+    own.origin = emit(log, Happening.PIRATES_ROSE, band, victim, port, NOBODY, why, 0.0, cause)
+    own.next_launch = state.episode.clock + config.pirates.launch_wait
+    taken = take_tiles(state, band, victim, port, 0, 1, False)
+    taken |= take_tiles(state, band, victim, water, 0, 1, False) << berth
+    announce(state, band, victim, port, taken, Why.PIRACY, own.origin, config, log)
+    launch(state, band, water, Why.PIRACY, own.origin, config, log)
+
+
+@rule
+def hold_waters(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+    """In peace a pirate spreads, attacks whatever comes in range, and never leaves its territory."""
+    ship = state.ships[slot]
+    _spread(state, ship, config, log)
+    prey = find_foe(state, ship, config)
+    if prey == NOBODY:
+        repair(state, ship, config)
+        wander(state, slot, ship.owner, config.ships.reach)
+    else:
+        attack(state, slot, prey, config, log)
+
+
+@rule
+def _spread(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None:
+    """It costs nothing, and takes from anyone but other pirates."""
+    band, pirates = state.powers[ship.owner], config.pirates
+    goal = min(band.tiles + pirates.claims, pirates.most_tiles)
+    for place in range(config.seats + 1):
+        loser = state.turn_order[place] if place < config.seats else WILD
+        if band.tiles < goal and state.chart.borders[ship.owner, loser] > 0:
+            taken = take_tiles(
+                state, ship.owner, loser, ship.tile, config.ships.reach, goal - band.tiles, True
+            )
+            announce(state, ship.owner, loser, ship.tile, taken, Why.PIRACY, band.origin, config, log)
+
+
+@rule
+def bury(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None:
+    """Treasure goes into the first bare ground that comes within range."""
+    chart = state.chart
+    for index in range(in_range(config.ships.reach)):
+        tile = around(chart, ship.tile, index)
+        if is_land(chart, tile) and chart.site[tile] == NOBODY and not chart.remains[tile]:
+            kind = Happening.TREASURE_BURIED
+            emit(log, kind, ship.owner, NOBODY, tile, ship.serial, Why.PIRACY, ship.treasure, ship.plundered)
+            chart.remains[tile], ship.treasure = 1, 0.0
+            state.tally.treasures += 1
+            return
+
+
+@rule
+def _own_water(state: State, band: int) -> int:
+    """The free tile of its territory that is nearest its home, or NOBODY."""
+    chart, home, best = state.chart, home_of(state, band), NOBODY
+    for row in range(chart.height):
+        for tile in range(tile_at(0, row), tile_at(chart.width, row)):
+            if chart.owner[tile] != band or not is_free(chart, tile):
+                continue
+            if best == NOBODY or crow_flight(chart, tile, home) < crow_flight(chart, best, home):
+                best = tile
+    return best
+
+
+@rule
+def muster_bands(state: State, config: BackstoryConfig, log: Log) -> None:
+    """Each turn's end: a band with no ship, or no waters to come home to, is routed. The rest build."""
+    for band in range(FIRST_BAND, FIRST_BAND + state.bands):
+        own = state.powers[band]
+        if not own.at_large:
+            continue
+        if own.ships == 0 or not (at_war(state, band) or _slip_home(state, band)):
+            _rout(state, band, log)
+        elif own.ships >= config.pirates.ships or ports(own) == 0:
+            own.next_launch = state.episode.clock + config.pirates.launch_wait
+        elif state.episode.clock >= own.next_launch:
+            own.next_launch, water = state.episode.clock + config.pirates.launch_wait, _own_water(state, band)
+            if water != NOBODY:
+                launch(state, band, water, Why.PIRACY, own.origin, config, log)
+
+
+@rule
+def _slip_home(state: State, band: int) -> bool:
+    """Ships that a war took abroad return to the band's waters. False if there is no room for them."""
+    for slot in range(state.slots):
+        ship = state.ships[slot]
+        if ship.health > 0 and ship.owner == band and state.chart.owner[ship.tile] != band:
+            water = _own_water(state, band)
+            if water == NOBODY:
+                return False
+            move(state, slot, water)
+    return True
+
+
+@rule
+def _rout(state: State, band: int, log: Log) -> None:
+    own = state.powers[band]
+    why, cause = (Why.LOSS, own.lost_ship) if own.ships == 0 else (Why.WAR, own.lost_port)
+    emit(log, Happening.PIRATES_ROUTED, band, NOBODY, own.home, NOBODY, why, 0.0, cause)
+    for slot in range(state.slots):
+        if state.ships[slot].health > 0 and state.ships[slot].owner == band:
+            remove(state, slot)
+    abandon(state, band)
+    own.at_large, own.side = False, NEUTRAL

@@ -1,0 +1,87 @@
+"""Relationships: one value for each pair of factions, and the events that move it."""
+
+from ...core import NOBODY, Log, emit, hot_rule, playing, rule
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import BEST, WORST, Bond, State
+from .powers import at_war, home_of, is_faction
+
+
+@hot_rule
+def bond(state: State, seat: int, other: int) -> Bond:
+    high = max(seat, other)
+    return state.bonds[high * (high - 1) // 2 + min(seat, other)]
+
+
+@hot_rule
+def friendly(state: State, seat: int, other: int, config: BackstoryConfig) -> bool:
+    return bond(state, seat, other).value >= config.relations.friendly_at
+
+
+@hot_rule
+def hateful(state: State, seat: int, other: int, config: BackstoryConfig) -> bool:
+    return bond(state, seat, other).value <= config.relations.war_at
+
+
+@rule
+def mood(state: State, seat: int, other: int, config: BackstoryConfig) -> int:
+    """How the pair stands, as a `Why`."""
+    if friendly(state, seat, other, config):
+        return Why.FRIENDSHIP
+    return Why.GRUDGE if bond(state, seat, other).value < 0 else Why.PLAIN
+
+
+@hot_rule
+def frozen(state: State, who: int, whom: int) -> bool:
+    """A pair's value stands still while both are at war."""
+    return at_war(state, who) and at_war(state, whom)
+
+
+@rule
+def sway(
+    state: State,
+    kind: int,
+    who: int,
+    whom: int,
+    where: int,
+    subject: int,
+    why: int,
+    cause: int,
+    config: BackstoryConfig,
+    log: Log,
+) -> int:
+    """Emit an event of a kind that moves a relationship."""
+    tracked = is_faction(who) and is_faction(whom) and not frozen(state, who, whom)
+    change = config.relations.changes.by_kind[kind] if tracked else 0.0
+    event = emit(log, kind, who, whom, where, subject, why, change, cause)
+    if change != 0:
+        pair = bond(state, who, whom)
+        before, pair.value = pair.value, min(max(pair.value + change, WORST), BEST)
+        if pair.value < before:
+            pair.grievance, pair.wronged = event, whom
+        elif pair.value > before:
+            pair.favour = event
+    return event
+
+
+@rule
+def stir_envy(state: State, config: BackstoryConfig, log: Log) -> None:
+    """A faction that grows too big frightens every rival, and again each time that it has grown further."""
+    for seat in range(config.seats):
+        giant = state.powers[seat]
+        if giant.too_big and giant.strength >= giant.feared_at * config.dealings.envy_growth:
+            giant.feared_at, home = giant.strength, home_of(state, seat)
+            for rival in range(config.seats):
+                if rival != seat and playing(state.episode, rival):
+                    state.frights[seat, rival] = sway(
+                        state,
+                        Happening.GREW_TOO_STRONG,
+                        seat,
+                        rival,
+                        home,
+                        NOBODY,
+                        Why.ENVY,
+                        giant.grew,
+                        config,
+                        log,
+                    )

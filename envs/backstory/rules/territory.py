@@ -1,0 +1,136 @@
+"""Territory: claiming tiles, taking them from others, and the ports that stand on them."""
+
+from ...core import NOBODY, Log, Stream, below, emit, rule, unsigned
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import WILD, Building, Chart, Power, State
+from .grid import SIDES_OF_A_TILE, around, in_range, tile_at
+from .powers import enemies
+from .relations import sway
+
+
+@rule
+def set_owner(state: State, tile: int, owner: int) -> None:
+    """The only way that a tile changes hands, so that every count stays right."""
+    chart = state.chart
+    old = int(chart.owner[tile])
+    for side in range(1, SIDES_OF_A_TILE + 1):
+        neighbour = int(chart.owner[around(chart, tile, side)])
+        _count_border(chart, old, neighbour, -1)
+        _count_border(chart, owner, neighbour, 1)
+    chart.owner[tile] = owner
+    state.powers[old].tiles -= 1
+    state.powers[owner].tiles += 1
+    if chart.site[tile] != NOBODY:
+        building = int(chart.sites[chart.site[tile]].building)
+        _count_site(state.powers[old], building, -1)
+        _count_site(state.powers[owner], building, 1)
+
+
+@rule
+def _count_border(chart: Chart, power: int, other: int, change: int) -> None:
+    change *= power != other
+    chart.borders[unsigned(power), unsigned(other)] += change
+    chart.borders[unsigned(other), unsigned(power)] += change
+
+
+@rule
+def _count_site(power: Power, building: int, change: int) -> None:
+    if building == Building.NONE:
+        power.free_sites += change
+    elif building == Building.DOCK:
+        power.docks += change
+    else:
+        power.cities += change
+
+
+@rule
+def touches(chart: Chart, tile: int, power: int) -> bool:
+    for side in range(1, SIDES_OF_A_TILE + 1):
+        if chart.owner[around(chart, tile, side)] == power:
+            return True
+    return False
+
+
+@rule
+def take_tiles(state: State, taker: int, loser: int, centre: int, reach: int, most: int, joined: bool) -> int:
+    """Take the loser's tiles in range, nearest first. `joined` takes only those that touch the taker's own.
+
+    Returns one bit for each, by its place in the spiral.
+    """
+    chart, taken = state.chart, 0
+    for index in range(in_range(reach)):
+        if most <= 0:
+            break
+        tile = around(chart, centre, index)
+        if chart.owner[tile] == loser and (not joined or touches(chart, tile, taker)):
+            set_owner(state, tile, taker)
+            taken, most = taken | 1 << index, most - 1
+    return taken
+
+
+@rule
+def announce(
+    state: State,
+    taker: int,
+    loser: int,
+    centre: int,
+    taken: int,
+    why: int,
+    cause: int,
+    config: BackstoryConfig,
+    log: Log,
+) -> None:
+    """The events for what `take_tiles` returned: one for the tiles, and one for each port among them."""
+    if taken == 0:
+        return
+    chart, winner, victim = state.chart, state.powers[taker], state.powers[loser]
+    if loser == WILD:
+        event = emit(log, Happening.WATERS_CLAIMED, taker, NOBODY, centre, taken, why, 0.0, cause)
+        whom, why = NOBODY, Why.ABANDONED
+    else:
+        event = sway(state, Happening.TERRITORY_TAKEN, taker, loser, centre, taken, why, cause, config, log)
+        whom = loser
+    winner.grew, index = event, 0
+    if enemies(state, taker, loser):
+        state.war.blow[victim.side] = event
+    while taken >> index:
+        tile = around(chart, centre, index)
+        site = int(chart.site[tile])
+        if taken >> index & 1 and site != NOBODY and chart.sites[site].building != Building.NONE:
+            winner.grew = victim.lost_port = sway(
+                state, Happening.BUILDING_TAKEN, taker, whom, tile, site, why, event, config, log
+            )
+        index += 1
+
+
+@rule
+def abandon(state: State, power: int) -> None:
+    """Its tiles go back to the wild, and its ports stand open to whoever comes."""
+    chart = state.chart
+    for row in range(chart.height):
+        for tile in range(tile_at(0, row), tile_at(chart.width, row)):
+            if chart.owner[tile] == power:
+                set_owner(state, tile, WILD)
+
+
+@rule
+def free_site(chart: Chart, seat: int, dice: Stream) -> int:
+    """One of the faction's sites with nothing on it, or NOBODY."""
+    first = below(dice, chart.site_count)
+    for offset in range(chart.site_count):
+        site = (first + offset) % chart.site_count
+        if chart.sites[site].building == Building.NONE and chart.owner[chart.sites[site].tile] == seat:
+            return site
+    return NOBODY
+
+
+@rule
+def build_port(state: State, seat: int, site: int, building: int, why: int, cause: int, log: Log) -> int:
+    faction, tile = state.powers[seat], int(state.chart.sites[site].tile)
+    state.chart.sites[site].building = building
+    _count_site(faction, Building.NONE, -1)
+    _count_site(faction, building, 1)
+    kind = Happening.DOCK_PLACED if building == Building.DOCK else Happening.CITY_FOUNDED
+    faction.grew = emit(log, kind, seat, NOBODY, tile, site, why, 0.0, cause)
+    return faction.grew

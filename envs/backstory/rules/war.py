@@ -1,0 +1,215 @@
+"""The one global war: how it starts, who joins it, and its four endings."""
+
+from ...core import NOBODY, Log, between, emit, playing, rule
+from ..config import BackstoryConfig
+from ..happenings import Happening, Why
+from ..state import FIRST_BAND, NEUTRAL, SIDES, State
+from .powers import at_war, earn, enemies, home_of, is_faction, other_side, pay
+from .relations import bond, friendly, hateful
+
+
+@rule
+def _at_peace(state: State, seat: int) -> bool:
+    return playing(state.episode, seat) and not at_war(state, seat)
+
+
+@rule
+def kindle(state: State, config: BackstoryConfig, log: Log) -> None:
+    """Each turn's end: a pair at the bottom starts a war, and while one rages others are drawn in."""
+    for place in range(config.seats):
+        seat = state.turn_order[place]
+        for other_place in range(config.seats):
+            other = state.turn_order[other_place]
+            rivals = other != seat and playing(state.episode, other)
+            if rivals and _at_peace(state, seat) and hateful(state, seat, other, config):
+                _come_to_blows(state, seat, other, config, log)
+    if state.war.raging:
+        for place in range(config.seats):
+            seat = state.turn_order[place]
+            if _at_peace(state, seat) and not state.powers[seat].withdrew:
+                _follow_friend(state, seat, config, log)
+        _enlist_pirates(state, log)
+    count_sides(state)
+
+
+@rule
+def _come_to_blows(state: State, seat: int, other: int, config: BackstoryConfig, log: Log) -> None:
+    pair, war = bond(state, seat, other), state.war
+    if not war.raging:
+        start_war(state, pair.wronged, seat + other - pair.wronged, config, log)
+    elif at_war(state, other):
+        join(state, seat, other_side(state.powers[other].side), other, Why.GRUDGE, pair.grievance, log)
+    else:
+        # Two neutrals take opposite sides, each as near to its liking as the other allows.
+        side = 1 if _leaning(state, seat) >= _leaning(state, other) else 2
+        join(state, seat, side, other, Why.GRUDGE, pair.grievance, log)
+        join(state, other, other_side(side), seat, Why.GRUDGE, pair.grievance, log)
+
+
+@rule
+def _leaning(state: State, seat: int) -> float:
+    """How much better a neutral likes the leader of side 1 than that of side 2."""
+    return bond(state, seat, state.war.leaders[1]).value - bond(state, seat, state.war.leaders[2]).value
+
+
+@rule
+def start_war(state: State, wronged: int, offender: int, config: BackstoryConfig, log: Log) -> None:
+    """The faction that suffered the last straw declares it."""
+    war, grievance = state.war, bond(state, wronged, offender).grievance
+    war.raging, war.began, war.number = True, state.episode.clock, war.number + 1
+    war.exhausted_at = war.began + between(state.chance.dice, config.war.shortest, config.war.longest)
+    where = home_of(state, wronged)
+    war.event = emit(
+        log, Happening.WAR_STARTED, wronged, offender, where, war.number, Why.GRUDGE, 0.0, grievance
+    )
+    for side in range(1, SIDES):
+        leader = wronged if side == 1 else offender
+        war.leaders[side], war.mustered[side], war.blow[side] = leader, 0, NOBODY
+        _take_side(state, leader, side, war.event)
+
+
+@rule
+def _take_side(state: State, power: int, side: int, event: int) -> None:
+    own = state.powers[power]
+    own.side, own.enlisted, own.brought = side, event, own.tiles
+    if is_faction(power):
+        state.war.mustered[side] += own.tiles
+
+
+@rule
+def join(state: State, power: int, side: int, whom: int, why: int, cause: int, log: Log) -> None:
+    where = home_of(state, power)
+    event = emit(log, Happening.WAR_JOINED, power, whom, where, side, why, 0.0, cause, state.war.event)
+    _take_side(state, power, side, event)
+
+
+@rule
+def _follow_friend(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
+    """A faction joins on its friend's side, unless it has friends on both."""
+    friend = NOBODY
+    for other in range(config.seats):
+        if at_war(state, other) and friendly(state, seat, other, config):
+            if friend != NOBODY and enemies(state, friend, other):
+                return
+            friend = other
+    if friend != NOBODY:
+        join(
+            state,
+            seat,
+            state.powers[friend].side,
+            friend,
+            Why.FRIENDSHIP,
+            bond(state, seat, friend).favour,
+            log,
+        )
+
+
+@rule
+def _enlist_pirates(state: State, log: Log) -> None:
+    """A band fights against the faction that it rose against, or else picks a side by lot."""
+    for band in range(FIRST_BAND, FIRST_BAND + state.bands):
+        own = state.powers[band]
+        if own.at_large and not at_war(state, band):
+            against = state.powers[own.turned_on].side
+            side = between(state.chance.dice, 1, 2) if against == NEUTRAL else other_side(against)
+            join(state, band, side, state.war.leaders[other_side(side)], Why.PIRACY, own.origin, log)
+
+
+@rule
+def count_sides(state: State) -> None:
+    """A side's ships and tiles are those of its factions. One that has lost its leader follows another."""
+    war = state.war
+    war.ships[:], war.tiles[:] = 0, 0
+    for place in range(state.episode.seats):
+        seat = state.turn_order[place]
+        faction = state.powers[seat]
+        war.ships[faction.side] += faction.ships
+        war.tiles[faction.side] += faction.tiles
+        if at_war(state, seat) and not at_war(state, war.leaders[faction.side]):
+            war.leaders[faction.side] = seat
+
+
+@rule
+def holding(state: State, side: int) -> float:
+    """A side's territory, as a share of what its members brought to the war."""
+    return state.war.tiles[side] / max(state.war.mustered[side], 1)
+
+
+@rule
+def _collapsed(state: State, side: int, config: BackstoryConfig) -> bool:
+    war = state.war
+    too_small = (
+        war.ships[side] < config.war.collapse_ships or holding(state, side) < config.war.collapse_share
+    )
+    return too_small or not at_war(state, war.leaders[side])
+
+
+@rule
+def wear_down(state: State, config: BackstoryConfig, log: Log) -> None:
+    """Each turn's end: the war is over if a side has become too small, or if its time has run out."""
+    war = state.war
+    count_sides(state)
+    worse = 1 if holding(state, 1) < holding(state, 2) else 2
+    for side in (worse, other_side(worse)):
+        if _collapsed(state, side, config):
+            end_war(state, other_side(side), Why.COLLAPSE, war.blow[side], config, log)
+            return
+    if state.episode.clock >= war.exhausted_at:
+        end_war(state, other_side(worse), Why.EXHAUSTION, NOBODY, config, log)
+
+
+@rule
+def can_talk(state: State, seat: int, config: BackstoryConfig) -> bool:
+    return at_war(state, seat) and state.episode.clock - state.war.began > config.war.talks_from
+
+
+@rule
+def retreat(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
+    """It pays tribute. A leader's retreat ends the war, and an ally's only takes that ally out of it."""
+    war, faction = state.war, state.powers[seat]
+    side = faction.side
+    enemy = war.leaders[other_side(side)]
+    if war.leaders[side] == seat:
+        event = end_war(state, other_side(side), Why.RETREAT, war.blow[side], config, log)
+    else:
+        where = home_of(state, seat)
+        event = emit(
+            log,
+            Happening.WAR_LEFT,
+            seat,
+            enemy,
+            where,
+            NOBODY,
+            Why.RETREAT,
+            0.0,
+            war.blow[side],
+            faction.enlisted,
+        )
+        _make_peace(state, seat, config)
+        war.mustered[side] -= faction.brought
+        faction.withdrew = True
+    earn(state.powers[enemy], pay(faction, faction.resources * config.war.tribute, event))
+
+
+@rule
+def _make_peace(state: State, seat: int, config: BackstoryConfig) -> None:
+    for other in range(config.seats):
+        if enemies(state, seat, other):
+            bond(state, seat, other).value = config.relations.after_war
+    state.powers[seat].side = NEUTRAL
+
+
+@rule
+def end_war(state: State, side: int, how: int, cause: int, config: BackstoryConfig, log: Log) -> int:
+    """`side` had the better of it, or granted the truce."""
+    war = state.war
+    who, whom = war.leaders[side], war.leaders[other_side(side)]
+    where = home_of(state, whom)
+    war.ended = emit(log, Happening.WAR_ENDED, who, whom, where, war.number, how, 0.0, cause, war.event)
+    war.raging = False
+    for seat in range(config.seats):
+        _make_peace(state, seat, config)
+        state.powers[seat].withdrew = False
+    for band in range(FIRST_BAND, FIRST_BAND + state.bands):
+        state.powers[band].side = NEUTRAL
+    return war.ended

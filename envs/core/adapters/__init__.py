@@ -1,0 +1,1 @@
+"""The Gymnasium and PettingZoo envs, each written once for every game."""

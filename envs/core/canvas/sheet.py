@@ -1,0 +1,147 @@
+"""The layout that all games' pictures share: a heading, titled panels, a key, and the log at the foot."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..game import View
+from . import GOLD, LINE, MUTED, NIGHT, PANEL, TEXT, Canvas, text_width
+from .shapes import Point
+
+WIDTH, HEIGHT = 1120, 700
+GAP, PAD, MARGIN = 8, 14, 12
+KEY_HEIGHT, _KEY_PITCH = 32, 22
+_BAND = 56  # Of the heading, and of the foot.
+_SIDE_WIDTH = 304
+
+Icon = Callable[[Canvas, Point], None]
+Key = tuple[tuple[str, Icon], ...]
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def corner(self) -> Point:
+        return self.x, self.y
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    def split_down(self, height: float) -> tuple["Rect", "Rect"]:
+        """The top part, and what is left under it."""
+        rest = Rect(self.x, self.y + height + GAP, self.width, self.height - height - GAP)
+        return self._replace(height=height), rest
+
+    def split_across(self, width: float) -> tuple["Rect", "Rect"]:
+        rest = Rect(self.x + width + GAP, self.y, self.width - width - GAP, self.height)
+        return self._replace(width=width), rest
+
+
+@lru_cache(maxsize=2048)
+def wrapped(text: str, size: int, width: float, most: int = 1) -> tuple[str, ...]:
+    """At `most` so many lines that fit `width`. If words are left over, the last line ends in dots."""
+    lines: list[list[str]] = [[]]
+    used, space = 0.0, text_width(" ", size)
+    for word in text.split():
+        reach = text_width(word, size)
+        if lines[-1] and used + reach > width:
+            if len(lines) == most:
+                lines[-1][-1] = "..."
+                break
+            lines.append([])
+            used = 0
+        lines[-1].append(word)
+        used += reach + space
+    return tuple(" ".join(line) for line in lines)
+
+
+def sheet(
+    view: View, title: str, remark: str, size: tuple[int, int] = (WIDTH, HEIGHT)
+) -> tuple[Canvas, Rect, Rect]:
+    """A canvas with its heading and foot drawn, the room for the board, and the room beside that."""
+    canvas, (width, height) = Canvas(*size), size
+    name = view["game"].upper()
+    tab = text_width(name, 12) + 20
+    canvas.box((MARGIN, 17), tab, 24, GOLD, 5)
+    canvas.text((MARGIN + tab / 2, 29), name, 12, NIGHT, "mm")
+    canvas.text((MARGIN + tab + 12, 28), title, 20)
+    canvas.text((width - MARGIN, 29), remark, 14, MUTED, "rm")
+    for line, words in enumerate(view["log"][-2:]):
+        colour = TEXT if line == len(view["log"][-2:]) - 1 else MUTED
+        (fitted,) = wrapped(words, 13, width - 4 * MARGIN)
+        canvas.text((MARGIN + 2, height - _BAND + 18 + 19 * line), fitted, 13, colour)
+    body = Rect(MARGIN, _BAND, width - 2 * MARGIN, height - 2 * _BAND)
+    return canvas, *body.split_across(body.width - _SIDE_WIDTH - GAP)
+
+
+def panel(
+    canvas: Canvas, room: Rect, title: str, note: str = "", colour: str = GOLD, note_colour: str = MUTED
+) -> Rect:
+    """Returns the room under the title."""
+    canvas.box(room.corner, room.width, room.height, PANEL, 8)
+    canvas.text((room.x + PAD, room.y + 18), title, 14, colour)
+    canvas.text((room.right - PAD, room.y + 18), note, 12, note_colour, "rm")
+    return Rect(room.x + PAD, room.y + 32, room.width - 2 * PAD, room.height - 40)
+
+
+def board_panel(canvas: Canvas, room: Rect, *key: Key) -> Rect:
+    """A panel with the rows of a key to its signs along the bottom. Returns the room for the board."""
+    canvas.box(room.corner, room.width, room.height, PANEL, 8)
+    height = KEY_HEIGHT + _KEY_PITCH * (len(key) - 1)
+    for line, row in enumerate(key):
+        canvas.place(_key(row, room.width), (room.x, room.bottom - height + _KEY_PITCH * line))
+    return Rect(room.x + GAP, room.y + GAP, room.width - 2 * GAP, room.height - GAP - height)
+
+
+@lru_cache(maxsize=16)
+def _key(key: Key, width: float) -> Canvas:
+    layer, x = Canvas(width, KEY_HEIGHT, None), PAD + 8.0
+    spare = (width - 2 * PAD - sum(text_width(label, 12) + 22 for label, _ in key)) / len(key)
+    for label, icon in key:
+        icon(layer, (x, KEY_HEIGHT / 2))
+        layer.text((x + 14, KEY_HEIGHT / 2), label, 12, MUTED)
+        x += text_width(label, 12) + 22 + min(spare, 24)
+    return layer
+
+
+def badge(canvas: Canvas, centre: Point, label: str, colour: str, radius: float = 9) -> None:
+    canvas.circle(centre, radius, colour)
+    canvas.text(centre, label, 12, NIGHT, "mm")
+
+
+def gauge(canvas: Canvas, at: Point, width: float, label: str, value: float, top: float, colour: str) -> None:
+    x, y = at
+    canvas.text(at, label, 12, MUTED)
+    canvas.text((x + 96, y), f"{int(value):,}", 12, TEXT, "rm")
+    canvas.box((x + 104, y - 4), width - 104, 9, LINE, 3)
+    canvas.box((x + 104, y - 4), (width - 104) * min(value / top, 1), 9, colour, 3)
+
+
+def table(canvas: Canvas, room: Rect, columns: Sequence[float], rows: Sequence[Sequence[str]]) -> None:
+    """The first row is the heads. `columns` are where each begins, as shares of the width."""
+    pitch = min(room.height / len(rows), 24)
+    for line, row in enumerate(rows):
+        for share, cell in zip(columns, row, strict=False):
+            at = room.x + share * room.width, room.y + (line + 0.5) * pitch
+            canvas.text(at, cell, 12 if line else 11, TEXT if line else MUTED)
+
+
+def paragraphs(canvas: Canvas, room: Rect, texts: Iterable[str], colour: str = TEXT) -> None:
+    """As much as there is room for."""
+    y = room.y + 10
+    for text in texts:
+        if (most := int((room.bottom - y + 10) // 16)) < 1:
+            return
+        for line in wrapped(text, 12, room.width, most):
+            canvas.text((room.x, y), line, 12, colour)
+            y += 16
+        y += 5

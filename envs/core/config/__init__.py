@@ -1,0 +1,1 @@
+"""Settings: how a game declares them, and how they are read from and written to TOML."""

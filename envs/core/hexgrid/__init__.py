@@ -1,0 +1,1 @@
+"""Hex boards: directions, distances and sailing lanes."""

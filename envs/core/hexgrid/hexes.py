@@ -1,0 +1,101 @@
+"""A hex grid in one flat array, so that each of the six neighbours is a constant step away.
+
+People see columns and rows, with odd rows set half a tile to the right. Directions count anticlockwise
+from east. Three tiles of margin surround the largest grid, so that looking that far needs no bounds check.
+"""
+
+import math
+
+import numpy as np
+
+from ..jit.compiling import hot_rule, rule, unsigned
+
+MAX_SIDE = 48
+_MARGIN = 3
+_STRIDE = MAX_SIDE + _MARGIN + 1
+_ORIGIN = _MARGIN * _STRIDE + _MARGIN
+TILES = 1024 * math.ceil((MAX_SIDE + 2 * _MARGIN) * _STRIDE / 1024)  # With room to read 64 at a time.
+_ROWS = (2 * (np.arange(TILES) - _ORIGIN) // (2 * _STRIDE - 1)).astype(np.int8)
+
+DIRECTIONS = 6
+DIRECTION_NAMES = ("east", "north_east", "north_west", "west", "south_west", "south_east")
+STEPS = np.array([1, 1 - _STRIDE, -_STRIDE, -1, _STRIDE - 1, _STRIDE])
+_WRAPPED = np.arange(3 * DIRECTIONS) % DIRECTIONS
+_COSINES = np.array([1.0, 0.5, -0.5, -1.0, -0.5, 0.5])
+_ROW_HEIGHT = math.sqrt(3) / 2
+_SINES = np.array([0.0, 1.0, 1.0, 0.0, -1.0, -1.0]) * _ROW_HEIGHT
+
+
+@rule
+def tile_at(column: int, row: int) -> int:
+    return _ORIGIN + row * _STRIDE + column - row // 2
+
+
+@rule
+def row_of(tile: int) -> int:
+    return int(np.int64(_ROWS[unsigned(tile)]))
+
+
+@rule
+def column_of(tile: int) -> int:
+    return tile - tile_at(0, row_of(tile))
+
+
+@rule
+def turned(direction: int, points: int) -> int:
+    """The direction up to six `points` (sixths of a circle) to the left, or to the right if negative."""
+    return _WRAPPED[unsigned(direction + points + DIRECTIONS)]
+
+
+@rule
+def points_between(first: int, second: int) -> int:
+    """How far apart two directions are, from 0 to 3."""
+    apart = abs(first - second)
+    return min(apart, DIRECTIONS - apart)
+
+
+@rule
+def hex_distance(first: int, second: int) -> int:
+    down = row_of(second) - row_of(first)
+    across = second - first - down * _STRIDE
+    return (abs(across) + abs(down) + abs(across + down)) // 2
+
+
+@hot_rule
+def ahead_and_left(tile: int, facing: int, target: int) -> tuple[float, float]:
+    """Where `target` lies, in tile widths, for someone at `tile` who looks along `facing`."""
+    down = row_of(target) - row_of(tile)
+    east, north = target - tile - down * _STRIDE + down / 2, -down * _ROW_HEIGHT
+    return east * _COSINES[facing] + north * _SINES[facing], north * _COSINES[facing] - east * _SINES[facing]
+
+
+@rule
+def unit_vector(direction: int) -> tuple[float, float]:
+    """A direction as so much east and so much north."""
+    return _COSINES[direction], _SINES[direction]
+
+
+@rule
+def direction_to(tile: int, target: int) -> int:
+    """The direction that points most nearly at `target`."""
+    east, north = ahead_and_left(tile, 0, target)
+    return round(math.atan2(north, east) * DIRECTIONS / (2 * math.pi)) % DIRECTIONS
+
+
+def position(tile: int) -> list[int]:
+    return [int(column_of(tile)), int(row_of(tile))]
+
+
+def rings(radius: int) -> np.ndarray:
+    """For each facing, the steps to the tiles within `radius`: ring by ring, anticlockwise from ahead."""
+    return np.array(
+        [
+            [
+                ring * STEPS[turned(facing, side)] + along * STEPS[turned(turned(facing, side), 2)]
+                for ring in range(1, radius + 1)
+                for side in range(DIRECTIONS)
+                for along in range(ring)
+            ]
+            for facing in range(DIRECTIONS)
+        ]
+    )

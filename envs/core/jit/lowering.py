@@ -1,0 +1,115 @@
+"""Teaches Numba our record classes and enums. Nothing here is a rule of any game."""
+
+from functools import cache
+from typing import Any
+
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.core.imputils import lower_builtin
+from numba.core.typing.typeof import typeof_impl
+from numba.extending import models, register_model, type_callable
+
+from ..records import KindType, RecordType, clear, copy_into, dtype_of, prefetch, scratch
+from .bits import bits_where, ones_above, ones_below, subtract_where
+
+_ALIGNMENT = 8
+_CACHE_LINE = 64
+_BYTES, _BITS = ir.VectorType(ir.IntType(8), 64), ir.VectorType(ir.IntType(1), 64)
+
+
+class _KindClass(types.IntEnumClass):
+    """Numba's own enum members can neither index an array nor share a variable with an integer."""
+
+    @property
+    def member_type(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return types.int64
+
+
+# Typing spells out its arguments for each template that does not fit, and a state takes long to spell.
+types.Record.__repr__ = cache(types.Record.__repr__)  # pyright: ignore[reportAttributeAccessIssue]
+register_model(_KindClass)(models.OpaqueModel)
+typeof_impl.register(KindType)(lambda kind, _: _KindClass(kind, types.int64))
+typeof_impl.register(RecordType)(lambda kind, _: types.TypeRef(from_dtype(dtype_of(kind))))
+
+type_callable(scratch)(lambda _: lambda kind: kind.instance_type)
+type_callable(clear)(lambda _: lambda record: types.none)
+type_callable(prefetch)(lambda _: lambda record, start, stop: types.none)
+type_callable(copy_into)(lambda _: lambda target, source: types.none if target == source else None)
+type_callable(bits_where)(lambda _: lambda values, start, value: types.uint64)
+type_callable(subtract_where)(lambda _: lambda values, start, bits, amount: types.none)
+type_callable(ones_above)(lambda _: lambda word, place: types.int64)
+type_callable(ones_below)(lambda _: lambda word, place: types.int64)
+
+
+@lower_builtin(scratch, types.TypeRef)
+def _scratch(context: Any, builder: Any, signature: Any, _: Any) -> Any:
+    with builder.goto_entry_block():
+        record = builder.alloca(context.get_data_type(signature.return_type))
+    record.align = _ALIGNMENT
+    cgutils.memset(builder, record, cgutils.intp_t(signature.return_type.size), 0)
+    return record
+
+
+@lower_builtin(clear, types.Record)
+def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+@lower_builtin(copy_into, types.Record, types.Record)
+def _copy_into(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.raw_memmove(builder, args[0], args[1], cgutils.intp_t(signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+@lower_builtin(prefetch, types.Record, types.Integer, types.Integer)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    record, start, stop = args
+    hint_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    hint = cgutils.get_or_insert_function(builder.module, hint_type, "llvm.prefetch.p0")
+    # To the second-level cache: at 10,000 envs, that is a fifth quicker than to the first.
+    for_reading_data = [cgutils.int32_t(flag) for flag in (0, 2, 1)]
+    with cgutils.for_range_slice(builder, start, stop, cgutils.intp_t(_CACHE_LINE)) as (offset, _):
+        builder.call(
+            hint, [cgutils.pointer_add(builder, record, offset, cgutils.voidptr_t), *for_reading_data]
+        )
+    return context.get_dummy_value()
+
+
+def _bytes_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.bitcast(builder.gep(data, [args[1]]), _BYTES.as_pointer())
+
+
+def _in_every_byte(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_BYTES(None), builder.trunc(value, _BYTES.element), cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, 64)(None))
+
+
+@lower_builtin(bits_where, types.Array, types.Integer, types.Integer)
+def _bits_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    values = builder.load(_bytes_at(context, builder, signature, args), align=1)
+    return builder.bitcast(
+        builder.icmp_signed("==", values, _in_every_byte(builder, args[2])), ir.IntType(64)
+    )
+
+
+@lower_builtin(subtract_where, types.Array, types.Integer, types.Integer, types.Integer)
+def _subtract_where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    place = _bytes_at(context, builder, signature, args)
+    amounts = builder.select(builder.bitcast(args[2], _BITS), _in_every_byte(builder, args[3]), _BYTES(None))
+    builder.store(builder.sub(builder.load(place, align=1), amounts), place, align=1)
+    return context.get_dummy_value()
+
+
+@lower_builtin(ones_above, types.uint64, types.Integer)
+def _ones_above(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    rest = builder.lshr(builder.lshr(*args), args[1].type(1))
+    return builder.cttz(builder.not_(rest), cgutils.false_bit)
+
+
+@lower_builtin(ones_below, types.uint64, types.Integer)
+def _ones_below(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    rest = builder.shl(args[0], builder.sub(args[1].type(64), args[1]))
+    return builder.ctlz(builder.not_(rest), cgutils.false_bit)

@@ -1,0 +1,1 @@
+"""Sailing in the terminal, for `freebooter play`."""

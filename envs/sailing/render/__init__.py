@@ -1,0 +1,1 @@
+"""How Sailing is shown: its view, text, picture and sentences."""

@@ -1,0 +1,42 @@
+"""Distances by water, for scoring, for observing and for checking that a course can be sailed."""
+
+import numpy as np
+
+from ...core import hot_rule, rule, unsigned
+from ...core.hexgrid.flood import flood
+from ...core.hexgrid.lanes import find_lanes
+from ..state import Board, Chart, Tile
+
+
+@rule
+def measure(board: Board, mark: int) -> None:
+    """Draw a mark's chart. No ship may be on the board yet."""
+    flood(board.tiles, Tile.WATER, board.height, board.marks[mark], board.charts[mark].distance)
+
+
+@rule
+def survey(board: Board) -> None:
+    """Find the lanes of a new board, and measure it for every mark."""
+    find_lanes(board.tiles, Tile.WATER, board.height, board.lanes)
+    for mark in range(board.mark_count):
+        measure(board, mark)
+
+
+@rule
+def by_water(chart: Chart, tile: int) -> int:
+    """Moves from a tile to the chart's mark, or `WALLED` for land and for water that is cut off from it."""
+    return int(np.int64(chart.distance[unsigned(tile)]))  # Compiled, int() alone would leave it unsigned.
+
+
+@rule
+def tiles_to(board: Board, mark: int, tile: int, radius: int) -> int:
+    """Moves by water from a tile until a ship is within `radius` of the mark."""
+    return max(by_water(board.charts[mark], tile) - radius, 0)
+
+
+@hot_rule
+def mark_after(board: Board, mark: int, tile: int, radius: int) -> int:
+    """The next mark of a ship that was bound for `mark` and has come to `tile`."""
+    while mark < board.mark_count and tiles_to(board, mark, tile, radius) == 0:
+        mark += 1
+    return mark

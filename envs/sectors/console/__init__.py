@@ -1,0 +1,1 @@
+"""Sectors in the terminal, for `freebooter play`."""

@@ -1,0 +1,197 @@
+"""Fills in the observation, one part at a time. Each part arrives zeroed."""
+
+from ..core import Array, hot_rule, rule
+from .config import Rules
+from .kinds import (
+    CELLS,
+    CURSES,
+    GOODS,
+    MAX_HULL,
+    OFFERS,
+    ROLES,
+    SCENES,
+    UPGRADES,
+    VAULT,
+    WEAPONS,
+    Curse,
+    Good,
+    Phase,
+    Stake,
+)
+from .observation import (
+    PLENTY,
+    ChoiceSeen,
+    CombatSeen,
+    DealerSeen,
+    EventSeen,
+    FoeSeen,
+    HallSeen,
+    MarketSeen,
+    Observation,
+    RelicSeen,
+    RouteSeen,
+    StationSeen,
+    Status,
+)
+from .rules.archeotech import relic_cost, relic_proceeds, relics_held
+from .rules.combat import count_cells, escape_odds
+from .rules.crew import heads
+from .rules.damage import mean_loss, through_shield, weapon_damage
+from .rules.encounters import event_row, good_odds, hull_at_stake, multipliers, worst_loss
+from .rules.market import asking, bidding, spread
+from .rules.pending_effects import scaled
+from .rules.score import days_left
+from .rules.ship import daily_power, drive_range, on_sale, reactor_size, room, upgrade_price
+from .rules.station import docked, repair_quote
+from .rules.warp import field_strength, fuel_for
+from .stakes import Choice
+from .state import Chart, Crew, Defences, Encounter, Fight, Hold, Market, Port, Relic, Run, Ship, Vault
+
+
+@hot_rule
+def see_run(seen: Observation, run: Run, armour: int, config: Rules) -> None:
+    see_status(seen.status, run, config)
+    if run.phase < SCENES:
+        seen.phase[run.phase] = 1
+    if run.phase == Phase.COMBAT:
+        see_combat(seen.combat, run.fight, run.ship, armour, config)
+    elif run.phase == Phase.EVENT:
+        see_event(seen.event, run.encounter, run.ship, armour, config)
+    elif run.phase != Phase.ARRIVING:
+        see_routes(seen.routes, run.chart, run.ship, run.vault, config)
+        if docked(run.phase):
+            see_station(seen.station, run, config)
+
+
+@hot_rule
+def see_status(seen: Status, run: Run, config: Rules) -> None:
+    ship, hold, crew = run.ship, run.hold, run.crew
+    seen.days_left, seen.credits = days_left(run, config.run), min(hold.credits, PLENTY)
+    seen.progress = min(run.worth / config.run.target, PLENTY)
+    seen.station = run.phase != Phase.ARRIVING and run.galaxy.sectors[run.galaxy.here].station
+    seen.hull, seen.shield, seen.charge = ship.defences.hull, ship.defences.shield, ship.charge
+    seen.recharge = min(daily_power(ship, config), reactor_size(ship, config.ship) - ship.charge)
+    seen.room, seen.relics = room(hold), relics_held(run.vault)
+    seen.morale, seen.sanity = crew.morale, crew.sanity
+    seen.crew, seen.hungry_days = heads(crew.berths), crew.hungry_days
+    for good in range(GOODS):
+        seen.stock[good] = hold.stock[good]
+    for part in range(UPGRADES):
+        seen.levels[part] = ship.levels[part]
+    for role in range(ROLES):
+        seen.buffs[role] = ship.buffs[role]
+    for curse in range(1, CURSES):
+        seen.curses[curse - 1] = ship.curses[curse]
+
+
+@hot_rule
+def see_routes(seen: Array[RouteSeen], chart: Chart, ship: Ship, vault: Vault, config: Rules) -> None:
+    reach, traits = drive_range(ship, config.ship, config.buffs), 0
+    for place in range(VAULT):
+        traits |= int(vault.relics[place].traits)
+    for place in range(chart.count):
+        route, shown = chart.routes[place], seen[place]
+        fuel = fuel_for(route.distance, reach)
+        shown.fuel, shown.field = fuel, field_strength(ship.charge, route.distance, fuel, config.warp)
+        shown.station, shown.visited = route.station, route.visited
+        shown.spice = min(route.spice / config.market.goods[Good.SPICE].price, PLENTY)
+        shown.wants_relic = int(route.station) & traits >> int(route.desires)
+        shown.fight, shown.trouble, shown.boon = route.fight_odds, route.trouble_odds, route.boon_odds
+
+
+@hot_rule
+def see_station(seen: StationSeen, run: Run, config: Rules) -> None:
+    """Only the counter that the captain stands at."""
+    seen.actions_left, seen.toured = run.port.actions_left, run.port.toured
+    if run.phase == Phase.MARKET:
+        see_market(seen.market, run.galaxy.markets[run.galaxy.here], run.ship, run.hold, config)
+    elif run.phase == Phase.ARCHEOTECH:
+        see_dealer(seen.dealer, run, config)
+    else:
+        see_hall(seen.hall, run.port, run.crew)
+
+
+@hot_rule
+def see_market(seen: MarketSeen, market: Market, ship: Ship, hold: Hold, config: Rules) -> None:
+    margin = spread(ship, config)
+    seen.spread, seen.repair = margin, repair_quote(ship, config.station)[1]
+    for good in range(GOODS):
+        quote = seen.goods[good]
+        quote.cost = min(asking(market, hold, good, margin, config)[1], PLENTY)
+        quote.proceeds = min(bidding(market, hold, good, margin, config)[1], PLENTY)
+        quote.dearness = min(market.prices[good] / config.market.goods[good].price - 1, PLENTY)
+    for part in range(UPGRADES):
+        seen.upgrades[part] = upgrade_price(ship, part, config.upgrades) * on_sale(
+            ship, part, config.upgrades
+        )
+
+
+@hot_rule
+def see_dealer(seen: DealerSeen, run: Run, config: Rules) -> None:
+    sector, margin = run.galaxy.sectors[run.galaxy.here], spread(run.ship, config)
+    for place in range(OFFERS):
+        offer = run.port.offers[place]
+        _see_relic(seen.offers[place], offer, relic_cost(offer, sector, margin, config), run.chart)
+    for place in range(VAULT):
+        relic = run.vault.relics[place]
+        _see_relic(seen.vault[place], relic, relic_proceeds(relic, sector, margin, config), run.chart)
+
+
+@hot_rule
+def _see_relic(seen: RelicSeen, relic: Relic, price: int, chart: Chart) -> None:
+    if relic.strength > 0:
+        seen.strength, seen.buff, seen.cursed = relic.strength, relic.buff, relic.curse != Curse.NONE
+        seen.price, seen.dearness = price, price / int(relic.value) - 1
+        seen.wanted = int(relic.traits) & chart.wanted != 0
+
+
+@hot_rule
+def see_hall(seen: HallSeen, port: Port, crew: Crew) -> None:
+    for role in range(ROLES):
+        seen.skills[role], seen.candidates[role] = crew.berths[role].skill, port.candidates[role].skill
+
+
+@rule
+def see_event(seen: EventSeen, encounter: Encounter, ship: Ship, armour: int, config: Rules) -> None:
+    row, (gains, losses) = event_row(encounter, config), multipliers(encounter, ship, config)
+    seen.is_boon = encounter.is_boon
+    for place in range(row.count):
+        choice = row.choices[place]
+        _see_choice(seen.choices[place], choice, good_odds(choice, ship, config), gains, losses, armour)
+
+
+@hot_rule
+def _see_choice(
+    seen: ChoiceSeen, choice: Choice, odds: float, gains: float, losses: float, armour: int
+) -> None:
+    def mean(stake: int) -> float:
+        good, bad = scaled(choice.good.of[stake], gains, losses), scaled(choice.bad.of[stake], gains, losses)
+        return scaled(choice.sure.of[stake], gains, losses) + odds * good + (1 - odds) * bad
+
+    for good in range(GOODS):
+        seen.goods[good] = mean(good)
+    seen.odds, seen.credits = odds, mean(Stake.CREDITS)
+    seen.morale, seen.sanity, seen.days = mean(Stake.MORALE), mean(Stake.SANITY), mean(Stake.DAYS)
+    seen.crew, seen.archeotech = mean(Stake.CREW), mean(Stake.ARCHEOTECH)
+    lucky = hull_at_stake(choice, choice.good, gains, losses, armour)
+    unlucky = hull_at_stake(choice, choice.bad, gains, losses, armour)
+    seen.hull = odds * lucky + (1 - odds) * unlucky
+    seen.worst_hull = min(worst_loss(odds, lucky, unlucky), MAX_HULL)
+
+
+@hot_rule
+def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, armour: int, config: Rules) -> None:
+    seen.kind[enemy], seen.hull, seen.shield = 1, foe.hull, foe.shield
+    seen.threat = mean_loss(ship.defences, armour, config.combat.enemies[enemy].hull_damage)
+    for weapon in range(WEAPONS):
+        to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
+        seen.weapons[weapon].hull = through_shield(foe, to_hull)
+        seen.weapons[weapon].shield = min(to_shield, foe.shield)
+
+
+@hot_rule
+def see_combat(seen: CombatSeen, fight: Fight, ship: Ship, armour: int, config: Rules) -> None:
+    see_foe(seen.foe, fight.enemy, fight.foe, ship, armour, config)
+    seen.escape, share = escape_odds(fight, ship, config), 1 / count_cells(fight.possible)
+    for cell in range(CELLS):
+        seen.cells[cell] = share * (fight.possible >> cell & 1)

@@ -1,0 +1,1 @@
+"""How Sectors is shown: its view, text, picture and sentences."""

@@ -1,0 +1,99 @@
+"""Archeotech: relics with a buff, sometimes a curse, and traits that some stations pay more for."""
+
+import math
+
+from ...core import NOBODY, Log, Stream, below, between, clear, copy_into, happens, hot_rule, rule, uniform
+from ..config import ArcheotechConfig, Rules
+from ..kinds import CURSES, MAX_LEVEL, ROLES, TRAITS, VAULT, Curse, Happening, note
+from ..state import Hold, Relic, Sector, Vault
+
+SEEDS = 2**15
+
+
+@rule
+def unearth(relic: Relic, dice: Stream, config: ArcheotechConfig) -> None:
+    """A random piece, with one trait or two. Strong ones are rare."""
+    relic.seed, relic.buff = below(dice, SEEDS), below(dice, ROLES)
+    strength = min(between(dice, 1, MAX_LEVEL), between(dice, 1, MAX_LEVEL))
+    relic.traits = 1 << below(dice, TRAITS) | 1 << below(dice, TRAITS)
+    relic.curse = between(dice, 1, CURSES - 1) if happens(dice, config.cursed) else Curse.NONE
+    value = config.price * (strength + 1) * (1 + config.variety * (2 * uniform(dice) - 1))
+    relic.strength, relic.value = strength, math.ceil(value)
+
+
+@hot_rule
+def has_trait(relic: Relic, trait: int) -> bool:
+    return int(relic.traits) >> int(trait) & 1 == 1
+
+
+@hot_rule
+def local_price(relic: Relic, sector: Sector, config: Rules) -> float:
+    """By the station's tastes, before the spread. It is never below the resale value."""
+    taste = config.archeotech.desired if has_trait(relic, sector.desires) else 1.0
+    taste *= config.archeotech.scorned if has_trait(relic, sector.scorns) else 1.0
+    return int(relic.value) * max(taste, config.run.resale)
+
+
+@hot_rule
+def relic_cost(relic: Relic, sector: Sector, margin: float, config: Rules) -> int:
+    return math.ceil(local_price(relic, sector, config) * (1 + margin))
+
+
+@hot_rule
+def relic_proceeds(relic: Relic, sector: Sector, margin: float, config: Rules) -> int:
+    return math.floor(local_price(relic, sector, config) * (1 - margin))
+
+
+@hot_rule
+def free_place(vault: Vault) -> int:
+    for place in range(VAULT):
+        if vault.relics[place].strength == 0:
+            return place
+    return NOBODY
+
+
+@hot_rule
+def relics_held(vault: Vault) -> int:
+    count = 0
+    for place in range(VAULT):
+        count += int(vault.relics[place].strength > 0)
+    return count
+
+
+@hot_rule
+def vault_value(vault: Vault) -> int:
+    value = 0
+    for place in range(VAULT):
+        value += int(vault.relics[place].value)
+    return value
+
+
+@rule
+def note_relic(log: Log, kind: int, relic: Relic, credits: int) -> None:
+    note(log, kind, int(relic.buff), int(relic.seed), float(credits))
+
+
+@rule
+def keep(vault: Vault, hold: Hold, relic: Relic, config: Rules, log: Log) -> None:
+    """A find goes into the vault, or for scrap at its resale value if the vault is full."""
+    place = free_place(vault)
+    scrap = math.ceil(int(relic.value) * config.run.resale) if place == NOBODY else 0
+    hold.credits += scrap
+    if place != NOBODY:
+        copy_into(vault.relics[place], relic)
+    note_relic(log, Happening.RELIC_FOUND, relic, scrap)
+
+
+@rule
+def buy_relic(vault: Vault, hold: Hold, offer: Relic, cost: int, log: Log) -> None:
+    hold.credits -= cost
+    copy_into(vault.relics[free_place(vault)], offer)
+    note_relic(log, Happening.RELIC_BOUGHT, offer, cost)
+    clear(offer)
+
+
+@rule
+def sell_relic(hold: Hold, relic: Relic, proceeds: int, log: Log) -> None:
+    hold.credits += proceeds
+    note_relic(log, Happening.RELIC_SOLD, relic, proceeds)
+    clear(relic)

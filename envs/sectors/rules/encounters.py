@@ -1,0 +1,84 @@
+"""Hazards and boons that ask for a choice, and the equipment that changes their stakes."""
+
+import math
+
+from ...core import NOBODY, Log, Stream, happens, hot_rule, rule
+from ..config import Rules
+from ..kinds import GOODS, HAZARDS, Happening, Role, Stake, Upgrade, note
+from ..stakes import Choice, Row
+from ..state import Due, Encounter, Hold, Ship, Stakes
+from .pending_effects import owe, past_armour, scaled
+from .ship import buff, level
+
+DECLINED = 0
+
+
+@hot_rule
+def event_row(encounter: Encounter, config: Rules) -> Row:
+    return (config.boons.table if encounter.is_boon else config.hazards.table).rows[encounter.row]
+
+
+@hot_rule
+def salvage_yield(ship: Ship, config: Rules) -> float:
+    return 1 + config.boons.salvage_rig * level(ship, Upgrade.SALVAGE_RIG)
+
+
+@hot_rule
+def multipliers(encounter: Encounter, ship: Ship, config: Rules) -> tuple[float, float]:
+    """For gains and for losses. The rig enriches boons, and the ward softens hazards."""
+    if encounter.is_boon:
+        return config.boons.richness * salvage_yield(ship, config), 1.0
+    return 1.0, config.hazards.severity * max(1 - config.hazards.ward * level(ship, Upgrade.WARD), 0.0)
+
+
+@hot_rule
+def good_odds(choice: Choice, ship: Ship, config: Rules) -> float:
+    return min(choice.odds + config.buffs.scout * buff(ship, Role.SCOUT), 1.0)
+
+
+@rule
+def hull_at_stake(choice: Choice, outcome: Stakes, gains: float, losses: float, armour: int) -> float:
+    """The change of hull if a choice has this outcome, before it is rounded by chance."""
+    sure, then = choice.sure.of[Stake.HULL], outcome.of[Stake.HULL]
+    return past_armour(scaled(sure, gains, losses) + scaled(then, gains, losses), armour)
+
+
+@rule
+def worst_loss(odds: float, good: float, bad: float) -> int:
+    """The most that a gamble between two changes can take. A fraction may round against the captain."""
+    return -math.floor(min(good if odds > 0 else 0.0, bad if odds < 1 else 0.0, 0.0))
+
+
+@rule
+def affordable(choice: Choice, hold: Hold, losses: float) -> bool:
+    """Whether the goods and credits that a choice is sure to cost are aboard."""
+    for good in range(GOODS):
+        if hold.stock[good] + choice.sure.of[good] * losses < 0:
+            return False
+    return hold.credits + choice.sure.of[Stake.CREDITS] * losses >= 0
+
+
+@rule
+def choose(
+    encounter: Encounter, place: int, ship: Ship, due: Due, dice: Stream, config: Rules, log: Log
+) -> None:
+    choice = event_row(encounter, config).choices[place]
+    gains, losses = multipliers(encounter, ship, config)
+    lucky = happens(dice, good_odds(choice, ship, config))
+    owe(due, choice.sure, gains, losses)
+    owe(due, choice.good if lucky else choice.bad, gains, losses)
+    if place != DECLINED:
+        note(
+            log,
+            Happening.BOON_TAKEN if encounter.is_boon else Happening.HAZARD_FACED,
+            encounter.row,
+            NOBODY,
+            0.0,
+        )
+    note(
+        log,
+        Happening.CHOSE,
+        encounter.row + (HAZARDS if encounter.is_boon else 0),
+        place,
+        1.0 if lucky else 0.0,
+    )

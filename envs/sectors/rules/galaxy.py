@@ -1,0 +1,99 @@
+"""The galaxy: laying it out, what lurks in each sector, and charting."""
+
+import math
+
+from ...core import NOBODY, Stream, below, between, happens, hot_rule, rule
+from ..config import GalaxyConfig, Rules
+from ..kinds import DANGERS, FULL, TRAITS, WORLDS
+from ..state import Galaxy, Sector
+from .luck import weighted
+
+SPACING = 10  # Parsecs between the squares of the grid, each of which holds one sector.
+SCATTER = 2
+ROLLS = 100
+_ASPECT = 1.2
+
+
+@rule
+def columns(count: int) -> int:
+    return math.ceil(math.sqrt(count * _ASPECT))
+
+
+@rule
+def lay_galaxy(galaxy: Galaxy, chance: Stream, config: Rules) -> None:
+    """Home is a station on the western edge."""
+    galaxy.count = config.galaxy.sectors
+    for index in range(galaxy.count):
+        place_sector(galaxy, index, chance)
+        furnish(galaxy.sectors[index], chance, config)
+    across = columns(galaxy.count)
+    galaxy.here = across * below(chance, galaxy.count // across)
+    galaxy.sectors[galaxy.here].station = True
+
+
+@rule
+def place_sector(galaxy: Galaxy, index: int, chance: Stream) -> None:
+    row, column = divmod(index, columns(galaxy.count))
+    galaxy.sectors[index].x = column * SPACING + between(chance, -SCATTER, SCATTER)
+    galaxy.sectors[index].y = row * SPACING + between(chance, -SCATTER, SCATTER)
+
+
+@rule
+def furnish(sector: Sector, chance: Stream, config: Rules) -> None:
+    """Draw all that a sector is, but for its position."""
+    sector.world, sector.danger = below(chance, WORLDS), below(chance, DANGERS)
+    sector.station = happens(chance, config.galaxy.stations)
+    desires = below(chance, TRAITS)
+    sector.desires, sector.scorns = desires, (desires + between(chance, 1, TRAITS - 1)) % TRAITS
+    lay_hazard(sector, chance, config)
+    lay_boon(sector, chance, config)
+
+
+@rule
+def lay_hazard(sector: Sector, chance: Stream, config: Rules) -> None:
+    sector.hazard, sector.hazard_roll = weighted(chance, config.hazards.table.weights), below(chance, ROLLS)
+
+
+@rule
+def lay_boon(sector: Sector, chance: Stream, config: Rules) -> None:
+    sector.boon, sector.boon_roll = weighted(chance, config.boons.table.weights), below(chance, ROLLS)
+
+
+@hot_rule
+def hazard_odds(danger: int, sanity: float, config: Rules) -> float:
+    return min(config.hazards.odds[danger] + config.hazards.madness * (1 - sanity / FULL), 1.0)
+
+
+@hot_rule
+def boon_odds(sector: Sector, sanity: float, config: Rules) -> float:
+    """A revisit gives no second boon."""
+    odds = config.boons.odds - config.boons.madness * (1 - sanity / FULL)
+    odds += 0.0 if sector.station else config.boons.wilds
+    return 0.0 if sector.visited else min(max(odds, 0.0), 1.0)
+
+
+@rule
+def hazard_in(sector: Sector, sanity: float, config: Rules) -> int:
+    """The Hazard that a crew of this sanity meets there, or NOBODY."""
+    met = int(sector.hazard_roll) < ROLLS * hazard_odds(int(sector.danger), sanity, config)
+    return int(sector.hazard) if met else NOBODY
+
+
+@rule
+def boon_in(sector: Sector, sanity: float, config: Rules) -> int:
+    return int(sector.boon) if int(sector.boon_roll) < ROLLS * boon_odds(sector, sanity, config) else NOBODY
+
+
+@hot_rule
+def squared_distance(first: Sector, second: Sector) -> int:
+    across, down = int(first.x) - int(second.x), int(first.y) - int(second.y)
+    return across * across + down * down
+
+
+@rule
+def chart_around(galaxy: Galaxy, config: GalaxyConfig) -> None:
+    here = galaxy.sectors[galaxy.here]
+    here.visited = True
+    for index in range(galaxy.count):
+        if squared_distance(here, galaxy.sectors[index]) <= config.chart_radius**2:
+            galaxy.sectors[index].charted = True

@@ -1,0 +1,95 @@
+"""Sectors as a game of its own: in each sector the hazard, the boon, the station and the chart, in turn."""
+
+from ...core import NOBODY, Array, Log, Mask, end_seat, hot_rule, prefetch, rule, tick
+from ...core.chance import Chance
+from ...core.records import dtype_of
+from ..actions import Action
+from ..config import Rules, SectorsConfig
+from ..kinds import CAPTAIN, Ending, Phase
+from ..observation import Observation
+from ..observe import see_run
+from ..state import Fight, Market, Run, State, Summary
+from .damage import NO_ARMOUR
+from .galaxy import lay_galaxy
+from .legal import legal_actions
+from .run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, settle
+from .score import run_potential, run_score, succeeded, summarise_run
+
+_MARKET_BYTES, _FIGHT_BYTES = dtype_of(Market).itemsize, dtype_of(Fight).itemsize
+
+
+@hot_rule
+def reset(state: State, config: SectorsConfig, log: Log) -> None:
+    lay_galaxy(state.run.galaxy, state.chance.map, config)
+    begin(state.run, state.chance, config)
+    next_scene(state.run, state.chance, config, log)
+
+
+@hot_rule
+def step(state: State, actions: Array[int], config: SectorsConfig, log: Log) -> None:
+    run, episode = state.run, state.episode
+    act(run, actions[CAPTAIN], NO_ARMOUR, state.chance.dice, config, log)
+    settle(run, NO_ARMOUR, state.chance.dice, config, log)
+    while episode.clock < run.day:
+        tick(episode, log)
+    if run.ending == Ending.PLAYING and run.phase >= Phase.ARRIVING:
+        next_scene(run, state.chance, config, log)
+    if run.ending != Ending.PLAYING:
+        end_seat(episode, CAPTAIN, run.ending, succeeded(run, config.run))
+
+
+@rule
+def next_scene(run: Run, chance: Chance, config: Rules, log: Log) -> None:
+    if run.phase == Phase.ARRIVING:
+        arrive(run, chance, config, log)
+    if run.encounter.hazard != NOBODY:
+        meet_hazard(run, chance.dice, config, log)
+    elif run.encounter.boon != NOBODY:
+        meet_boon(run, log)
+    elif run.galaxy.sectors[run.galaxy.here].station and not run.port.opened:
+        dock(run, chance.weather, config, log)
+    else:
+        open_chart(run, config, log)
+
+
+@hot_rule
+def warm(state: State) -> None:
+    galaxy = state.run.galaxy
+    prefetch(galaxy.sectors[galaxy.here], 0, 1)
+    prefetch(galaxy.markets[galaxy.here], 0, _MARKET_BYTES)
+    if state.run.phase == Phase.COMBAT:
+        prefetch(state.run.fight, 0, _FIGHT_BYTES)
+
+
+@rule
+def decides(state: State, seat: int) -> bool:
+    return True
+
+
+@hot_rule
+def legal(state: State, seat: int, config: SectorsConfig, mask: Mask) -> None:
+    """A captain who has departed may still turn back and retire."""
+    run = state.run
+    legal_actions(run, config, mask)
+    if run.phase == Phase.CHART:
+        mask[Action.RETIRE] = run.galaxy.sectors[run.galaxy.here].station
+
+
+@hot_rule
+def observe(state: State, seat: int, config: SectorsConfig, seen: Observation) -> None:
+    see_run(seen, state.run, NO_ARMOUR, config)
+
+
+@hot_rule
+def score(state: State, seat: int, config: SectorsConfig) -> float:
+    return run_score(state.run, config.run)
+
+
+@hot_rule
+def potential(state: State, seat: int, config: SectorsConfig) -> float:
+    return run_potential(state.run, config)
+
+
+@rule
+def summarise(state: State, seat: int, config: SectorsConfig, summary: Summary) -> None:
+    summarise_run(state.run, summary)

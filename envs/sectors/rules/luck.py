@@ -1,0 +1,33 @@
+"""Ways of drawing that many rules share."""
+
+import math
+
+from ...core import Array, Stream, rule, uniform
+
+
+@rule
+def round_by_chance(dice: Stream, amount: float) -> int:
+    """2.3 is 3 three times in ten, and otherwise 2. A whole number draws nothing."""
+    whole = math.floor(amount)
+    return whole + 1 if amount > whole and uniform(dice) < amount - whole else whole
+
+
+@rule
+def weighted(dice: Stream, weights: Array[float]) -> int:
+    """An index, as likely as its weight. At least one weight is above 0."""
+    return weighted_from(dice, weights, 0)
+
+
+@rule
+def weighted_from(dice: Stream, weights: Array[float], first: int) -> int:
+    """The same, among the indices from `first` up."""
+    total, last = 0.0, first
+    for index in range(first, len(weights)):
+        total += weights[index]
+        last = index if weights[index] > 0 else last
+    left = uniform(dice) * total
+    for index in range(first, last):
+        left -= weights[index]
+        if left < 0:
+            return index
+    return last

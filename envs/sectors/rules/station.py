@@ -1,0 +1,128 @@
+"""A visit to a station: the market with its shipyard, the archeotech dealer and the hiring hall."""
+
+from ...core import NOBODY, Log, Stream, between, clear, copy_into, happens, hot_rule, rule
+from ..actions import Action
+from ..config import ArcheotechConfig, Rules, StationConfig
+from ..kinds import MAX_HULL, MAX_LEVEL, OFFERS, ROLES, UPGRADES, Happening, Phase, note
+from ..state import Crew, Hold, Member, Port, Run, Ship
+from .archeotech import buy_relic, note_relic, relic_cost, relic_proceeds, sell_relic, unearth
+from .crew import fill_a_berth, shake
+from .market import buy, sell, spread
+from .ship import level, on_sale, refit, upgrade_price
+
+
+@hot_rule
+def docked(phase: int) -> bool:
+    return Phase.MARKET <= phase <= Phase.CREW
+
+
+@rule
+def open_port(port: Port, ship: Ship, weather: Stream, config: Rules, log: Log) -> None:
+    """Lay out the relics and recruits of one visit."""
+    clear(port)
+    port.opened, port.actions_left = True, config.station.actions
+    lay_offers(port, weather, config.archeotech)
+    lay_candidates(port, weather, config.station)
+    for place in range(OFFERS):
+        if port.offers[place].strength > 0:
+            note_relic(log, Happening.RELIC_OFFERED, port.offers[place], 0)
+    for role in range(ROLES):
+        if port.candidates[role].skill > 0:
+            note(log, Happening.RECRUIT_OFFERED, role, int(port.candidates[role].name), 0.0)
+    for part in range(UPGRADES):
+        if on_sale(ship, part, config.upgrades):
+            note(log, Happening.UPGRADE_OFFERED, part, NOBODY, 0.0)
+
+
+@rule
+def lay_offers(port: Port, weather: Stream, config: ArcheotechConfig) -> None:
+    for place in range(OFFERS):
+        clear(port.offers[place])
+        if happens(weather, config.on_offer):
+            unearth(port.offers[place], weather, config)
+
+
+@rule
+def lay_candidates(port: Port, weather: Stream, config: StationConfig) -> None:
+    for role in range(ROLES):
+        clear(port.candidates[role])
+    for _ in range(config.candidates):
+        fill_a_berth(port.candidates, between(weather, 1, MAX_LEVEL), weather)
+
+
+@hot_rule
+def repair_quote(ship: Ship, config: StationConfig) -> tuple[int, int]:
+    """The hull that one repair mends, and its cost."""
+    mended = min(config.repair_lot, MAX_HULL - ship.defences.hull)
+    return mended, mended * config.repair_price
+
+
+@hot_rule
+def hire_price(candidate: Member, config: StationConfig) -> int:
+    return config.hire_price * int(candidate.skill)
+
+
+@rule
+def deal(run: Run, action: int, config: Rules, log: Log) -> None:
+    """Any action at a counter but departing and retiring."""
+    run.port.actions_left -= 1
+    if action == Action.NEXT_COUNTER:
+        run.port.toured |= run.phase == Phase.CREW
+        run.phase = Phase.MARKET if run.phase == Phase.CREW else run.phase + 1
+    elif action < Action.REPAIR:
+        market, margin = run.galaxy.markets[run.galaxy.here], spread(run.ship, config)
+        if action < Action.SELL:
+            buy(market, run.hold, action - Action.BUY, margin, config, log)
+        else:
+            sell(market, run.hold, action - Action.SELL, margin, config, log)
+    elif action < Action.BUY_RELIC:
+        _deal_at_yard(run.ship, run.hold, action, config, log)
+    elif action < Action.HIRE:
+        _deal_in_relics(run, action, config, log)
+    else:
+        _deal_with_crew(run.port, run.crew, run.hold, action, config.station, log)
+
+
+@rule
+def _deal_at_yard(ship: Ship, hold: Hold, action: int, config: Rules, log: Log) -> None:
+    if action == Action.REPAIR:
+        mended, cost = repair_quote(ship, config.station)
+        ship.defences.hull += mended
+        note(log, Happening.REPAIRED, NOBODY, mended, float(cost))
+    else:
+        part = action - Action.UPGRADE
+        cost = upgrade_price(ship, part, config.upgrades)
+        ship.levels[part] += 1
+        refit(ship, hold, config.ship)
+        note(log, Happening.UPGRADED, part, level(ship, part), float(cost))
+    hold.credits -= cost
+
+
+@rule
+def _deal_in_relics(run: Run, action: int, config: Rules, log: Log) -> None:
+    sector, margin = run.galaxy.sectors[run.galaxy.here], spread(run.ship, config)
+    if action < Action.SELL_RELIC:
+        offer = run.port.offers[action - Action.BUY_RELIC]
+        buy_relic(run.vault, run.hold, offer, relic_cost(offer, sector, margin, config), log)
+    else:
+        relic = run.vault.relics[action - Action.SELL_RELIC]
+        sell_relic(run.hold, relic, relic_proceeds(relic, sector, margin, config), log)
+
+
+@rule
+def _deal_with_crew(port: Port, crew: Crew, hold: Hold, action: int, config: StationConfig, log: Log) -> None:
+    if action == Action.SHORE_LEAVE:
+        cost, port.rested = config.leave_price, True
+        shake(crew, config.leave_morale, config.leave_sanity)
+        note(log, Happening.SHORE_LEAVE, NOBODY, NOBODY, float(cost))
+    elif action < Action.TRAIN:
+        role = action - Action.HIRE
+        cost = hire_price(port.candidates[role], config)
+        copy_into(crew.berths[role], port.candidates[role])
+        clear(port.candidates[role])
+        note(log, Happening.HIRED, role, int(crew.berths[role].name), float(cost))
+    else:
+        role, cost = action - Action.TRAIN, config.training_price
+        crew.berths[role].skill += 1
+        note(log, Happening.TRAINED, role, int(crew.berths[role].name), float(cost))
+    hold.credits -= cost

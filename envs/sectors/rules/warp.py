@@ -1,0 +1,57 @@
+"""Jumps: fuel, the reactor's power, the warp field, and what gets in when the field is weak."""
+
+import math
+
+from ...core import NOBODY, Log, Stream, below, happens, hot_rule, rule
+from ..config import Rules
+from ..kinds import FULL, Good, Happening, WarpEffect, note
+from ..state import Chart, Hold, Route, Run, Ship
+from ..tables import WarpConfig
+from .crew import shake
+from .luck import weighted
+from .pending_effects import owe
+from .ship import change_charge, drive_range
+
+
+@hot_rule
+def fuel_for(distance: float, reach: float) -> int:
+    """Also the days that the jump takes. `reach` is the drive's range."""
+    return max(math.ceil(distance / reach), 1)
+
+
+@hot_rule
+def field_strength(charge: float, distance: float, days: int, config: WarpConfig) -> float:
+    """The share of its power that the field gets, once the drive has drawn."""
+    return min(max((charge - config.drive_draw * distance) / (config.field_draw * days), 0.0), 1.0)
+
+
+@rule
+def can_jump(chart: Chart, ship: Ship, hold: Hold, config: Rules) -> bool:
+    reach = drive_range(ship, config.ship, config.buffs)
+    for place in range(chart.count):
+        if fuel_for(chart.routes[place].distance, reach) <= hold.stock[Good.FUEL]:
+            return True
+    return False
+
+
+@rule
+def jump(run: Run, route: Route, dice: Stream, config: Rules, log: Log) -> None:
+    """The chance of an effect is the share of the field's power that is missing."""
+    ship, galaxy, warp = run.ship, run.galaxy, config.warp
+    days = fuel_for(route.distance, drive_range(ship, config.ship, config.buffs))
+    field = field_strength(ship.charge, route.distance, days, warp)
+    run.hold.stock[Good.FUEL] -= days
+    run.due.days += days
+    change_charge(ship, -warp.drive_draw * route.distance - warp.field_draw * days, config.ship)
+    ship.defences.shield = min(ship.defences.shield + config.ship.shield_recharge, FULL)
+    shake(run.crew, 0.0, -warp.dread)
+    run.tally.jumps += 1
+    run.tally.weak_jumps += int(field < 1)
+    galaxy.here = int(route.sector)
+    note(log, Happening.JUMPED, galaxy.here, days, field)
+    if happens(dice, 1 - field):
+        effect = weighted(dice, warp.table.weights)
+        note(log, Happening.WARPED, effect, NOBODY, 0.0)
+        owe(run.due, warp.table.rows[effect].choices[0].sure, 1.0, 1.0)
+        if effect == WarpEffect.OFF_COURSE:
+            galaxy.here = (galaxy.here + 1 + below(dice, galaxy.count - 1)) % galaxy.count

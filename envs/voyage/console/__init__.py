@@ -1,0 +1,1 @@
+"""Voyage in the terminal, for `freebooter play`."""

@@ -1,0 +1,1 @@
+"""How Voyage is shown: its view, text, picture and sentences."""

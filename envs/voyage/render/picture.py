@@ -1,0 +1,142 @@
+"""The `rgb_array` frame: the sea, the chart and the ship above, and the scene, clues and standing below."""
+
+from ...backstory.state import BEST
+from ...core import View
+from ...core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, SEA, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
+from ...core.canvas.sheet import GAP, Key, Rect, board_panel, panel, paragraphs, sheet
+from ...sailing.render.picture import SEA_KEY, draw_ship_board, draw_wind
+from ...sailing.render.sea_picture import SeaPicture
+from ...sectors.render.chart_picture import (
+    ROUTES_KEY,
+    STOPS_KEY,
+    UNSEEN,
+    draw_chart,
+    draw_closed,
+    draw_clue,
+    draw_stop,
+    stop_of,
+)
+from ...sectors.render.names import spaced
+from ...sectors.render.picture import (
+    CREW_HEIGHT,
+    SHIP_HEIGHT,
+    draw_crew,
+    draw_scene,
+    draw_ship,
+    heading,
+    relic_words,
+)
+from .text import SIGNS, clue_words, encounter_words, foe_lines, is_refused, port_words, refusal_lines
+
+SIZE = 1344, 812
+_UPPER, _SEA_WIDTH = 476, 568
+_SHIP_SIGNS, _SHIP_COLOURS = "CR", (SEAT_COLOURS[0], SEAT_COLOURS[2])
+_PLACE_COLOURS = {
+    "jump_point": TEXT,
+    "station": GOOD,
+    "boon": SEAT_COLOURS[3],
+    "wreck": GOLD,
+    "treasure": GOLD,
+    "hazard": DANGER,
+}
+_SEA_KEY: Key = (("C: captain, R: raider", SEA_KEY[0][1]), *SEA_KEY[1:])
+_CHART_KEY: Key = (
+    *STOPS_KEY[:2],
+    ("dock", lambda canvas, at: draw_stop(canvas, at, "station", UNSEEN)),
+    ("city", lambda canvas, at: draw_stop(canvas, at, "city", UNSEEN)),
+    ("closed", draw_closed),
+    ("clue", draw_clue),
+)
+
+
+def _draw_sea(canvas: Canvas, view: View, room: Rect) -> None:
+    waters, captain = view["sea"], view["ships"][0]
+    sea = SeaPicture(
+        canvas, board_panel(canvas, room, _SEA_KEY), waters["board"], waters["wind"]["direction"]
+    )
+    for place, position in waters["places"].items():
+        sea.zone(position, 1, _PLACE_COLOURS[place])
+    goals = waters["places"] | ({"foe": view["ships"][1]["position"]} if waters["raider"] else {})
+    if view["phase"] == "sea" and captain["course"] in goals:
+        sea.leg(captain["position"], goals[captain["course"]], blend(SEA, GOLD, 0.8))
+    for place, position in waters["places"].items():
+        sea.mark(position, SIGNS[place], _PLACE_COLOURS[place], spaced(place))
+    for ship, label, colour in zip(view["ships"], _SHIP_SIGNS, _SHIP_COLOURS, strict=False):
+        sea.ship(ship, label, colour)
+
+
+def _draw_chart(canvas: Canvas, view: View, room: Rect) -> None:
+    clued, stops = {clue["sector"] for clue in view["clues"]}, []
+    for sector in view["sectors"]:
+        stop, port = stop_of(view, sector), sector["port"]
+        shape = "city" if port["kind"] == "city" else stop.shape
+        closed = port["kind"] != "none" and not port["friendly"]
+        stops.append(stop._replace(shape=shape, closed=closed, clued=sector["number"] in clued))
+    draw_chart(canvas, view, room, stops, _CHART_KEY, ROUTES_KEY)
+
+
+def _draw_helm(canvas: Canvas, view: View, room: Rect) -> None:
+    seat, sea = min(view["on_turn"], len(view["ships"]) - 1), view["sea"]
+    title = (
+        f"{'The raider' if seat else 'At the helm'}, bound for the {spaced(view['ships'][seat]['course'])}"
+    )
+    inner = panel(canvas, room, title, f"round {sea['round']} of {sea['rounds_per_day']} today")
+    draw_ship_board(canvas, view["ships"][seat], inner.corner, 250, _SHIP_COLOURS[seat])
+    draw_wind(canvas, sea["wind"], (inner.right - 266, inner.y + 16))
+    foe = ". ".join(foe_lines(view))
+    paragraphs(canvas, inner.split_down(144)[1], [f"{foe}." if foe else ""], DANGER)
+
+
+def _draw_scene(canvas: Canvas, view: View, room: Rect) -> None:
+    if outcome := encounter_words(view):
+        paragraphs(canvas, panel(canvas, room, "The encounter is over"), [outcome])
+    elif view["ending"] == "playing" and view["phase"] == "sea":
+        _draw_helm(canvas, view, room)
+    elif view["ending"] == "playing" and is_refused(view):
+        paragraphs(canvas, panel(canvas, room, port_words(view)), refusal_lines(view))
+    else:
+        draw_scene(canvas, view, room)
+
+
+def _draw_logbook(canvas: Canvas, view: View, room: Rect) -> None:
+    held = [clue_words(clue) for clue in view["clues"]] + [f"Aboard: {item}" for item in view["items"]]
+    held += [f"Aboard: {relic['name']}, {relic_words(relic)}" for relic in view["vault"] if relic]
+    inner = panel(canvas, room, "Clues and finds")
+    paragraphs(canvas, inner, held or ["None yet. Ask around in a friendly city."], TEXT if held else MUTED)
+
+
+def _draw_standing(canvas: Canvas, view: View, room: Rect) -> None:
+    standing, opens = view["world"]["standing"], view["friendly_at"]
+    inner = panel(canvas, room, "Standing", f"ports open from {opens:g}")
+    pitch, half = min(inner.height / len(standing), 26), (inner.width - 124) / 2
+    middle = inner.right - half
+    for line, (name, value) in enumerate(standing.items()):
+        y, reach = inner.y + (line + 0.5) * pitch, half * max(min(value / BEST, 1), -1)
+        canvas.text((inner.x, y), name, 12, MUTED)
+        canvas.text((inner.x + 114, y), f"{value:+.1f}", 12, TEXT, "rm")
+        canvas.box((middle - half, y - 4), 2 * half, 9, LINE, 3)
+        canvas.box((middle + min(reach, 0), y - 4), abs(reach), 9, GOOD if value >= opens else DANGER, 2)
+        canvas.box((middle + half * opens / BEST - 0.5, y - 7), 1, 15, TEXT)
+
+
+def _draw(view: View) -> Canvas:
+    canvas, board, side = sheet(view, *heading(view), SIZE)
+    upper, lower = board.split_down(_UPPER)
+    (sea, chart), (scene, logbook) = upper.split_across(_SEA_WIDTH), lower.split_across(_SEA_WIDTH)
+    _draw_sea(canvas, view, sea)
+    _draw_chart(canvas, view, chart)
+    _draw_scene(canvas, view, scene)
+    _draw_logbook(canvas, view, logbook)
+    place, side = side.split_down(_UPPER - SHIP_HEIGHT - CREW_HEIGHT - 2 * GAP)
+    inner = panel(canvas, place, port_words(view))
+    captain = f"A captain of {view['world']['faction']}, in {view['world']['name']}"
+    paragraphs(canvas, inner, [captain], MUTED)
+    ship, side = side.split_down(SHIP_HEIGHT)
+    crew, standing = side.split_down(CREW_HEIGHT)
+    draw_ship(canvas, view, ship)
+    draw_crew(canvas, view["crew"], crew)
+    _draw_standing(canvas, view, standing)
+    return canvas
+
+
+picture = Drawn(_draw, _SHIP_SIGNS, _SHIP_COLOURS)

@@ -1,0 +1,1 @@
+"""Voyage's rules: all that changes the state. `game.py` has `reset` and `step`."""

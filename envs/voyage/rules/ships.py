@@ -1,0 +1,22 @@
+"""Each seat's ship and hold. The captain's are in the run, and the raider brings its own."""
+
+from ...core import hot_rule
+from ...sectors.kinds import CAPTAIN
+from ...sectors.state import Hold
+from ..state import Hull, Ship, State
+
+
+@hot_rule
+def arms_of(state: State, seat: int) -> Ship:
+    return state.run.ship if seat == CAPTAIN else state.raider.arms
+
+
+@hot_rule
+def hold_of(state: State, seat: int) -> Hold:
+    return state.run.hold if seat == CAPTAIN else state.raider.hold
+
+
+@hot_rule
+def ship_of(state: State, seat: int) -> Hull:
+    """The part of the ship that sails and takes blows."""
+    return arms_of(state, seat).defences

@@ -1,0 +1,1 @@
+"""The world that a voyage is sailed in, made from one of Backstory's histories."""

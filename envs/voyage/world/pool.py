@@ -1,0 +1,27 @@
+"""Which world an episode is played in."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.chance import FAMILY
+from ..config import VoyageConfig, cut_of
+from ..state import Realm
+from .realm import Atlas, pooled_atlas, saved_atlas
+
+
+def atlas_of(config: VoyageConfig, seed: int) -> Atlas:
+    """The saved world, or the one in the pool of the seed's family."""
+    if config.world:
+        return saved_atlas(config.world, cut_of(config))
+    history, (family, place) = config.history, divmod(int(seed), FAMILY)
+    return pooled_atlas(
+        family, place % history.pool, history.pool, history.rules, history.least_finds, cut_of(config)
+    )
+
+
+def realm_of(config: VoyageConfig, seed: int) -> Realm:
+    shared: Any = atlas_of(config, seed).realm
+    realms: Any = np.frombuffer(bytearray(shared.tobytes()), shared.dtype)  # copy() goes field by field.
+    realms["seed"] = seed
+    return realms[0]

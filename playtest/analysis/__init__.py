@@ -1,0 +1,1 @@
+"""What a playtest measures, and the flaws that it concludes."""

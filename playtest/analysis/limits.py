@@ -1,0 +1,72 @@
+"""A designer's limits on a playtest, for their CI."""
+
+import math
+import os
+import sys
+from dataclasses import dataclass
+
+from ...configs import PLANS
+from ...envs.core import Game, UserError, load_game
+from ...envs.core.config.settings_files import flattened, read_toml
+from ...envs.core.errors import echo, unknown
+from ...envs.core.storage.files import user_path
+from ..reporting.report import FLAWS, Playtest
+
+_ENDS = ("min", "max")
+
+
+@dataclass(frozen=True)
+class Limits:
+    forbid: tuple[str, ...]  # Kinds of flaw.
+    allow: tuple[str, ...]  # Subjects whose flaws are meant.
+    bounds: tuple[tuple[str, str, float], ...]  # A metric, min or max, and the value.
+
+    def broken_by(self, report: Playtest) -> list[str]:
+        """A bound is broken when the metric's whole interval is past it, which chance seldom does."""
+        broken = [
+            f"{finding.kind}: {finding.text}"
+            for finding in report.findings
+            if finding.kind in self.forbid and finding.subject.lower() not in self.allow
+        ]
+        metrics = {name.lower(): value for name, value in report.metrics().items()}
+        for name, end, limit in self.bounds:
+            if name not in metrics:
+                raise unknown("metric in the limits:", name, metrics)
+            if metrics[name].below(limit) if end == "min" else metrics[name].above(limit):
+                broken.append(f"{name} is {metrics[name].text('.4g')}, and its {end} is {limit:g}.")
+        return broken
+
+
+def load_limits(game: str | Game, source: str | os.PathLike[str] = "default") -> Limits:
+    """From a TOML file. `default` is the game's own."""
+    path = PLANS / f"{load_game(game).name}-limits.toml" if source == "default" else user_path(source)
+    words: dict[str, list[str]] = {"forbid": [], "allow": []}
+    bounds, seen = [], set()
+    for key, value in flattened(read_toml(path)):
+        name, _, end = key.removeprefix("metrics.").rpartition(".")
+        if key in seen:
+            raise UserError(f"{path} gives {key} twice, in different spellings.")
+        seen.add(key)
+        if key in words:
+            if not isinstance(value, list) or not all(isinstance(word, str) for word in value):
+                raise UserError(f"{key} in {path} must be a list of names, not {echo(value)}.")
+            words[key] = [word.strip().lower() for word in value]
+        elif not key.startswith("metrics.") or end not in _ENDS:
+            raise UserError(
+                f"Unknown key {echo(key)} in {path}. It takes forbid, allow, and metrics.NAME.min or .max."
+            )
+        elif not _is_number(value):
+            raise UserError(f"{key} in {path} must be a number, not {echo(value)}.")
+        else:
+            bounds.append((name, end, float(value)))
+    for kind in set(words["forbid"]) - set(FLAWS):
+        raise unknown("flaw", kind, FLAWS)
+    if not words["forbid"] and not bounds:
+        raise UserError(f"{path} sets no limit, so it could never fail.")
+    return Limits(tuple(words["forbid"]), tuple(words["allow"]), tuple(bounds))
+
+
+def _is_number(value: object) -> bool:
+    if type(value) is int:
+        return abs(value) <= sys.float_info.max
+    return type(value) is float and not math.isnan(value)

@@ -1,0 +1,121 @@
+"""Looks for gain loops: one or two actions that raise the score again and again while the clock stands still.
+
+Selling a cargo or sailing on also gains in no time, but uses something up. So a cycle is a loop only if it
+gains `ENDLESS` times running, or if it is a round trip that gains twice running. In a round trip the first
+action makes the second possible, and the second changes only observed fields that the first changed, and
+is then impossible again.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...envs.core import Game, GameConfig
+from ...envs.core.adapters.learner import Learner
+from ...envs.core.engine.batch import Batch
+from ...envs.core.engine.driver import LOOK, SKIP, STEP
+from ...envs.core.seated import Seated
+
+ENDLESS = 30
+_GAIN = 1e-9
+_SLIPS = 0.1  # The share of random actions, which lead to positions that the agent avoids.
+_POSITIONS_AN_EPISODE = 60
+
+
+@dataclass(frozen=True)
+class Loop:
+    cycle: tuple[int, ...]
+    gain: float  # In score, the first time round.
+    repeats: int
+    seed: int
+    path: tuple[int, ...]  # The seat's actions from the episode's start to the loop.
+
+
+def find_loops(game: Game, config: GameConfig, seat: int, agent: Seated, seeds: np.ndarray) -> list[Loop]:
+    """The richest instance of each cycle, over positions from the agent's play against the house."""
+    found: dict[frozenset[int], Loop] = {}
+    table = _Tables(game, config, seat)
+    for seed in seeds.tolist():
+        positions = list(_positions(game, config, seat, agent, seed))
+        for state, path in positions[:: len(positions) // _POSITIONS_AN_EPISODE + 1]:
+            for cycle, gain, repeats in _loops_at(table, state):
+                known = found.get(frozenset(cycle))
+                if known is None or gain > known.gain:
+                    found[frozenset(cycle)] = Loop(cycle, gain, repeats, seed, path)
+    return sorted(found.values(), key=lambda loop: -loop.gain)
+
+
+def _positions(
+    game: Game, config: GameConfig, seat: int, agent: Seated, seed: int
+) -> Iterator[tuple[Any, tuple[int, ...]]]:
+    learner, rng, path = Learner(game, config, 1, seat, None), np.random.default_rng(seed), []
+    observations, masks = learner.reset(0, seed)
+    while not learner.slots["ending"][0]:
+        yield learner.batch.states.copy(), tuple(path)
+        slips = rng.random() < _SLIPS
+        path.append(
+            int(
+                rng.choice(masks[0].nonzero()[0])
+                if slips
+                else agent.ask(observations, masks, learner.context())[0]
+            )
+        )
+        learner.batch.tasks[0], learner.batch.actions[0] = STEP, path[-1]
+        observations, masks = learner.advance()
+
+
+class _Tables:
+    """Copies of one position, each with its own actions. A copy drops out when its clock moves."""
+
+    def __init__(self, game: Game, config: GameConfig, seat: int) -> None:
+        self._batch = Batch(game, config, len(game.actions), [seat])
+        self.slots = self._batch.slots[:, 0]
+
+    def lay(self, state: Any, count: int) -> None:
+        self._batch.states[:count], self._clock = state, state["episode"]["clock"][0]
+        self.live = np.arange(len(self.slots)) < count
+        self._advance(LOOK)
+
+    def play(self, actions: np.ndarray) -> None:
+        self.live[: len(actions)] &= self.slots["mask"][np.arange(len(actions)), actions] == 1
+        self.slots["action"][: len(actions)] = actions
+        self._advance(STEP)
+        self.live &= (self.slots["ending"] == 0) & (self._batch.states["episode"]["clock"] == self._clock)
+
+    def _advance(self, task: int) -> None:
+        self._batch.tasks[:] = np.where(self.live, task, SKIP)
+        self.seen = self._batch.advance()[0].reshape(len(self.live), -1)
+
+
+def _loops_at(tables: _Tables, state: Any) -> Iterator[tuple[tuple[int, ...], float, int]]:
+    tables.lay(state, 1)
+    mask, start = tables.slots["mask"][0].copy(), float(tables.slots["score"][0])
+    firsts, seen = mask.nonzero()[0], tables.seen[0]
+    tables.lay(state, len(firsts))
+    tables.play(firsts)
+    seconds = {int(firsts[row]): tables.slots["mask"][row].nonzero()[0] for row in tables.live.nonzero()[0]}
+    for first, second in seconds.items():
+        tables.lay(state, len(second))
+        rows, before = np.arange(len(second)), np.full(len(second), start)
+        gains, repeats = np.zeros(len(second)), np.zeros(len(second), int)
+        round_trip = mask[second] == 0
+        for turn in range(ENDLESS):
+            tables.play(np.full(len(second), first))
+            halfway = tables.seen[rows]
+            tables.play(second)
+            scores = tables.slots["score"][rows]
+            tables.live[rows] &= scores > before + _GAIN
+            if not tables.live.any():
+                break
+            if turn == 0:
+                gains = scores - start
+                round_trip &= tables.slots["mask"][rows, second] == 0
+                round_trip &= ((tables.seen[rows] == halfway) | (halfway != seen)).all(axis=1)
+            repeats, before = repeats + tables.live[rows], scores
+        found = np.flatnonzero((repeats == ENDLESS) | (round_trip & (repeats >= 2)))
+        # An action that is a loop by itself makes one with any other, which is no news.
+        alone = [row for row in found if second[row] == first]
+        for row in alone or found:
+            yield (first, int(second[row])), float(gains[row]), int(repeats[row])

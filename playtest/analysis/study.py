@@ -1,0 +1,102 @@
+"""What the parts of a playtest share: the rules, the agents, and playing them through the seats."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+
+from ...agents.loader import bots
+from ...agents.seating import AgentLike, around, seated_outside
+from ...envs.core import Game, GameConfig
+from ...envs.core.chance import seed_range
+from ..running.matches import Results
+from ..running.workers import Match, Workers
+from ..stats.metrics import Sample, over_seats, samples, stalemates
+from .content import Usage
+
+LEAST_SEEDS = 10
+_RANKS = ("random", "novice", "house", "expert")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    agent: AgentLike
+    slow: bool
+    is_style: bool  # A personality: a way to play, and not a degree of skill.
+
+    @property
+    def is_judge(self) -> bool:
+        """It plays with a purpose, and quickly enough for many trials."""
+        return not self.slow and self.name.lower() != "random"
+
+
+@dataclass(frozen=True)
+class Played:
+    """One agent's episodes against the house, in each seat on the same seeds."""
+
+    game: Game
+    entrant: Entrant
+    by_seat: dict[int, Results]
+
+    @cached_property
+    def samples(self) -> dict[str, Sample]:
+        return over_seats(
+            [
+                samples(self.game, own, seat) | {"stalemate_rate": stalemates(own)}
+                for seat, own in self.by_seat.items()
+            ]
+        )
+
+    @property
+    def first(self) -> tuple[int, Results]:
+        return next(iter(self.by_seat.items()))
+
+    @property
+    def scores(self) -> np.ndarray:
+        return self.samples["score"].values
+
+    @cached_property
+    def usage(self) -> Usage:
+        return reduce(add, (results.usage for results in self.by_seat.values()))
+
+    def pooled(self, field: str) -> np.ndarray:
+        return np.concatenate([getattr(results, field) for results in self.by_seat.values()])
+
+
+@dataclass(frozen=True)
+class Study:
+    game: Game
+    config: GameConfig
+    seat: int  # The one to study, where seats have roles.
+    seed: int
+    workers: Workers
+
+    @property
+    def seats(self) -> Sequence[int]:
+        return [self.seat] if self.game.role else range(self.config.seats)
+
+    def enter(self, name: str, agent: AgentLike, is_style: bool) -> Entrant:
+        slow = seated_outside(self.game, self.config, agent, self.seat).slow
+        is_personality = isinstance(agent, str) and agent.lower() in bots(self.game).keys() - _RANKS
+        return Entrant(name, agent, slow, (is_style or is_personality) and not slow)
+
+    def seeds(self, episodes: int) -> np.ndarray:
+        """Enough for `episodes` when each is played in every seat."""
+        return seed_range(self.seed, max(episodes // len(self.seats), LEAST_SEEDS))
+
+    def lineup(self, agent: AgentLike, seat: int) -> list[AgentLike]:
+        return around(agent, None, seat, self.config.seats)
+
+    def play(self, stage: str, orders: Sequence[tuple[Entrant, np.ndarray, dict[str, Any]]]) -> list[Played]:
+        """Each order is an agent, seeds, and more arguments for its `Match`."""
+        matches = [
+            Match(self.game, self.config, self.lineup(entrant.agent, seat), seeds, seat=seat, **options)
+            for entrant, seeds, options in orders
+            for seat in self.seats
+        ]
+        results = iter(self.workers.play(matches, stage))
+        return [Played(self.game, order[0], {seat: next(results) for seat in self.seats}) for order in orders]

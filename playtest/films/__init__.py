@@ -1,0 +1,146 @@
+"""Shows a replay, from its stored views: as text screens, as a GIF or as a page."""
+
+import os
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise, zip_longest
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from PIL import Image
+from pydantic_core import to_json
+
+from ...envs.core import Game, UserError, View, game_names
+from ...envs.core.canvas import SEAT_COLOURS, SEAT_SIGNS, Drawn
+from ...envs.core.canvas.pages import Reel, write_page
+from ...envs.core.errors import echo
+from ...envs.core.storage.files import MEGABYTE, replacing
+from ..running.replays import Replay, Step
+
+T = TypeVar("T")
+
+MAX_FRAMES = 300  # A longer episode skips steps evenly.
+MAX_VIEW_BYTES, MAX_VIEW_KEYS, MAX_LOG = MEGABYTE, 1000, 1000
+_LAST_FRAME_MS = 2000
+_CAPTION_WIDTH = 79
+
+
+def game_of(replay: Replay, own: str | None = None) -> Game:
+    """The game that draws a replay. A file never names code to import, so a user's `own` must be given."""
+    if own is None and replay.game not in game_names():
+        raise UserError(
+            f"This is a replay of {replay.game}. Say where that game is, with --game MODULE:ATTR."
+        )
+    return replay.its_game(own)
+
+
+def _views(replay: Replay, start: int = 0) -> Iterator[View]:
+    """A replay's views, once none is too large: a step that is stored in a few bytes draws a whole view."""
+    sizes: dict[str, int] = {}
+    for step in replay.steps:
+        sizes |= {key: len(to_json(value, fallback=str)) for key, value in step.changes.items()}
+        log = step.changes.get("log")
+        is_long = isinstance(log, list) and len(log) > MAX_LOG
+        if is_long or len(sizes) > MAX_VIEW_KEYS or sum(sizes.values()) > MAX_VIEW_BYTES:
+            raise UserError(
+                f"The replay is damaged: a view is past the limit of {MAX_VIEW_BYTES // MEGABYTE} MB, "
+                f"{MAX_VIEW_KEYS:,} keys or {MAX_LOG:,} lines of log."
+            )
+    return replay.views(start)
+
+
+def _drawn(draw: Callable[[View], T], views: Iterable[View]) -> Iterator[T]:
+    for view in views:
+        try:
+            yield draw(view)
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, MemoryError) as error:
+            raise UserError(f"The replay is damaged: a step cannot be drawn ({echo(error)}).") from error
+
+
+def _following(replay: Replay) -> list[Step]:
+    """A step is shown with the decisions that are made in it, which the replay keeps in the next one."""
+    return [*replay.steps[1:], Step(actions=[], changes={})]
+
+
+def _plays(replay: Replay, step: Step) -> Iterator[str]:
+    for agent, action, odds in zip_longest(replay.agents, step.actions, step.probabilities):
+        if action:
+            yield f"{agent} plays {action}" + (f" ({odds.get(action, 0):.0%})" if odds else "")
+
+
+def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
+    """Each step as text, over a line with what is played from it."""
+    texts, following = _drawn(game.text, _views(replay, start)), _following(replay)
+    for number, text in enumerate(texts, start):
+        plays = ", ".join(_plays(replay, following[number])) or "the end"
+        caption = textwrap.fill(f"Step {number} of {len(following) - 1}: {plays}", _CAPTION_WIDTH)
+        yield f"{text.rstrip()}\n{caption}\n"
+
+
+def save_gif(
+    game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0
+) -> None:
+    views = list(_views(replay, start))
+    kept = np.unique(np.linspace(0, len(views) - 1, MAX_FRAMES).round().astype(int))
+    frames = [
+        Image.fromarray(pixels).quantize(128, Image.Quantize.FASTOCTREE)
+        for pixels in _drawn(game.picture, (views[index] for index in kept))
+    ]
+    durations = [1000 / fps] * (len(frames) - 1) + [_LAST_FRAME_MS]
+    with replacing(path) as draft:
+        frames[0].save(draft, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+
+
+def _news(before: list[str], after: list[str]) -> list[str]:
+    """A view's log has the last few lines. These are the ones that the log before did not have."""
+    kept = (count for count in range(len(before), 0, -1) if before[-count:] == after[:count])
+    return after[next(kept, 0) :]
+
+
+def _with_values(meaning: str, config: dict[str, Any]) -> str:
+    """An action's meaning names settings in backticks. Each gets the value that it had in this episode."""
+
+    def valued(name: re.Match[str]) -> str:
+        value: Any = config
+        for key in name[1].split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return f"{name[1]} ({value})" if isinstance(value, int | float) else name[1]
+
+    return re.sub("`(.*?)`", valued, meaning)
+
+
+def save_page(
+    game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0, note: str = ""
+) -> None:
+    """One HTML file with every step. It opens at `start`, under a `note` if there is one."""
+    reel, drawn = Reel(), game.picture if isinstance(game.picture, Drawn) else None
+    draw = drawn.draw if drawn else game.picture
+    marks = (drawn.signs, drawn.colours) if drawn else (SEAT_SIGNS, SEAT_COLOURS)
+    badges = list(zip(*marks, strict=False))
+    if len(replay.agents) > len(badges):
+        raise UserError(f"The replay is damaged: {game.name} has no room for {len(replay.agents)} agents.")
+    _views(replay, start)  # Refuses a step that there is not, and a view that is too large.
+    pictures = list(_drawn(lambda view: reel.add(draw(view)), replay.views()))
+    logs = list(_drawn(lambda view: list(map(str, view["log"])), replay.views()))
+    steps = [
+        {
+            "picture": picture,
+            "told": _news(*log),
+            "actions": step.actions,
+            "probabilities": step.probabilities,
+        }
+        for picture, log, step in zip(pictures, pairwise([*logs, []]), _following(replay), strict=True)
+    ]
+    data = {
+        "parts": reel.parts,
+        "steps": steps,
+        "agents": replay.agents,
+        "meanings": {name: _with_values(meaning, replay.config) for name, meaning in game.actions.items()},
+        "badges": badges,
+        "start": start,
+    }
+    template = Path(__file__).with_name("replay.html")
+    fields = {"replay": replay, "badges": badges, "fps": fps, "start": start, "note": note}
+    write_page(path, template, data, **fields)

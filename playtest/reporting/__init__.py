@@ -1,0 +1,1 @@
+"""A playtest's report, as data, as a page and as charts."""

@@ -1,0 +1,1 @@
+"""Playing many episodes, in one process or many, and recording them."""

@@ -1,0 +1,62 @@
+"""The numbers that an episode gives, which playtests limit and comparisons compare."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...envs.core import Game
+from ..running.matches import Results
+from .intervals import CONFIDENCE, Estimate, difference_of, mean_of, rate_difference, share_of
+
+_SHORTEST_STALL = 5  # Ticks of the clock.
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One value a seed."""
+
+    values: np.ndarray
+    is_rate: bool = False
+
+    def estimate(self, confidence: float = CONFIDENCE) -> Estimate:
+        return (share_of if self.is_rate else mean_of)(self.values, confidence)
+
+    def minus(self, other: "Sample", confidence: float = CONFIDENCE) -> Estimate:
+        """Paired by seed."""
+        if self.is_rate:
+            return rate_difference(self.values - other.values, confidence)
+        return difference_of(self.values, other.values, confidence)
+
+
+def samples(game: Game, results: Results, seat: int) -> dict[str, Sample]:
+    summaries = results.summaries[:, seat]
+    found = {
+        "score": Sample(results.scores[:, seat]),
+        "success_rate": Sample(results.successes[:, seat], True),
+        "clock": Sample(results.clocks),
+        "steps": Sample(results.steps),
+    }
+    for number, name in enumerate(game.endings.names()[1:], 1):
+        found[f"ending.{name}"] = Sample(results.endings[:, seat] == number, True)
+    found |= {name: Sample(summaries[name], summaries[name].dtype == bool) for name in summaries.dtype.names}
+    return {name: Sample(sample.values.astype(float), sample.is_rate) for name, sample in found.items()}
+
+
+def stalemates(results: Results) -> Sample:
+    """No score changed for half of the game's clock or more. It needs results that were counted."""
+    return Sample((results.stalls >= np.maximum(results.clocks / 2, _SHORTEST_STALL)).astype(float), True)
+
+
+def over_seats(by_seat: Sequence[dict[str, Sample]]) -> dict[str, Sample]:
+    """Episodes on one seed share a map, so they count as one sample."""
+    return {
+        name: Sample(np.mean([own[name].values for own in by_seat], axis=0), first.is_rate)
+        for name, first in by_seat[0].items()
+    }
+
+
+def win_shares(scores: np.ndarray) -> np.ndarray:
+    """Each row's win goes to its highest score, and is split on a tie."""
+    best = scores == scores.max(axis=1, keepdims=True)
+    return best / best.sum(axis=1, keepdims=True)

@@ -1,0 +1,179 @@
+"""Runs a whole playtest."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from ...agents.loader import bots
+from ...agents.seating import AgentLike, labelled, seated_outside
+from ...configs import EVALUATION_SEED, PLANS
+from ...envs.core import ConfigLike, Game, Settings, UserError, load_game, setting
+from ...envs.core.chance import seed_range
+from ...envs.core.config.settings_files import build_settings, read_toml
+from ...envs.core.errors import whole_number
+from ..analysis import findings
+from ..analysis.content import Item, items_of
+from ..analysis.evidence import record_evidence
+from ..analysis.loops import Loop, find_loops
+from ..analysis.luck import measure_luck
+from ..analysis.study import Entrant, Played, Study
+from ..analysis.trials import Trial, try_actions
+from ..reporting.report import FLAWS, Finding, ItemReport, Mirror, Playtest, Rung, Use
+from ..running.matches import Results
+from ..running.playing import PAID
+from ..running.workers import Match, Progress, Workers
+from ..stats.intervals import mean_of, share_of, shared
+from ..stats.metrics import win_shares
+
+MIN_EPISODES, MAX_EPISODES = 20, 1_000_000
+_LOOP_EPISODES = 8
+
+
+class Plan(Settings):
+    """How much a game's playtest plays by default. `configs/playtest/GAME.toml` sets it."""
+
+    episodes: int = setting(1000, MIN_EPISODES, MAX_EPISODES, "Episodes for each agent on the ladder.")
+    trial_share: float = setting(1.0, 0.01, 1, "The share of those that each ban or forcing plays.")
+    search: str = Field(default="", description="The search agent that joins the ladder, if any.")
+    search_share: float = setting(0.1, 0.001, 1, "The share of the episodes that a planning agent plays.")
+
+
+def playtest(
+    game: str | Game,
+    agents: Sequence[AgentLike] | Mapping[str, AgentLike] | None = None,
+    *,
+    extra: Sequence[AgentLike] = (),
+    styles: Sequence[AgentLike] = (),
+    episodes: int | None = None,
+    seed: int = EVALUATION_SEED,
+    config: ConfigLike = None,
+    seat: int = 0,
+    jobs: int = 1,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Playtest:
+    """Look for flaws in a game's rules, with `agents` (by default its bots) and the `extra` ones.
+
+    `styles` join too, and are compared with the game's personalities.
+    Agents play against the house, in every seat. Where seats have roles, they play only `seat`.
+    """
+    game = load_game(game)
+    rules, path = game.configure(config, seat=seat), PLANS / f"{game.name}.toml"
+    whole_number("The seat", seat, 0, rules.seats - 1)
+    plan = build_settings(Plan(), read_toml(path) if path.is_file() else {})
+    count = whole_number(
+        "episodes", plan.episodes if episodes is None else episodes, MIN_EPISODES, MAX_EPISODES
+    )
+    agents = [*bots(game), *filter(None, [plan.search])] if agents is None else agents
+    with Workers(jobs, cluster, progress) as workers:
+        study = Study(game, rules, seat, seed, workers)
+        own_styles = dict(labelled(list(styles)))
+        named = _each_once([*labelled(agents), *labelled(list(extra)), *labelled(list(styles))])
+        entrants = [study.enter(name, agent, name in own_styles) for name, agent in named.items()]
+        if not any(entrant.is_judge for entrant in entrants):
+            raise UserError(
+                "A playtest needs an agent other than random and the planning ones, such as expert."
+            )
+        ladder = _ladder(study, entrants, count, int(count * plan.search_share))
+        judges = [played for played in ladder if played.entrant.is_judge]
+        trial_count = int(count * plan.trial_share)
+        variance = measure_luck(study, [played.entrant for played in judges], trial_count)
+        mirrors = _mirrors(study, judges, count)
+        trials = try_actions(study, judges, trial_count)
+    claims = [
+        *findings.about_loops(study, _loops(study, judges[0].entrant), judges[0]),
+        *findings.about_styles(ladder),
+        *findings.about_seats(mirrors),
+        *findings.about_skill(ladder),
+        *findings.about_luck(variance, judges),
+        *findings.about_actions(study, ladder, trials),
+        *findings.about_stalemates(judges),
+        *findings.about_content(study, ladder),
+    ]
+    claims.sort(key=lambda claim: FLAWS.index(claim.kind) if claim.kind in FLAWS else len(FLAWS))
+    told, replays = [], {}
+    for number, claim in enumerate(claims, 1):
+        name = f"{number:02}-{claim.kind}.json"
+        replays[name], step = record_evidence(study, claim.evidence)
+        told.append(
+            Finding(claim.kind, claim.kind in FLAWS, claim.subject, claim.text, claim.agents, name, step)
+        )
+    return Playtest(
+        game=game.name,
+        seed=seed,
+        seats=list(study.seats),
+        findings=told,
+        ladder=[_rung(played, below) for played, below in zip(ladder, [*ladder[1:], None], strict=True)],
+        variance=variance,
+        mirrors=[mirror for mirror, _, _ in mirrors],
+        items=[_item_report(index, item, ladder, trials) for index, item in enumerate(items_of(game))],
+        config=rules.model_dump(mode="json"),
+        illegal_actions=workers.illegal_actions,
+        cut_off=workers.cut_off,
+        replays=replays,
+        tested=game,
+    )
+
+
+def _each_once(agents: Sequence[tuple[str, AgentLike]]) -> dict[str, AgentLike]:
+    named = dict(agents)
+    for name, agent in agents:
+        if named[name] != agent:
+            raise UserError(f"Two agents are called {name}. Give them labels, as in {{'bold': agent}}.")
+    return named
+
+
+def _ladder(study: Study, entrants: Sequence[Entrant], episodes: int, slow_episodes: int) -> list[Played]:
+    orders = [
+        (one, study.seeds(slow_episodes if one.slow else episodes), {"counting": True}) for one in entrants
+    ]
+    return sorted(study.play("Skill ladder", orders), key=lambda played: -played.scores.mean())
+
+
+def _rung(played: Played, below: Played | None) -> Rung:
+    count = min(len(played.scores), len(below.scores)) if below else 0
+    return Rung(
+        name=played.entrant.name,
+        episodes=len(played.pooled("seeds")),
+        metrics={name: sample.estimate() for name, sample in played.samples.items()},
+        over_next=mean_of(played.scores[:count] - below.scores[:count]) if below else None,
+        clock_deciles=np.quantile(played.pooled("clocks"), np.linspace(0, 1, 11)).tolist(),
+    )
+
+
+def _mirrors(study: Study, judges: Sequence[Played], episodes: int) -> list[tuple[Mirror, Played, Results]]:
+    """The best agent in every seat, and the house in every seat."""
+    seats = len(study.seats)
+    if seats == 1:
+        return []
+    chosen = [played for played in judges if played is judges[0] or played.entrant.name.lower() == "house"]
+    seeds, found = seed_range(study.seed, episodes), []
+    matches = [
+        Match(study.game, study.config, [own.entrant.agent] * seats, seeds, counting=True) for own in chosen
+    ]
+    for played, results in zip(chosen, study.workers.play(matches, "Seats"), strict=True):
+        shares = [share_of(column, shared(seats * len(chosen))) for column in win_shares(results.scores).T]
+        found.append(
+            (Mirror(played.entrant.name, episodes, shares, mean_of(results.lead_changes)), played, results)
+        )
+    return found
+
+
+def _loops(study: Study, explorer: Entrant) -> list[Loop]:
+    game, config, seat = study.game, study.config, study.seats[0]
+    agent = seated_outside(game, config, explorer.agent, seat)
+    return find_loops(game, config, seat, agent, seed_range(study.seed, _LOOP_EPISODES))
+
+
+def _item_report(
+    index: int, item: Item, ladder: Sequence[Played], trials: dict[Item, list[Trial]]
+) -> ItemReport:
+    use: dict[str, Any] = {
+        played.entrant.name: Use(
+            *played.usage.times[index, :PAID].tolist(), *played.usage.episodes[index, :PAID].tolist()
+        )
+        for played in ladder
+    }
+    return ItemReport(item.group, item.name, use, trials.get(item, []))

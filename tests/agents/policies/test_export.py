@@ -1,0 +1,93 @@
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+
+from freebooter.agents import Policy, load_agent
+from freebooter.agents.network import by_scene
+from freebooter.agents.policies.export import to_onnx
+from freebooter.train import load_recipe, make_vec_env
+from freebooter.train.ppo.algorithm import new_model
+from support.tables import GAMES, any_legal
+
+SEATS = [(game, 0) for game in GAMES] + [("voyage", 1)]
+
+
+def met_in_play(envs, steps=150):
+    """Observations and masks of the expert's play, with some slips."""
+    expert, rng, met = load_agent(envs.game, "expert", config=envs.config), np.random.default_rng(0), []
+    obs = envs.reset()
+    for _ in range(steps):
+        masks = envs.action_masks()
+        met.append((obs, masks))
+        slips = rng.random(len(obs)) < 0.05
+        obs = envs.step(np.where(slips, any_legal(rng, masks), expert.act(obs, masks)))[0]
+    return map(np.concatenate, zip(*met, strict=True))
+
+
+def run_onnx(model, obs, masks):
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model, options)
+    return session.run(["action", "logits"], {"obs": obs, "action_mask": masks.astype(np.float32)})
+
+
+def clear_choices(policy, obs, masks):
+    second, first = np.sort(np.where(masks, policy.logits(obs), -np.inf))[:, -2:].T
+    clear = first - second > 1e-4
+    assert clear.mean() > 0.95
+    return clear
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh"])
+@pytest.mark.parametrize(("game", "seat"), SEATS)
+def test_torch_our_forward_pass_and_onnxruntime_choose_alike(game, seat, activation):
+    envs = make_vec_env(game, 16, seed=0, seat=seat)
+    obs, masks = met_in_play(envs)
+    torch.manual_seed(0)
+    learner = new_model(envs, load_recipe(game, {"network.activation": activation})).policy
+    learner.standardise(torch.from_numpy(obs))
+    for actor in learner.actors:
+        actor.linear[-1].weight.data *= 100
+    policy = Policy(envs.game, [actor.frozen() for actor in learner.actors], activation, {}, {})
+    clear, ours = clear_choices(policy, obs, masks), policy.act(obs, masks)
+    with torch.no_grad():
+        by_torch = learner(torch.from_numpy(obs), True, masks)[0].numpy()
+    by_onnx, logits = run_onnx(to_onnx(policy).SerializeToString(), obs, masks)
+    np.testing.assert_array_equal(by_torch[clear], ours[clear])
+    np.testing.assert_array_equal(by_onnx[clear], ours[clear])
+    assert masks[np.arange(len(obs)), by_onnx].all()
+    assert logits[~masks].max() < logits[masks].min()
+
+    # A scene's network can play all that is legal in it.
+    counted = 0
+    for place, rows in by_scene(policy.networks, obs):
+        assert not np.delete(masks[rows], policy.networks[place].actions, axis=1).any()
+        counted += len(rows)
+    assert counted == len(obs)
+
+
+@pytest.mark.parametrize(("game", "seat"), SEATS)
+def test_the_command_exports_a_champion_that_plays_as_ours_does(cli, game, seat):
+    assert cli("export", game, "--onnx")[0] == 0
+    obs, masks = met_in_play(make_vec_env(game, 8, seed=1, seat=seat))
+    champion = load_agent(game, "champion", seat=seat, config={})
+    clear = clear_choices(champion, obs, masks)
+    np.testing.assert_array_equal(
+        run_onnx(f"{game}.onnx", obs, masks)[0][clear], champion.act(obs, masks)[clear]
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        (["champion"], "give its game"),
+        (["nothing.safetensors"], "nothing"),
+        (["sailing", "--out", "a.txt"], ".onnx"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_no_file(cli, tmp_path, words, says):
+    status, _, err = cli("export", *words)
+    assert status != 0
+    assert says in err
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,69 @@
+"""An edit of Sailing's ship rules holds in Voyage too."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from freebooter.envs.voyage import GAME
+
+ROOT = Path(__file__).parents[4]
+
+PLAY = """
+import json
+from ships import at_sea, on_a_voyage
+from voyages import in_a_fight
+
+def hull_after_three_rounds(helm):
+    return int(helm.set(hull=5).do("end_turn", "end_turn", "end_turn").ship.hull)
+
+fight = in_a_fight(8, ship__mending=1, combat__raider__hull=9)
+state = fight.env.table
+state.raider.arms.defences.hull = 7
+print(json.dumps({
+    "sailing": hull_after_three_rounds(at_sea(ship__mending=1)),
+    "voyage": hull_after_three_rounds(on_a_voyage(ship__mending=1)),
+    "left out": hull_after_three_rounds(on_a_voyage()),
+    "in a fight": hull_after_three_rounds(fight),
+    "raider": int(state.raider.arms.defences.hull),
+    "raider's damage and losses": [int(state.exploits.raider_damage), int(state.exploits.raider_losses)],
+}))
+"""
+
+
+def add_line(path, after, line):
+    """Put a line under the one that has `after` in it."""
+    text, count = re.subn(rf".*{after}.*\n", lambda found: f"{found[0]}    {line}\n", path.read_text("utf-8"))
+    assert count == 1
+    path.write_text(text, "utf-8")
+
+
+def test_the_tutorials_two_edits_mend_the_hull_in_sailing_and_in_voyage(tmp_path):
+    for folder in ("envs", "configs"):
+        shutil.copytree(ROOT / folder, tmp_path / "freebooter" / folder)
+    tutorial, sailing = (ROOT / "docs/extending.md").read_text("utf-8"), tmp_path / "freebooter/envs/sailing"
+    setting, rule = (re.search(f"`({start}.*?)`", tutorial)[1] for start in ("mending: int", r"ship\.hull ="))
+    add_line(sailing / "config.py", "max_inertia: int", setting)
+    add_line(sailing / "ship.py", r"ship\.inertia = min\(", rule)
+
+    paths = os.pathsep.join(map(str, (tmp_path, ROOT / "tests")))
+    environment = os.environ | {"PYTHONPATH": paths, "NUMBA_DISABLE_JIT": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    played = subprocess.run([sys.executable, "-c", PLAY], env=environment, capture_output=True, text=True)
+    assert played.returncode == 0, played.stderr
+    assert json.loads(played.stdout) == {
+        "sailing": 8,
+        "voyage": 8,
+        "left out": 5,
+        "in a fight": 8,
+        "raider": 9,  # Its own hull is the most that it mends to.
+        "raider's damage and losses": [0, 0],
+    }
+
+
+def test_both_ships_sail_by_the_settings_of_the_voyage():
+    config = GAME.configure({"ship.hull": 12, "sailing.max_inertia": 6, "combat.warship.hull": 11})
+    ships = (config.captains_ship, *config.raiders_ships)
+    assert [(ship.hull, ship.max_inertia) for ship in ships] == [(12, 6), (9, 6), (11, 6)]

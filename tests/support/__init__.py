@@ -1,0 +1,1 @@
+"""What the tests share: small games, agents, positions and checks."""

@@ -1,0 +1,75 @@
+"""The vector envs of a run, one for each config and seat, which take turns to give a rollout."""
+
+from typing import Any
+
+import numpy as np
+
+from ..agents import Policy, load_agent
+from ..agents.loader import bots
+from ..agents.seating import seated_outside
+from ..envs.core import Game, GameConfig, UserError, mix
+from ..envs.core.seated import Seated, label
+from .league import LeagueVecEnv
+from .recipe import Recipe
+from .runs import RunCard
+from .vec_env import GameVecEnv, make_vec_env
+
+
+class EnvSchedule:
+    def __init__(self, game: Game, card: RunCard, recipe: Recipe, opponents: Any) -> None:
+        self._game, self._card, self._recipe, self._opponents = game, card, recipe, opponents
+        self.configs = [game.configure(rules) for rules in (card.config, *recipe.presets)]
+        if recipe.league.enabled and all(config.seats == 1 for config in self.configs):
+            raise UserError("A league needs opponents, and these rules have one seat. Raise `seats`.")
+        self._by_config = [self._open(config, config is self.configs[0]) for config in self.configs]
+        self.all = [envs for by_seat in self._by_config for envs in by_seat]
+        self._teachers = {id(envs): self._teacher(envs) for envs in self.all}
+        self.seed(card.seed)
+
+    def _open(self, config: GameConfig, is_own: bool) -> list[GameVecEnv]:
+        game, card, recipe = self._game, self._card, self._recipe
+        if not recipe.league.enabled or config.seats == 1:
+            fits = is_own or config.seats == self.configs[0].seats
+            seating = {"seat": card.seat, "opponents": self._opponents} if fits else {}
+            return [make_vec_env(game, recipe.envs, config=config, lean_infos=True, **seating)]
+        # The run's own config has its seat's role, which the other seats must not inherit.
+        rules = game.configure(card.league_config) if is_own and card.league_config else config
+        named = self._opponents if isinstance(self._opponents, list | tuple) else [self._opponents]
+        pool = {name: name for name in recipe.league.bots or bots(game)}
+        pool |= {label(agent): agent for agent in named or [None]}
+        by_seat = [LeagueVecEnv(game, rules, recipe.envs, seat) for seat in range(config.seats)]
+        for envs in by_seat:
+            for name, agent in pool.items():
+                envs.admit(name, agent)
+        return list(by_seat)
+
+    def _teacher(self, envs: GameVecEnv) -> Seated | None:
+        name = self._recipe.imitation.teacher
+        return Seated(seated_outside(self._game, envs.config, name, envs.seat), warns=True) if name else None
+
+    def seed(self, seed: int) -> None:
+        for place, envs in enumerate(self.all):
+            envs.seed(mix(seed, place) if place else seed)
+
+    def turn(self, rollout: int) -> tuple[GameVecEnv, Seated | None]:
+        """The envs for this rollout, and its teacher. Rules take turns, and so do the seats under each."""
+        lap, place = divmod(rollout, len(self._by_config))
+        envs = self._by_config[place][lap % len(self._by_config[place])]
+        return envs, self._teachers[id(envs)]
+
+    def admit(self, name: str, past_self: Policy) -> None:
+        for envs in self.all:
+            if isinstance(envs, LeagueVecEnv):
+                envs.admit(name, past_self)
+
+    def survey(self, steps: int) -> np.ndarray:
+        """About `steps` observations of the house's play, under each config and seat."""
+        seen, tables = [], 32
+        for own in self.all:
+            envs = make_vec_env(self._game, tables, config=own.config, seat=own.seat, seed=self._card.seed)
+            house = load_agent(self._game, "house", config=envs.config)
+            obs: Any = envs.reset()
+            for _ in range(max(steps // tables // len(self.all), 1)):
+                seen.append(obs)
+                obs = envs.step(house.act(obs, envs.action_masks(), envs.context()))[0]
+        return np.concatenate(seen)

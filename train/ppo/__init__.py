@@ -1,0 +1,1 @@
+"""MaskablePPO with a faster rollout and update, and behaviour cloning."""
