@@ -1,4 +1,4 @@
-"""Writes docs/results.md by running the commands that it shows.
+"""Writes docs/reference/results.md by running the commands that it shows.
 
 python benchmarks/results.py [GAME ...]
 
@@ -21,7 +21,7 @@ from freebooter.agents.policies.skill import DIFFICULTIES
 from freebooter.envs import game_names, load_game
 from freebooter.playtest.stats.intervals import Estimate
 
-PAGE = Path(__file__).parent.parent / "docs/results.md"
+PAGE = Path(__file__).parent.parent / "docs/reference/results.md"
 EPISODES = 2000
 PLANNED = {"sailing": 200, "sectors": 200, "backstory": 200, "voyage": 50}  # Planners are slow.
 LADDER = ("champion:0", *DIFFICULTIES, "champion")
@@ -30,8 +30,9 @@ HEAD = f"""# Results
 
 `python benchmarks/results.py` writes this page from the commands that it shows. Their seeds start at
 {UNSEEN}, a family that training and tuning never met. Brackets are 95% intervals, and "less `expert`" is
-paired by seed. Each game's page says what its score and success are, and [Opponents](opponents.md) what
-`champion`, `easy`, `normal` and `hard` are. `champion:0` is the lowest skill.
+paired by seed. Each game's page says what its score and success are.
+[Set an opponent's difficulty](../how-to/set-difficulty.md) explains `champion`, `easy`, `normal` and `hard`.
+`champion:0` is the lowest skill.
 """
 
 

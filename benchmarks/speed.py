@@ -1,4 +1,4 @@
-"""The first tables of docs/speed.md: steps per second beside other projects' envs, in one run.
+"""The first tables of docs/reference/speed.md: steps per second beside other projects' envs, in one run.
 
     python benchmarks/speed.py [GAME ...] [--envs 64 1024] [--repeats 5]
 

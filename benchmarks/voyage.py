@@ -1,4 +1,4 @@
-"""The figures of docs/voyage.md, as Markdown tables with 95% intervals.
+"""The figures of docs/games/voyage.md, as Markdown tables with 95% intervals.
 
 python benchmarks/voyage.py [--episodes N] [--seed N]
 """

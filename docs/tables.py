@@ -1,7 +1,7 @@
 """Fills the generated tables of each docs/GAME.md from the code. A test fails if one is out of date.
 
 A table stands between `<!-- actions -->` and `<!-- end -->`. The others are `observation`, `config`, and in
-docs/training.md, `recipe`.
+docs/how-to/train.md, `recipe`.
 """
 
 import re
@@ -73,10 +73,14 @@ def pages() -> dict[Path, str]:
     """What each page should say."""
     from freebooter.train import Recipe
 
-    wanted = {"training": {"recipe": settings(Recipe())}}
+    wanted = {"how-to/train": {"recipe": settings(Recipe())}}
     for game in map(load_game, game_names()):
         config = settings(game.configure())
-        wanted[game.name] = {"actions": actions(game), "observation": observation(game), "config": config}
+        wanted[f"games/{game.name}"] = {
+            "actions": actions(game),
+            "observation": observation(game),
+            "config": config,
+        }
     filled = {}
     for name, tables in wanted.items():
         path = DOCS / f"{name}.md"

@@ -1,4 +1,6 @@
-"""Pearls: a whole game in one file, as docs/extending.md describes. `freebooter play examples.pearls:GAME`
+"""Pearls: a whole game in one file, as docs/how-to/add-a-game.md describes.
+
+`freebooter play examples.pearls:GAME`
 
 Each day the divers go down until they surface with their catch, or meet the shark and drop it.
 """

@@ -13,7 +13,7 @@ from freebooter.envs import game_names
 from support.manual import commands, short_film, shortened
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -54,7 +54,7 @@ def test_commands_and_code_run(page, cli, monkeypatch):
 
 
 def test_the_toy_game_uses_only_what_its_page_teaches():
-    source, page = ((ROOT / path).read_text() for path in ("examples/pearls.py", "docs/extending.md"))
+    source, page = ((ROOT / path).read_text() for path in ("examples/pearls.py", "docs/how-to/add-a-game.md"))
     imported = ", ".join(re.findall(r"from freebooter\S* import (.*)", source)).split(", ")
     used = {*imported, *re.findall(r"\b(?:core|canvas|chance|episode)\.(\w+)", source)}
     assert len(used) > 30
@@ -62,7 +62,7 @@ def test_the_toy_game_uses_only_what_its_page_teaches():
 
 
 def test_the_toy_game_passes_the_conformance_suite():
-    page = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/how-to/add-a-game.md").read_text(encoding="utf-8")
     words = re.findall(r"^pytest .*", page, re.MULTILINE)[0].split()
     run = subprocess.run([sys.executable, "-m", *words, "-v"], cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout

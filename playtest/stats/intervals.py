@@ -1,4 +1,4 @@
-"""Estimates with 95% intervals. docs/intervals.md gives the methods, and what they assume."""
+"""Estimates with 95% intervals. docs/explanation/intervals.md gives the methods, and what they assume."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Past a limit of docs/trust.md, the refusal names it and comes at once, within little memory."""
+"""Past a limit of docs/reference/limits.md, the refusal names it and comes at once, within little memory."""
 
 import subprocess
 import sys

@@ -44,7 +44,10 @@ def add_line(path, after, line):
 def test_the_tutorials_two_edits_mend_the_hull_in_sailing_and_in_voyage(tmp_path):
     for folder in ("envs", "configs"):
         shutil.copytree(ROOT / folder, tmp_path / "freebooter" / folder)
-    tutorial, sailing = (ROOT / "docs/extending.md").read_text("utf-8"), tmp_path / "freebooter/envs/sailing"
+    tutorial, sailing = (
+        (ROOT / "docs/how-to/add-a-game.md").read_text("utf-8"),
+        tmp_path / "freebooter/envs/sailing",
+    )
     setting, rule = (re.search(f"`({start}.*?)`", tutorial)[1] for start in ("mending: int", r"ship\.hull ="))
     add_line(sailing / "config.py", "max_inertia: int", setting)
     add_line(sailing / "ship.py", r"ship\.inertia = min\(", rule)
