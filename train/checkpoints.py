@@ -1,4 +1,4 @@
-"""SB3's own zip, plus the tables in play and the run's progress, written whole or not at all."""
+"""Checkpoints: SB3's own zip, plus the episodes in play and the run's progress."""
 
 import json
 import zlib
@@ -16,7 +16,7 @@ from .ppo.algorithm import FastMaskablePPO
 from .runs import Progress
 
 FORMAT_VERSION = 1
-_NOTES, _TABLES = "freebooter.json", "tables-{}.bin"
+_METADATA, _TABLES = "freebooter.json", "tables-{}.bin"
 # What zipfile, torch and our own reading raise for bytes that are not as they were written.
 _DAMAGE = (
     BadZipFile,
@@ -31,7 +31,7 @@ _DAMAGE = (
 
 
 def _rules_digest(schedule: EnvSchedule) -> str:
-    """Saved tables are raw records, which only the same layout and rules can go on with."""
+    """A hash of the rules and seating. Saved states are raw records, which only the same ones can read."""
     game = schedule.all[0].game
     seating = tuple((envs.config.model_dump_json(), envs.num_envs, envs.seat) for envs in schedule.all)
     return fingerprint(game.state, game.reset, game.step, seating).digest
@@ -40,38 +40,40 @@ def _rules_digest(schedule: EnvSchedule) -> str:
 def save_checkpoint(
     path: Path, model: FastMaskablePPO, schedule: EnvSchedule, seed: int, progress: Progress
 ) -> None:
-    notes = {
+    """Write all that a run needs to resume. The file is written whole or not at all."""
+    metadata = {
         "format_version": FORMAT_VERSION,
         "seed": seed,
         "progress": progress.model_dump(),
         "rules": _rules_digest(schedule),
-        "halls": [envs.notes() for envs in schedule.all],
+        "halls": [envs.episode_metadata() for envs in schedule.all],  # The name that format 1 gives the envs.
     }
     with replacing(path) as draft:
         model.save(draft)
         with ZipFile(draft, "a", ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(_NOTES, json.dumps(notes))
+            archive.writestr(_METADATA, json.dumps(metadata))
             for place, envs in enumerate(schedule.all):
                 archive.writestr(_TABLES.format(place), envs.learner.batch.states.tobytes())
 
 
 def load_checkpoint(
-    path: Path, model: FastMaskablePPO, schedule: EnvSchedule, seed: int, readmit: Callable[[int], None]
+    path: Path, model: FastMaskablePPO, schedule: EnvSchedule, seed: int, add_past_self: Callable[[int], None]
 ) -> Progress:
-    """Put a new model and its schedule back where they were. If the rules were edited, new episodes start.
+    """Put a new model and its envs back where a checkpoint left them, and return the run's progress.
 
-    `readmit` brings back a league's past self, given the steps at which it was frozen.
+    If the rules were edited since, new episodes start. `add_past_self` is called for each policy in the
+    league, with the steps at which it was frozen.
     """
     try:
-        notes, tables = _read(path, seed, len(schedule.all))
-        progress = Progress.model_validate(notes["progress"])
+        metadata, tables = _read(path, seed, len(schedule.all))
+        progress = Progress.model_validate(metadata["progress"])
         # This reads only tensors, and none of the zip's pickled objects.
         model.set_parameters(str(path), device="cpu")
         for steps in progress.frozen:
-            readmit(steps)
-        if same_rules := notes["rules"] == _rules_digest(schedule):
-            for envs, states, own in zip(schedule.all, tables, notes["halls"], strict=True):
-                envs.resume(states, own)
+            add_past_self(steps)
+        if same_rules := metadata["rules"] == _rules_digest(schedule):
+            for envs, states, own in zip(schedule.all, tables, metadata["halls"], strict=True):
+                envs.restore_episodes(states, own)
     except UserError:
         raise
     except (*_DAMAGE, OSError) as error:
@@ -90,8 +92,8 @@ def _read(path: Path, seed: int, count: int) -> tuple[dict[str, Any], list[bytes
     with ZipFile(path) as archive:
         if archive.testzip():
             raise BadZipFile("a checksum is wrong")
-        notes = {"format_version": 1, "seed": seed} | json.loads(archive.read(_NOTES))
-        check_format(str(path), notes["format_version"], FORMAT_VERSION)
-        if notes["seed"] != seed:
-            raise UserError(f"{path} is from a run with seed {notes['seed']}, and this run's is {seed}.")
-        return notes, [archive.read(_TABLES.format(place)) for place in range(count)]
+        metadata = json.loads(archive.read(_METADATA))
+        check_format(str(path), metadata["format_version"], FORMAT_VERSION)
+        if metadata["seed"] != seed:
+            raise UserError(f"{path} is from a run with seed {metadata['seed']}, and this run's is {seed}.")
+        return metadata, [archive.read(_TABLES.format(place)) for place in range(count)]

@@ -10,6 +10,7 @@ from .runs import Point
 
 
 def draw_curve(curve: list[Point], title: str, path: Path) -> None:
+    """Save a picture of score and success rate over training steps, with their intervals."""
     sheet, (scores, successes) = figure(2, title)
     steps = [point.steps for point in curve]
     band(scores, steps, [(point.score, point.score_low, point.score_high) for point in curve])

@@ -16,17 +16,24 @@ from .vec_env import GameVecEnv, make_vec_env
 
 
 class EnvSchedule:
+    """Every vector env that a run trains on, and the order in which they give rollouts.
+
+    Attributes:
+        configs: The run's own rules, then the recipe's presets.
+        all: The vector envs: one for each config, or in a league one for each config and seat.
+    """
+
     def __init__(self, game: Game, card: RunCard, recipe: Recipe, opponents: Any) -> None:
         self._game, self._card, self._recipe, self._opponents = game, card, recipe, opponents
         self.configs = [game.configure(rules) for rules in (card.config, *recipe.presets)]
         if recipe.league.enabled and all(config.seats == 1 for config in self.configs):
             raise UserError("A league needs opponents, and these rules have one seat. Raise `seats`.")
-        self._by_config = [self._open(config, config is self.configs[0]) for config in self.configs]
+        self._by_config = [self._make_envs(config, config is self.configs[0]) for config in self.configs]
         self.all = [envs for by_seat in self._by_config for envs in by_seat]
         self._teachers = {id(envs): self._teacher(envs) for envs in self.all}
         self.seed(card.seed)
 
-    def _open(self, config: GameConfig, is_own: bool) -> list[GameVecEnv]:
+    def _make_envs(self, config: GameConfig, is_own: bool) -> list[GameVecEnv]:
         game, card, recipe = self._game, self._card, self._recipe
         if not recipe.league.enabled or config.seats == 1:
             fits = is_own or config.seats == self.configs[0].seats
@@ -40,7 +47,7 @@ class EnvSchedule:
         by_seat = [LeagueVecEnv(game, rules, recipe.envs, seat) for seat in range(config.seats)]
         for envs in by_seat:
             for name, agent in pool.items():
-                envs.admit(name, agent)
+                envs.add_opponent(name, agent)
         return list(by_seat)
 
     def _teacher(self, envs: GameVecEnv) -> Seated | None:
@@ -48,21 +55,26 @@ class EnvSchedule:
         return Seated(seated_outside(self._game, envs.config, name, envs.seat), warns=True) if name else None
 
     def seed(self, seed: int) -> None:
+        """Give each vector env a seed of its own, derived from this one, for its next reset."""
         for place, envs in enumerate(self.all):
             envs.seed(mix(seed, place) if place else seed)
 
-    def turn(self, rollout: int) -> tuple[GameVecEnv, Seated | None]:
-        """The envs for this rollout, and its teacher. Rules take turns, and so do the seats under each."""
+    def envs_for(self, rollout: int) -> tuple[GameVecEnv, Seated | None]:
+        """The envs for the rollout with this number, and their teacher if the recipe has one.
+
+        Configs take turns, and so do the seats under each.
+        """
         lap, place = divmod(rollout, len(self._by_config))
         envs = self._by_config[place][lap % len(self._by_config[place])]
         return envs, self._teachers[id(envs)]
 
-    def admit(self, name: str, past_self: Policy) -> None:
+    def add_opponent(self, name: str, past_self: Policy) -> None:
+        """Add a frozen policy to the pool of every league env."""
         for envs in self.all:
             if isinstance(envs, LeagueVecEnv):
-                envs.admit(name, past_self)
+                envs.add_opponent(name, past_self)
 
-    def survey(self, steps: int) -> np.ndarray:
+    def sample_observations(self, steps: int) -> np.ndarray:
         """About `steps` observations of the house's play, under each config and seat."""
         seen, tables = [], 32
         for own in self.all:

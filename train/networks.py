@@ -19,6 +19,8 @@ _LEAST_VARIANCE = 0.04  # A field that hardly ever changes is not blown up.
 
 
 class Perceptron(nn.Module):
+    """A fully connected network that standardises its inputs. `widths` runs from inputs to outputs."""
+
     def __init__(self, widths: Sequence[int], activation: nn.Module, last_gain: float) -> None:
         super().__init__()
         self.activation = activation
@@ -30,17 +32,22 @@ class Perceptron(nn.Module):
             )
 
     def standardise(self, inputs: Tensor) -> None:
+        """Set each input's mean and spread from a sample, which has a row for each observation."""
         self.mean.copy_(inputs.mean(0))
         self.spread.copy_((inputs.var(0, correction=0) + _LEAST_VARIANCE).sqrt())
 
     def layers(self) -> list[tuple[Tensor, Tensor]]:
-        """Standardising is folded into the first, which costs less than doing it to every sample."""
+        """Each layer's weights and biases.
+
+        Standardising is folded into the first, which costs less than doing it to every sample.
+        """
         linear: Any = self.linear
         (weights, biases), *deeper = ((layer.weight, layer.bias) for layer in linear)
         weights = weights / self.spread
         return [(weights, biases - weights @ self.mean), *deeper]
 
     def forward(self, inputs: Tensor) -> Tensor:
+        """A row of outputs for each row of inputs."""
         *hidden, last = self.layers()
         for layer in hidden:
             inputs = self.activation(functional.linear(inputs, *layer))
@@ -48,18 +55,24 @@ class Perceptron(nn.Module):
 
 
 class Actor(Perceptron):
+    """One scene's policy network, from the fields that the scene reads to logits for its actions."""
+
     def __init__(self, network: Network, hidden: Sequence[int], activation: nn.Module) -> None:
         super().__init__([len(network.fields), *hidden, len(network.actions)], activation, 0.01)
         self.network = network
         self.fields, self.actions = np.array(network.fields), np.array(network.actions)
 
     def frozen(self) -> Network:
+        """The current weights as a NumPy `Network`, which is what a policy file holds."""
         layers = [(weights.detach().numpy().T, biases.detach().numpy()) for weights, biases in self.layers()]
         return replace(self.network, layers=layers)
 
 
 class ScenePolicy(MaskableActorCriticPolicy):
-    """Each sample pays only for its own scene. These methods serve SB3's calls. Training uses `Pass`."""
+    """An SB3 policy with an actor for each scene and one critic. A sample runs only its scene's actor.
+
+    These methods serve SB3's own calls, such as `predict`. Training runs the networks through `Backprop`.
+    """
 
     def __init__(self, *arguments: Any, networks: list[Network], **options: Any) -> None:
         self.networks = networks
@@ -84,9 +97,11 @@ class ScenePolicy(MaskableActorCriticPolicy):
             yield self.actors[place], rows[:, None]
 
     def predict_values(self, obs: Any) -> Tensor:
+        """The critic's value of each observation, as a column."""
         return self.critic(obs)
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> Any:
+        """The masked distribution over all the game's actions, for each observation."""
         logits = torch.full((len(obs), self.action_dist.action_dim), _ILLEGAL)  # pyright: ignore
         for actor, rows in self._scenes(obs):
             logits[rows, actor.actions] = actor(obs[rows, actor.fields])
@@ -97,6 +112,7 @@ class ScenePolicy(MaskableActorCriticPolicy):
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
+        """An action for each observation, the observation's value, and the action's log probability."""
         distribution = self.get_distribution(obs, action_masks)
         actions = distribution.get_actions(deterministic)
         return actions, self.predict_values(obs), distribution.log_prob(actions)
@@ -104,5 +120,6 @@ class ScenePolicy(MaskableActorCriticPolicy):
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor | None]:
+        """Each observation's value, its action's log probability, and the policy's entropy there."""
         distribution = self.get_distribution(obs, action_masks)
         return self.predict_values(obs), distribution.log_prob(actions), distribution.entropy()

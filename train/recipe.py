@@ -22,6 +22,8 @@ Widths = tuple[Annotated[int, Field(ge=1, le=4096)], ...]
 
 
 class Network(Settings):
+    """A recipe's `[network]`: the shape of the policy and of the value function."""
+
     layers: Widths = Field(
         default=(64, 64), max_length=8, description="Widths of the policy's hidden layers."
     )
@@ -41,6 +43,8 @@ class Network(Settings):
 
 
 class Ppo(Settings):
+    """A recipe's `[ppo]`: the hyperparameters of PPO."""
+
     rollout_steps: int = setting(64, 2, 65_536, "Steps of each env between updates.")
     batch_size: int = setting(2048, 2, MAX_ROLLOUT, "Samples in a minibatch.")
     epochs: int = setting(3, 1, 100, "Passes over each rollout.")
@@ -55,6 +59,8 @@ class Ppo(Settings):
 
 
 class Imitation(Settings):
+    """A recipe's `[imitation]`: behaviour cloning of a teacher, before PPO."""
+
     teacher: str = Field(default="", description="An agent to clone before PPO goes on. Empty for none.")
     share: float = setting(0.25, 0, 1, "The share of the run that is spent on cloning.")
     batch_size: int = setting(512, 2, MAX_ROLLOUT, "Samples in a minibatch.")
@@ -66,6 +72,8 @@ class Imitation(Settings):
 
 
 class League(Settings):
+    """A recipe's `[league]`: self-play against a pool of opponents."""
+
     enabled: bool = Field(default=False, description="Play a pool of bots and past selves, in every seat.")
     bots: tuple[str, ...] = Field(
         default=(), description="The bots in the pool, beside the run's opponents. Empty means all."
@@ -73,13 +81,20 @@ class League(Settings):
     past_selves: int = setting(8, 1, 100, "Policies that are frozen and join the pool, evenly over the run.")
 
 
-class Checks(Settings):
+class Evaluations(Settings):
+    """A recipe's `[evaluation]`: how often the policy is scored during a run, and on how many episodes."""
+
     count: int = setting(20, 1, 10_000, "Evaluations over the run, after the one at its start.")
     episodes: int = setting(200, 2, 100_000, "Episodes in each, on seeds that the learner never trains on.")
     gain_episodes: int = setting(2000, 2, 1_000_000, "Episodes in which `--exploit` measures its gain.")
 
 
 class Recipe(Settings):
+    """The settings of a training run: its budget, networks, PPO, imitation, league and evaluations.
+
+    Make one with `load_recipe`. `freebooter config GAME --recipe` lists every key with its meaning.
+    """
+
     steps: int = setting(2_000_000, 0, MAX_STEPS, "Stop after this many steps. 0 for no such limit.")
     minutes: float = setting(0.0, 0, 1_000_000, "Stop after this long. 0 for no such limit.")
     envs: int = setting(256, 1, MAX_ENVS, "Tables played at once.")
@@ -92,7 +107,7 @@ class Recipe(Settings):
     ppo: Ppo = Ppo()
     imitation: Imitation = Imitation()
     league: League = League()
-    evaluation: Checks = Checks()
+    evaluation: Evaluations = Evaluations()
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -107,9 +122,16 @@ RecipeLike = str | os.PathLike[str] | Mapping[str, Any] | Recipe | None
 
 
 def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequence[str] = ()) -> Recipe:
-    """The game's own recipe, with `recipe` and each `key=value` laid over it.
+    """Load a game's default recipe, with changes laid over it.
 
-    `recipe` is a TOML file, a dict of overrides, or the name of one of ours, such as `champion`.
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        recipe: A TOML file, a dict of overrides, or the name of one of the game's recipes, such as
+            `champion`. A whole `Recipe` replaces the default.
+        assignments: Last changes, each as `key=value`, such as `ppo.gamma=0.99`.
+
+    Returns:
+        The checked recipe.
     """
     if isinstance(recipe, Recipe):
         return build_settings(recipe, *parse_assignments(assignments))

@@ -32,6 +32,7 @@ class Point(BaseModel):
 
     @classmethod
     def of(cls, at: "Progress", score: Estimate, success: Estimate) -> "Point":
+        """The point for an evaluation that was made at this stage of a run."""
         numbers = (at.steps, at.seconds, *astuple(score), *astuple(success))
         return cls.model_validate(dict(zip(cls.model_fields, numbers, strict=True)))
 
@@ -58,6 +59,8 @@ class Gain(BaseModel):
 
 
 class Progress(BaseModel):
+    """How far a run has come: its steps, time, learning curve and league."""
+
     steps: int = 0
     seconds: float = 0.0
     curve: list[Point] = []
@@ -67,10 +70,13 @@ class Progress(BaseModel):
 
     @property
     def best(self) -> Point | None:
+        """The evaluation with the highest score, or `None` before the first."""
         return max(self.curve, key=lambda point: point.score, default=None)
 
 
 class RunCard(BaseModel, extra="forbid"):
+    """The contents of `run.json`: what a run was asked to do, the library versions, and its progress."""
+
     format_version: int = FORMAT_VERSION
     game: str
     seed: int
@@ -86,7 +92,20 @@ class RunCard(BaseModel, extra="forbid"):
 
 
 class Run:
-    """A run folder. `load_agent` and `freebooter eval` take its `folder`, for the best policy."""
+    """A training run's folder. Wherever an agent is taken, a run stands for its best policy.
+
+    Args:
+        folder: Where the run's files are.
+        card: The contents of its `run.json`.
+
+    Attributes:
+        card: What the run was asked to do. `card.progress` has its steps and learning curve.
+        best_policy: The file of the policy that scored highest in the run's evaluations.
+        last_policy: The file of the latest policy.
+        rules: The rules that it trained under, as a TOML file.
+        checkpoint: The file that resuming reads.
+        curve_picture: The learning curve, as a PNG.
+    """
 
     def __init__(self, folder: Path, card: RunCard) -> None:
         self.folder, self.card = folder, card
@@ -95,6 +114,14 @@ class Run:
         self.checkpoint, self.curve_picture = folder / "checkpoint.zip", folder / "curve.png"
 
     def past_self(self, steps: int) -> Path:
+        """Find a policy that a league froze.
+
+        Args:
+            steps: The training steps at which it was frozen, from `card.progress.frozen`.
+
+        Returns:
+            The policy's file.
+        """
         return self.folder / "league" / f"{steps}.safetensors"
 
     def __fspath__(self) -> str:
@@ -105,17 +132,32 @@ class Run:
 
     @classmethod
     def open(cls, folder: str | Path) -> "Run":
+        """Read a run from its folder.
+
+        Args:
+            folder: A folder that `train` wrote.
+
+        Returns:
+            The run, as it was last saved.
+
+        Raises:
+            UserError: If there is no run there, or its `run.json` is damaged.
+        """
         path = user_path(folder) / "run.json"
         if not path.is_file():
             raise UserError(f"There is no run in {folder}: it has no {path.name}.")
         return cls(path.parent, read_stored(path, RunCard, "run"))
 
     def save(self) -> None:
+        """Write the card to `run.json`."""
         write_stored(self.folder / "run.json", self.card, indent=2)
 
 
 def check_unused(folder: Path) -> None:
-    """Hidden files do not count: they are the lock, and drafts of a run that was killed as it began."""
+    """Refuse a folder that has files in it, or cannot be written.
+
+    Hidden files do not count: they are the lock, and drafts of a run that was killed as it began.
+    """
     if folder.is_file() or any(folder.glob("[!.]*")):
         raise UserError(f"{folder} is not empty, and a run never overwrites. Use --resume, or another --out.")
     check_writable(folder / "run.json")

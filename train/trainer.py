@@ -32,9 +32,17 @@ _EVALUATION = 1  # A purpose of training seeds. The envs use 0.
 
 @dataclass(frozen=True)
 class Status:
-    """What a progress bar shows."""
+    """Where a run stands. `train` passes one to its `progress` after each rollout.
 
-    done: float  # From 0 to 1.
+    Attributes:
+        done: The share of the budget that is spent, from 0 to 1.
+        steps: Env steps so far.
+        seconds: Training time so far.
+        imitating: Whether the rollout was spent on cloning a teacher.
+        latest: The most recent evaluation.
+    """
+
+    done: float
     steps: int
     seconds: float
     imitating: bool
@@ -42,7 +50,7 @@ class Status:
 
 
 class Trainer:
-    """Making one checks the agents' names and touches no file."""
+    """Carries out one run. Making one checks the agents' names, and touches no file."""
 
     def __init__(self, game: Game, run: Run, recipe: Recipe, opponents: Any) -> None:
         self.game, self.run, self.recipe = game, run, recipe
@@ -51,26 +59,29 @@ class Trainer:
         self.schedule = EnvSchedule(game, run.card, recipe, opponents)
 
     def train(self, report: Callable[[Status], None] | None) -> None:
+        """Start or resume the run, and train until its budget is spent or a signal stops it."""
         with _torch_threads(self.recipe.threads), torch.random.fork_rng([]), _held_signals() as stopped:
-            self._take_up()
+            self._set_up()
             try:
                 self._loop(report, stopped)
             finally:
                 self.model.logger.close()
             draw_curve(self.progress.curve, f"{self.game.name}, seed {self.seed}", self.run.curve_picture)
 
-    def _take_up(self) -> None:
+    def _set_up(self) -> None:
         torch.manual_seed(self.seed)
         self.model, checkpoint = new_model(self.schedule.all[0], self.recipe), self.run.checkpoint
         if checkpoint.exists():
-            self.progress = load_checkpoint(checkpoint, self.model, self.schedule, self.seed, self._admit)
+            self.progress = load_checkpoint(
+                checkpoint, self.model, self.schedule, self.seed, self._add_past_self
+            )
         else:
-            self.progress = _nothing_yet(self.run)
+            self.progress = _fresh_progress(self.run)
             for envs in self.schedule.all:
                 envs.reset()
             if self.recipe.network.survey:
                 self.model.policy.standardise(
-                    torch.from_numpy(self.schedule.survey(self.recipe.network.survey))
+                    torch.from_numpy(self.schedule.sample_observations(self.recipe.network.survey))
                 )
         self.run.card.progress = self.progress
         self.model.use_envs(self.schedule.all[0])
@@ -79,7 +90,7 @@ class Trainer:
         self.model._setup_learn(0, reset_num_timesteps=False)
 
     def _loop(self, report: Callable[[Status], None] | None, stopped: threading.Event) -> None:
-        progress, checks = self.progress, self.recipe.evaluation.count
+        progress, evaluations = self.progress, self.recipe.evaluation.count
         started, saved_at = time.monotonic() - progress.seconds, progress.seconds
         if not progress.curve:
             self._evaluate()
@@ -88,7 +99,7 @@ class Trainer:
             imitating = self._learn_once()
             progress.steps, progress.seconds = self.model.num_timesteps, time.monotonic() - started
             self._grow_league()
-            due = int(self._done(progress) * checks) > int(self._done(progress.curve[-1]) * checks)
+            due = int(self._done(progress) * evaluations) > int(self._done(progress.curve[-1]) * evaluations)
             if due:
                 self._evaluate()
             self.model.dump_logs()
@@ -109,19 +120,19 @@ class Trainer:
         return min(max(by_steps, at.seconds / 60 / recipe.minutes if recipe.minutes else 0.0), 1.0)
 
     def _learn_once(self) -> bool:
-        """Returns whether it imitated."""
+        """Collect one rollout and learn from it. Returns whether that was by imitation."""
         recipe, model, done = self.recipe, self.model, self._done(self.progress)
         # Chance that follows from the step count needs no saving, and a resumed run repeats none of it.
         torch.manual_seed(mix(mix(self.seed, 0), self.progress.steps))
         rollout = recipe.envs * recipe.ppo.rollout_steps
-        envs, teacher = self.schedule.turn(self.progress.steps // rollout)
+        envs, teacher = self.schedule.envs_for(self.progress.steps // rollout)
         model.use_envs(envs)
         cloning, fall = recipe.imitation.share if teacher else 0.0, 1 - recipe.ppo.final_rate
         if teacher and done < cloning:
-            model.set_rate(recipe.imitation.learning_rate * (1 - fall * done / cloning))
+            model.set_learning_rate(recipe.imitation.learning_rate * (1 - fall * done / cloning))
             imitate_once(model, teacher, recipe.imitation)
             return True
-        model.set_rate(recipe.ppo.learning_rate * (1 - fall * (done - cloning) / (1 - cloning)))
+        model.set_learning_rate(recipe.ppo.learning_rate * (1 - fall * (done - cloning) / (1 - cloning)))
         model.learn(rollout, log_interval=2, reset_num_timesteps=False)
         return False
 
@@ -131,10 +142,10 @@ class Trainer:
         if league.enabled and due > len(progress.frozen):
             self._policy().save(self.run.past_self(progress.steps))
             progress.frozen.append(progress.steps)
-            self._admit(progress.steps)
+            self._add_past_self(progress.steps)
 
-    def _admit(self, steps: int) -> None:
-        self.schedule.admit(f"self at {steps:,}", Policy.load(self.run.past_self(steps), self.game))
+    def _add_past_self(self, steps: int) -> None:
+        self.schedule.add_opponent(f"self at {steps:,}", Policy.load(self.run.past_self(steps), self.game))
 
     def _policy(self) -> Policy:
         card = self.run.card
@@ -146,7 +157,7 @@ class Trainer:
         return Policy(self.game, networks, self.recipe.network.activation, card.config, recipe, others)
 
     def _evaluate(self) -> None:
-        """With the very policy that a file would hold."""
+        """Add a point to the curve, playing the very policy that a file would hold."""
         policy, seat, progress = self._policy(), self.seat, self.progress
         seeds = training_seeds(self.seed, self.recipe.evaluation.episodes, _EVALUATION)
         lineup = around(policy, self.opponents, seat, self.config.seats)
@@ -168,7 +179,7 @@ class Trainer:
         self.run.save()
 
 
-def _nothing_yet(run: Run) -> Progress:
+def _fresh_progress(run: Run) -> Progress:
     if run.card.progress.steps:
         raise UserError(f"{run.checkpoint} is missing, so the run cannot go on. Its policies still play.")
     return Progress()

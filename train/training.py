@@ -1,4 +1,4 @@
-"""Starts a run, or takes one up again."""
+"""Starts or resumes a training run."""
 
 import os
 from collections.abc import Callable
@@ -37,13 +37,29 @@ def train(
     resume: bool = False,
     progress: Callable[[Status], None] | None = None,
 ) -> Run:
-    """Train MaskablePPO on a game, into the folder `out`. Ctrl-C saves, then raises `KeyboardInterrupt`.
+    """Train a policy for a game with MaskablePPO. Ctrl-C saves the run, then raises `KeyboardInterrupt`.
 
-    `steps` and `minutes` replace the recipe's budget. With `resume` they are the new totals, and anything
-    else that is given must match the run. `seed` and `seat` are 0 in a new run.
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        out: The run's folder, which must be new or empty. By default the first free one of `runs/GAME`,
+            `runs/GAME-2` and so on, or when resuming the last of those that exists.
+        steps: Stop after this many env steps. With `minutes`, it replaces the recipe's budget.
+        minutes: Stop after this long.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        recipe: Changes to the game's recipe, as `load_recipe` takes them.
+        seed: The seed of the weights and the episodes. It is 0 in a new run.
+        seat: The learner's seat. It is 0 in a new run.
+        opponents: An agent or its name for the other seats, or a list with one for each. `None` is the house.
+        imitate: The name of an agent to clone before PPO starts.
+        league: Play every seat against a pool of bots and past selves.
+        exploit: An agent to train a best response to. `run.card.gain` then says how much that gains.
+        resume: Go on with the run in `out`. `steps` and `minutes` are then the new totals, and anything else
+            that is given must match the run.
+        progress: Called with a `Status` after each rollout.
 
-    `league` plays a pool of bots and past selves. `exploit` trains a best response to that agent, and
-    measures `run.card.gain`.
+    Returns:
+        The run, which can be given to `evaluate` or `load_agent` as an agent.
     """
     game = load_game(game)
     folder = default_folder(game.name, resume) if out is None else Path(out).expanduser()

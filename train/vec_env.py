@@ -29,7 +29,10 @@ _SHARED = (
 
 
 class GameVecEnv(VecEnv):
-    """One compiled call steps every env. `make_vec_env` documents the arguments."""
+    """A Stable-Baselines3 `VecEnv` in which one compiled call steps every env.
+
+    Make one with `make_vec_env`, which documents the arguments. An env resets itself when its episode ends.
+    """
 
     game: Game = fixed()
     config: Any = fixed('Change the rules with set_options({"config": ...}) and reset().')
@@ -59,13 +62,25 @@ class GameVecEnv(VecEnv):
         self._begun = False
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
-        """Returns the episodes' seeds, which apply at the next reset."""
+        """Seed the next `reset`.
+
+        Args:
+            seed: The seed from which each env's is derived. `None` draws one.
+
+        Returns:
+            The seed of each env's next episode.
+        """
         seed = int(np.random.default_rng().integers(FAMILY // 2)) if seed is None else seed
         self._seeds = (seed_range if self._exact_seeds else training_seeds)(seed, self.num_envs).tolist()
         return self._seeds
 
     def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
-        """Options for the next `reset`, for all envs or for each. They are those of the Gymnasium env."""
+        """Set the options of the next `reset`.
+
+        Args:
+            options: The Gymnasium env's reset options: one dict for all the envs, or a list with one for
+                each.
+        """
         each = list(options) if isinstance(options, list | tuple) else [options] * self.num_envs
         if len(each) != self.num_envs:
             raise UserError(f"{self.num_envs} envs take {self.num_envs} sets of options, not {len(each)}.")
@@ -77,6 +92,11 @@ class GameVecEnv(VecEnv):
         super().set_options(each)
 
     def reset(self) -> np.ndarray:
+        """Start a new episode in every env.
+
+        Returns:
+            The observations, a row for each env. `reset_infos` has each env's mask and seed.
+        """
         if self._seeds[0] is None and not self._begun:
             self.seed()
         rows, seeded, options = np.arange(self.num_envs), self._seeds[0] is not None, self._options
@@ -96,20 +116,33 @@ class GameVecEnv(VecEnv):
         self._begun = True
         return observations
 
-    def look(self) -> np.ndarray:
-        """The observations of the tables as they stand."""
+    def observe(self) -> np.ndarray:
+        """Read the envs as they stand, without stepping them.
+
+        Returns:
+            The observations, a row for each env.
+        """
         need_reset(self._begun)
         self.learner.batch.tasks[:] = LOOK
         return self.learner.advance()[0]
 
-    def notes(self) -> dict[str, Any]:
-        """What `resume` needs beside the tables, ready for JSON."""
+    def episode_metadata(self) -> dict[str, Any]:
+        """Describe the episodes in play, for a checkpoint.
+
+        Returns:
+            What `restore_episodes` needs beside the states, ready for JSON.
+        """
         return {"returns": self.returns.tolist(), "lengths": self.lengths.tolist()}
 
-    def resume(self, states: bytes, notes: dict[str, Any]) -> None:
-        """Take up the tables of an env with the same game, config and seats."""
+    def restore_episodes(self, states: bytes, metadata: dict[str, Any]) -> None:
+        """Go on with the episodes of a vector env that had the same game, config and seats.
+
+        Args:
+            states: The bytes of its batch's states.
+            metadata: What its `episode_metadata` returned.
+        """
         self.learner.batch.states.view(np.uint8)[:] = np.frombuffer(states, np.uint8)
-        self.returns[:], self.lengths[:] = notes["returns"], notes["lengths"]
+        self.returns[:], self.lengths[:] = metadata["returns"], metadata["lengths"]
         self._begun = True
 
     def _starting(self, rows: np.ndarray, seeds: np.ndarray) -> None:
@@ -119,6 +152,11 @@ class GameVecEnv(VecEnv):
         """For a subclass: the episodes at `rows` are over, and their results still stand."""
 
     def step_async(self, actions: np.ndarray) -> None:
+        """Set the actions that `step_wait` will play.
+
+        Args:
+            actions: An action's number for each env.
+        """
         need_reset(self._begun)
         actions = check_actions(self.game, actions, (self.num_envs,))
         if self.strict:
@@ -126,6 +164,12 @@ class GameVecEnv(VecEnv):
         self.learner.batch.actions[:, 0] = actions
 
     def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        """Step every env, and reset those whose episodes end.
+
+        Returns:
+            Observations, rewards, dones and infos. Where an episode ended, the observation is the next one's
+            first, and the info has `terminal_observation` and `episode`.
+        """
         self.learner.batch.tasks[:] = STEP
         observations, masks = self.learner.advance()
         slots = self.learner.slots
@@ -136,9 +180,9 @@ class GameVecEnv(VecEnv):
         rows = np.flatnonzero(dones)
 
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        told = np.flatnonzero(dones | slots["illegal"]) if self._lean_infos else np.arange(self.num_envs)
-        flags = slots["illegal"][told].tolist(), slots["success"][told].tolist()
-        for row, mask, illegal, success in zip(told.tolist(), masks[told], *flags, strict=True):
+        reported = np.flatnonzero(dones | slots["illegal"]) if self._lean_infos else np.arange(self.num_envs)
+        flags = slots["illegal"][reported].tolist(), slots["success"][reported].tolist()
+        for row, mask, illegal, success in zip(reported.tolist(), masks[reported], *flags, strict=True):
             infos[row] = {
                 "action_mask": mask,
                 "illegal_action": illegal,
@@ -166,15 +210,29 @@ class GameVecEnv(VecEnv):
             self.reset_infos[row] = {"action_mask": mask, "seed": int(seed)}
 
     def action_masks(self) -> np.ndarray:
+        """Say which actions are legal, as MaskablePPO asks.
+
+        Returns:
+            Booleans, with a row for each env and a column for each action.
+        """
         need_reset(self._begun)
         return self.learner.slots["mask"].astype(bool)
 
     def context(self) -> Context:
-        """The third argument of `agent.act`."""
+        """Give an agent what it may know beside observations and masks.
+
+        Returns:
+            The third argument of `agent.act`, for all the envs.
+        """
         need_reset(self._begun)
         return self.learner.context()
 
     def get_images(self) -> list[np.ndarray | None]:
+        """Draw every env.
+
+        Returns:
+            An RGB array for each.
+        """
         need_reset(self._begun)
         states = self.learner.batch.states
         return [self.game.picture(table_view(self.game, state, self.config)) for state in states]
@@ -182,17 +240,42 @@ class GameVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *method_args: Any, indices: Any = None, **method_kwargs: Any
     ) -> Any:
+        """Call a method of the envs. They are rows of one batch, and have only `action_masks`.
+
+        Args:
+            method_name: `"action_masks"`.
+            indices: Which envs, or `None` for all.
+
+        Returns:
+            A result for each of those envs.
+        """
         if method_name != "action_masks":
             raise AttributeError(f"The envs are rows of one batch, and have no method {method_name!r}.")
         masks = self.action_masks(*method_args, **method_kwargs)
         return masks if indices is None else masks[list(self._get_indices(indices))]
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
+        """Read an attribute that all the envs share.
+
+        Args:
+            attr_name: Its name, such as `config` or `action_names`.
+            indices: Which envs, or `None` for all.
+
+        Returns:
+            The value, once for each of those envs.
+        """
         if attr_name not in _SHARED:
             raise AttributeError(f"The envs are rows of one batch, and have no attribute {attr_name!r}.")
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        """Set an attribute that all the envs share.
+
+        Args:
+            attr_name: `strict`, `reward_parts` or `max_episode_steps`.
+            value: Its new value.
+            indices: `None`, or all the envs.
+        """
         if attr_name not in (*_SETTABLE, *_FIXED):
             raise AttributeError(f"The envs are rows of one batch, so {attr_name!r} cannot be set on them.")
         if set(self._get_indices(indices)) != set(range(self.num_envs)):
@@ -200,11 +283,19 @@ class GameVecEnv(VecEnv):
         setattr(self, attr_name, value)
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
-        """Last infos have the `episode` entry that a Monitor would add."""
+        """Tell SB3 that the envs act as if in a `Monitor`, since last infos have its `episode` entry.
+
+        Args:
+            wrapper_class: The wrapper that is asked about.
+            indices: Which envs, or `None` for all.
+
+        Returns:
+            For each of those envs, whether the wrapper is `Monitor`.
+        """
         return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """There is no process or window to close."""
+        """Do nothing, since there is no process or window to close."""
 
 
 def make_vec_env(
@@ -221,11 +312,25 @@ def make_vec_env(
     strict: bool = False,
     reward_parts: bool = False,
 ) -> GameVecEnv:
-    """`n_envs` tables of a game for any SB3 algorithm. Opponents are agents or their names.
+    """Make many copies of a game as one vector env, for any Stable-Baselines3 algorithm.
 
-    Seeds are hashed into the range that is reserved for training. With `exact_seeds`, env `i` starts from
-    `seed + i` instead, as in a `DummyVecEnv`. With `lean_infos`, an info is empty unless its step was an
-    episode's last or its action was illegal. The other arguments are those of `gymnasium.make`.
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        n_envs: How many copies.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        seed: Seeds the first reset. It is hashed into the range of seeds that is reserved for training.
+        seat: The learner's seat.
+        opponents: An agent or its name for the other seats, or a list with one for each. `None` is the house.
+        max_episode_steps: Truncate an episode after this many steps.
+        exact_seeds: Start env `i` from `seed + i` without hashing, as a `DummyVecEnv` does.
+        lean_infos: Leave an info empty unless its step ended an episode or its action was illegal, which is
+            faster.
+        strict: Raise on an illegal action, instead of playing the game's stand-in for it.
+        reward_parts: Add `reward_parts` to each info, as `gymnasium.make` does.
+
+    Returns:
+        The vector env, which needs a `reset` before its first step.
     """
     envs = GameVecEnv(
         Learner(load_game(game), config, n_envs, seat, opponents),

@@ -35,7 +35,7 @@ def test_a_league_favours_the_rivals_that_the_learner_loses_to():
     game = load_game("sailing")
     envs = LeagueVecEnv(game, game.configure(DUEL), 64, seat=1)
     for name in ("random", "expert"):
-        envs.admit(name, name)
+        envs.add_opponent(name, name)
     envs.seed(0)
     obs, learner = envs.reset(), load_agent(game, "house", config=DUEL)
     for _ in range(400):
@@ -81,8 +81,8 @@ def test_a_best_response_gains_on_a_weak_opponent_and_the_command_says_how_much(
 
 
 def test_a_best_response_resumes_with_the_words_that_started_it(tmp_path):
-    checks = {"count": 1, "episodes": 2, "gain_episodes": 2}
-    asked = {"config": "regatta", "exploit": "novice", "recipe": {"envs": 4, "evaluation": checks}}
+    evaluations = {"count": 1, "episodes": 2, "gain_episodes": 2}
+    asked = {"config": "regatta", "exploit": "novice", "recipe": {"envs": 4, "evaluation": evaluations}}
     train("sailing", steps=256, out=tmp_path, **asked)
     assert train("sailing", steps=512, out=tmp_path, resume=True, **asked).card.progress.steps == 512
 

@@ -1,7 +1,10 @@
+import json
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -14,6 +17,7 @@ from freebooter.envs.core.chance import TRAINING_SEEDS
 from freebooter.playtest import evaluate
 from freebooter.train import Run, make_vec_env, train
 from freebooter.train.ppo.algorithm import FastMaskablePPO
+from support.ships import SAMPLES
 
 TINY = {"envs": 16, "ppo.rollout_steps": 16, "ppo.batch_size": 128, "evaluation": {"count": 2, "episodes": 4}}
 
@@ -111,6 +115,19 @@ def test_a_run_is_never_overwritten_or_resumed_as_another(tmp_path):
     (tmp_path / "checkpoint.zip").write_bytes(files[tmp_path / "checkpoint.zip"][:999])
     with pytest.raises(UserError, match="damaged"):
         train("sailing", out=tmp_path, resume=True)
+
+
+@pytest.mark.parametrize("key", ["format_version", "seed"])
+def test_a_checkpoint_that_lacks_its_version_or_seed_is_damaged(tmp_path, key):
+    folder = shutil.copytree(SAMPLES / "run", tmp_path / "run")
+    with ZipFile(SAMPLES / "run/checkpoint.zip") as whole, ZipFile(folder / "checkpoint.zip", "w") as edited:
+        members = {name: whole.read(name) for name in whole.namelist()}
+        metadata = json.loads(members["freebooter.json"])
+        del metadata[key]
+        for name, content in (members | {"freebooter.json": json.dumps(metadata)}).items():
+            edited.writestr(name, content)
+    with pytest.raises(UserError, match=f"damaged.*{key}"):
+        train("sailing", out=folder, resume=True)
 
 
 def test_a_mistake_leaves_no_folder(tmp_path):

@@ -15,62 +15,71 @@ from ..networks import ScenePolicy
 from ..recipe import Recipe
 from ..rollouts import SceneBuffer, has_a_choice
 from ..vec_env import GameVecEnv
-from .backprop import Group, Pass, compiled
-from .losses import MEASURES, clipped_loss, draw
+from .backprop import Backprop, RowGroup, compiled
+from .losses import METRICS, clipped_loss, sample_actions
 
 _ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
-Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], None]  # The first three arguments of one in `choices`.
+Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], None]  # Takes logits, rows and actions.
 
 
 class FastMaskablePPO(MaskablePPO):
+    """MaskablePPO for a `GameVecEnv` and a `ScenePolicy`, with batched rollouts and its own backward pass."""
+
     policy: Any
     rollout_buffer: Any
 
     def collect_rollouts(self, env: Any, callback: Any, *_: Any, **__: Any) -> bool:
-        """The stock loop without its passes over single envs. No time limit cuts our episodes short."""
-        self.play()
+        """Fill the buffer for SB3's `learn`, without calling the callback at each step."""
+        self.fill_buffer()
         return True
 
     @torch.no_grad()
-    def play(self, teacher: Seated | None = None) -> None:
-        """Fill the buffer. With a teacher, it holds what that would have done in place of what was done."""
+    def fill_buffer(self, teacher: Seated | None = None) -> None:
+        """Play one rollout into the buffer, and work out its values and advantages.
+
+        With a teacher the learner still plays, but the buffer holds the actions that the teacher would take.
+        """
         envs: Any = self.env
-        buffer, obs, starts = self.rollout_buffer, envs.look(), envs.lengths == 0
-        passes = [Pass(actor) for actor in self.policy.actors]
-        for step, rolls in enumerate(torch.rand(self.n_steps, envs.num_envs).numpy()):
+        buffer, obs, starts = self.rollout_buffer, envs.observe(), envs.lengths == 0
+        actors = [Backprop(actor) for actor in self.policy.actors]
+        for step, uniforms in enumerate(torch.rand(self.n_steps, envs.num_envs).numpy()):
             masks = envs.action_masks()
-            actions, buffer.log_probs[step] = self.draw(passes, obs, masks, rolls)
-            advice = actions if teacher is None else teacher.ask(obs, masks.view(np.int8), envs.context())
+            actions, buffer.log_probs[step] = self.sample_actions(actors, obs, masks, uniforms)
+            labels = actions if teacher is None else teacher.ask(obs, masks.view(np.int8), envs.context())
             buffer.observations[step], buffer.action_masks[step] = obs, masks
-            buffer.actions[step, :, 0] = advice
+            buffer.actions[step, :, 0] = labels
             buffer.episode_starts[step] = starts
             obs, rewards, starts, infos = envs.step(actions)
             buffer.rewards[step] = rewards * buffer.reward_scale
             ended = np.flatnonzero(starts)
             self._update_info_buffer([infos[row] for row in ended], starts[ended])
         self.num_timesteps += buffer.count
-        buffer.sort(self.policy.networks)
-        critic = Pass(self.policy.critic)
+        buffer.index_scenes(self.policy.networks)
+        critic = Backprop(self.policy.critic)
         for part in np.array_split(np.arange(buffer.count), max(buffer.count // self.batch_size, 1)):
             rows, values = self._values(critic, buffer.groups(part))
             buffer.values.ravel()[rows] = values
         buffer.compute_returns_and_advantage(self.policy.predict_values(torch.from_numpy(obs)), starts)
 
-    def draw(
-        self, passes: list[Pass], obs: np.ndarray, masks: np.ndarray, rolls: np.ndarray
+    def sample_actions(
+        self, actors: list[Backprop], obs: np.ndarray, masks: np.ndarray, uniforms: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """An action for each row, by its roll from 0 to 1, and that action's log probability."""
-        actions, logs, is_open = masks.argmax(1), np.zeros(len(obs), np.float32), has_a_choice(masks)
+        """Sample a legal action for each row, and return the actions and their log probabilities.
+
+        `uniforms` has a random number from 0 to 1 for each row.
+        """
+        actions, logs, has_choice = masks.argmax(1), np.zeros(len(obs), np.float32), has_a_choice(masks)
         for place, rows in by_scene(self.policy.networks, obs):
-            if len(rows := rows[is_open[rows]]):
-                actor: Any = passes[place].network
-                logits = passes[place].forward(obs, [Group(rows, actor.fields)])
-                compiled(draw)(logits, rows, actor.actions, masks, rolls, actions, logs)
+            if len(rows := rows[has_choice[rows]]):
+                actor: Any = actors[place].network
+                logits = actors[place].forward(obs, [RowGroup(rows, actor.fields)])
+                compiled(sample_actions)(logits, rows, actor.actions, masks, uniforms, actions, logs)
         return actions, logs
 
     def train(self) -> None:
+        """Run PPO's epochs over the buffer, and log the metrics that SB3 does."""
         self._update_learning_rate(self.policy.optimizer)
-        buffer, measures, errors = self.rollout_buffer, np.zeros(len(MEASURES)), []
+        buffer, metrics, errors = self.rollout_buffer, np.zeros(len(METRICS)), []
         clip_range: Any = self.clip_range
         advantages = np.zeros(buffer.count, np.float32)
         played = (buffer.masks, buffer.actions.ravel(), buffer.log_probs.ravel(), advantages)
@@ -81,11 +90,11 @@ class FastMaskablePPO(MaskablePPO):
                 advantages[rows] = (own - own.mean()) / (own.std(ddof=1) + 1e-8)
                 errors.append(
                     self.optimizer_step(
-                        rows, lambda *scene: compiled(clipped_loss)(*scene, *played, *weights, measures)
+                        rows, lambda *scene: compiled(clipped_loss)(*scene, *played, *weights, metrics)
                     )
                 )
         self._n_updates += self.n_epochs
-        logged = dict(zip(MEASURES, measures / (self.n_epochs * buffer.count), strict=True))
+        logged = dict(zip(METRICS, metrics / (self.n_epochs * buffer.count), strict=True))
         logged["value_loss"] = np.mean(errors)
         logged["explained_variance"] = explained_variance(buffer.values.ravel(), buffer.returns.ravel())
         for name, value in logged.items():
@@ -93,16 +102,24 @@ class FastMaskablePPO(MaskablePPO):
 
     @torch.no_grad()
     def optimizer_step(self, minibatch: np.ndarray, loss: Loss) -> float:
-        """One step of the optimiser, on the actors' `loss` and the critic's, which it returns."""
+        """Take one gradient step on a minibatch.
+
+        Args:
+            minibatch: Rows of the buffer.
+            loss: The actors' loss. It is called for each scene, and replaces the logits by their gradients.
+
+        Returns:
+            The critic's mean squared error.
+        """
         policy, buffer, groups = self.policy, self.rollout_buffer, self.rollout_buffer.groups(minibatch)
         policy.optimizer.zero_grad()
         for actor, (rows, _) in zip(policy.actors, groups, strict=False):
-            if len(rows := rows[buffer.open[rows]]):
-                own = Pass(actor)
-                gradients = own.forward(buffer.table, [Group(rows, actor.fields)])
+            if len(rows := rows[buffer.has_choice[rows]]):
+                own = Backprop(actor)
+                gradients = own.forward(buffer.table, [RowGroup(rows, actor.fields)])
                 loss(gradients, rows, actor.actions)
                 own.backward(gradients / len(minibatch))
-        critic = Pass(policy.critic)
+        critic = Backprop(policy.critic)
         rows, values = self._values(critic, groups)
         errors = values - buffer.returns.ravel()[rows]
         critic.backward(errors[:, None] * (2 * self.vf_coef / len(rows)))
@@ -110,21 +127,23 @@ class FastMaskablePPO(MaskablePPO):
         policy.optimizer.step()
         return float(np.mean(errors**2))
 
-    def _values(self, critic: Pass, groups: list[Group]) -> tuple[np.ndarray, np.ndarray]:
+    def _values(self, critic: Backprop, groups: list[RowGroup]) -> tuple[np.ndarray, np.ndarray]:
         """The groups' rows, and the value of each."""
         groups = [group for group in groups if len(group.rows)]
         values = critic.forward(self.rollout_buffer.table, groups)[:, 0]
         return np.concatenate([group.rows for group in groups]), values
 
     def use_envs(self, envs: GameVecEnv) -> None:
-        """Take the next rollout from these tables, as they stand."""
-        self.env, self._last_obs = envs, envs.look()
+        """Take the next rollout from these envs, without resetting them."""
+        self.env, self._last_obs = envs, envs.observe()
 
-    def set_rate(self, rate: float) -> None:
+    def set_learning_rate(self, rate: float) -> None:
+        """Use this learning rate from the next update on."""
         self.lr_schedule = ConstantSchedule(rate)
 
 
 def new_model(envs: GameVecEnv, recipe: Recipe) -> FastMaskablePPO:
+    """An untrained model for these envs, with the recipe's networks and PPO settings."""
     game, ppo, network = envs.game, recipe.ppo, recipe.network
     one_role = game.role and not recipe.league.enabled
     scenes = [Network.of(game, scene) for scene in game.scenes if not one_role or scene.seat == envs.seat]

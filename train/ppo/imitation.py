@@ -12,7 +12,7 @@ from .losses import cloning_loss
 def imitate_once(model: FastMaskablePPO, teacher: Seated, recipe: Imitation) -> None:
     """Play one rollout and learn the teacher's actions in it. The value function learns too, for PPO."""
     buffer, agreed = model.rollout_buffer, []
-    model.play(teacher)
+    model.fill_buffer(teacher)
     model._update_learning_rate(model.policy.optimizer)
 
     def loss(*scene: np.ndarray) -> None:
@@ -21,4 +21,4 @@ def imitate_once(model: FastMaskablePPO, teacher: Seated, recipe: Imitation) -> 
     for _ in range(recipe.epochs):
         for rows in buffer.minibatches(recipe.batch_size):
             model.optimizer_step(rows, loss)
-    model.logger.record("imitation/agreement", sum(agreed) / max(recipe.epochs * buffer.open.sum(), 1))
+    model.logger.record("imitation/agreement", sum(agreed) / max(recipe.epochs * buffer.has_choice.sum(), 1))

@@ -10,11 +10,12 @@ from torch.nn.utils import parameters_to_vector
 
 from freebooter.agents import load_agent
 from freebooter.envs import game_names
+from freebooter.envs.core.seated import Seated
 from freebooter.train import load_recipe, make_vec_env
 from freebooter.train.ppo.algorithm import FastMaskablePPO, new_model
-from freebooter.train.ppo.backprop import Pass
+from freebooter.train.ppo.backprop import Backprop
 from freebooter.train.ppo.imitation import imitate_once
-from freebooter.train.ppo.losses import MEASURES
+from freebooter.train.ppo.losses import METRICS
 
 ONE_STEP = {"ppo.rollout_steps": 64, "ppo.batch_size": 512, "ppo.epochs": 1, "ppo.entropy": 0.1}
 ONE_STEP |= {"imitation.epochs": 1, "imitation.smoothing": 0.1}
@@ -31,7 +32,7 @@ def frozen_learner(game, **changes):
     model.set_logger(Logger(None, []))
     model.use_envs(envs)
     model._setup_learn(0, reset_num_timesteps=False)
-    model.set_rate(0.0)
+    model.set_learning_rate(0.0)
     model.max_grad_norm = 1e9
     return model, recipe
 
@@ -47,7 +48,7 @@ def gradients(model):
 @pytest.mark.parametrize("game", game_names())
 def test_an_update_has_the_stock_gradients_and_logs(game, changes):
     model, _ = frozen_learner(game, **changes)
-    model.play()
+    model.fill_buffer()
     for actor in model.policy.actors:  # So that some ratios are clipped.
         actor.linear[-1].bias.data.normal_(0, 0.3)
     model.train()
@@ -55,7 +56,7 @@ def test_an_update_has_the_stock_gradients_and_logs(game, changes):
     MaskablePPO.train(model)
     torch.testing.assert_close(ours, gradients(model), rtol=1e-3, atol=2e-5)
     assert logged["train/clip_fraction"] > 0.01
-    for name in (*MEASURES, "value_loss", "explained_variance"):
+    for name in (*METRICS, "value_loss", "explained_variance"):
         assert logged[f"train/{name}"] == pytest.approx(model.logger.name_to_value[f"train/{name}"], abs=1e-4)
 
 
@@ -64,10 +65,10 @@ def test_several_steps_of_the_optimiser_end_at_the_stock_weights():
     for update in (FastMaskablePPO.train, MaskablePPO.train):
         model, _ = frozen_learner("backstory", **{"ppo.epochs": 5, "network.activation": "tanh"})
         model.max_grad_norm = 0.5
-        model.play()
-        model.play()  # A buffer is used again.
+        model.fill_buffer()
+        model.fill_buffer()  # A buffer is used again.
         before = parameters_to_vector(model.policy.parameters())
-        model.set_rate(1e-3)
+        model.set_learning_rate(1e-3)
         update(model)
         ends.append(parameters_to_vector(model.policy.parameters()) - before)
     assert (ends[0] - ends[1]).norm() < 0.01 * ends[1].norm()
@@ -76,7 +77,7 @@ def test_several_steps_of_the_optimiser_end_at_the_stock_weights():
 @pytest.mark.parametrize("game", game_names())
 def test_a_rollout_holds_legal_actions_with_the_stock_values_and_log_probabilities(game):
     model, _ = frozen_learner(game)
-    model.play()
+    model.fill_buffer()
     samples = next(model.rollout_buffer.get())
     actions = samples.actions.long()
     values, logs, _ = model.policy.evaluate_actions(samples.observations, actions[:, 0], samples.action_masks)
@@ -89,7 +90,7 @@ def test_a_rollout_holds_legal_actions_with_the_stock_values_and_log_probabiliti
 @pytest.mark.parametrize("game", game_names())
 def test_cloning_has_the_gradients_of_its_cross_entropy(game):
     model, recipe = frozen_learner(game)
-    imitate_once(model, load_agent(game, "expert"), recipe.imitation)
+    imitate_once(model, Seated(load_agent(game, "expert")), recipe.imitation)
     ours, samples = gradients(model), next(model.rollout_buffer.get())
     legal = samples.action_masks.float()
     logs = model.policy.get_distribution(samples.observations, samples.action_masks).distribution.logits
@@ -104,12 +105,14 @@ def test_cloning_has_the_gradients_of_its_cross_entropy(game):
 @torch.no_grad()
 def test_actions_are_drawn_as_often_as_the_stock_distribution_says():
     model, _ = frozen_learner("sailing")
-    obs, masks, rolls = (
-        model.env.look()[:1],
+    obs, masks, uniforms = (
+        model.env.observe()[:1],
         model.env.action_masks()[:1],
         np.linspace(0, 1, 5000, dtype="f4"),
     )
     wanted = model.policy.get_distribution(torch.from_numpy(obs), masks).distribution.probs[0]
-    drawn, _ = model.draw([Pass(model.policy.actors[0])], obs.repeat(5000, 0), masks.repeat(5000, 0), rolls)
+    drawn, _ = model.sample_actions(
+        [Backprop(model.policy.actors[0])], obs.repeat(5000, 0), masks.repeat(5000, 0), uniforms
+    )
     np.testing.assert_allclose(np.bincount(drawn, minlength=6) / 5000, wanted, atol=0.001)
     assert masks[0, drawn].all()
