@@ -6,19 +6,18 @@ import re
 import reprlib
 import warnings
 from collections.abc import Iterator, Mapping
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ..envs.core import Agent, BotRule, ConfigLike, Game, GameConfig, UserError, load_game
-from ..envs.core.errors import unknown, whole_number
+from ..envs.core.assets import by_name
+from ..envs.core.errors import echo, unknown, whole_number
 from ..envs.core.registry import import_attribute
 from ..envs.core.seated import AgentError, Seated, cause_of
 from ..envs.core.storage.files import means_a_file
 from . import sb3_files
 from .bot import Bot, random
-from .champions import champion_file, load_champion
+from .champions import load_champion
 from .policies.policy import Policy
 from .policies.skill import DIFFICULTIES, Lapsing, check_skill
 from .sb3 import from_sb3
@@ -26,6 +25,7 @@ from .search import DEFAULT_BUDGET, Search
 
 BEST_POLICY = "best.safetensors"
 LAST_POLICY = "last.safetensors"
+_COMMON_NAMES = ("random", "house", "search", "champion")  # They mean the same in every game.
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)")
 _SEARCH = re.compile(r"search(?::(-?\d{1,20}))?(?::(-?\d{1,20}))?", re.IGNORECASE)
 
@@ -35,21 +35,45 @@ class OtherRules(UserWarning):
 
 
 def bots(game: Game) -> Mapping[str, BotRule]:
-    """Every game has `random` and `house`. The rest are the `BOTS` of the module here with its name."""
-    module = f"{__package__}.{game.name}"
-    own = getattr(import_module(module), "BOTS", {}) if find_spec(module) else {}
-    return {"random": random, "house": game.house, **own}
+    """The game's compiled bots by name: `random`, `house`, and those that its assets declare."""
+    declared = game.assets.bots
+    declared = import_attribute(declared) if isinstance(declared, str) else declared
+    if not isinstance(declared, Mapping):
+        raise UserError(f"The bots of {game.name} must be a dict of rules by name, not {echo(declared)}.")
+    for name, bot in declared.items():
+        try:
+            inspect.signature(bot).bind("seen", "mask", "config", "dice")
+        except TypeError:
+            raise UserError(
+                f"The {game.name} bot {name} is not a rule (seen, mask, config, dice). "
+                "Declare any other kind of agent under Assets.agents."
+            ) from None
+    return {"random": random, "house": game.house, **by_name("bot", declared.items(), _COMMON_NAMES)}
 
 
 def best_bot(game: Game) -> str:
-    """A user's game may have no `expert`."""
-    return "expert" if "expert" in bots(game) else "house"
+    """The name of the agent that commands use by default: `expert`, or `house` if the game has none."""
+    return "expert" if "expert" in _declared(game) else "house"
 
 
 def agent_names(game: str | Game) -> list[str]:
+    """The names that `load_agent` knows for a game.
+
+    Args:
+        game: A game's name, its `module:attr`, or the game.
+
+    Returns:
+        Its bots, `search`, its other agents, and if it has a champion, that and the difficulty levels.
+    """
     game = load_game(game)
-    trained = ["champion", *DIFFICULTIES] if champion_file(game).is_file() else []
-    return [*bots(game), "search", *(["optimal"] if game.name == "sailing" else []), *trained]
+    trained = ["champion", *DIFFICULTIES] if game.assets.champion_files() else []
+    return list(dict.fromkeys([*bots(game), "search", *_declared(game), *trained]))
+
+
+def _declared(game: Game) -> dict[str, Any]:
+    """The game's bots and its other agents, by name."""
+    known = bots(game)
+    return {**known, **by_name("agent", game.assets.agents.items(), [*known, *_COMMON_NAMES])}
 
 
 def load_agent(
@@ -73,11 +97,12 @@ def load_agent(
     game = load_game(game)
     whole_number("The seat", seat, 0, game.most_seats - 1)
     rules = game.configure(config)
-    if isinstance(name, str) and (named := _named_skill(name)) is not None:
+    own = isinstance(name, str) and name.lower() in _declared(game)  # A game may have an `easy` of its own.
+    if isinstance(name, str) and not own and (named := _named_skill(name)) is not None:
         if skill is not None:
             raise UserError(f"{name} has a skill already. Ask for champion with a skill.")
         name, skill = "champion", named
-    agent = _found(game, name, rules, seed, seat)
+    agent = _find(game, name, rules, seed, seat)
     warn_of_other_rules(str(name), agent, game, rules, seat)
     if skill is None:
         return agent
@@ -94,28 +119,22 @@ def _named_skill(name: str) -> float | str | None:
     return first if first in DIFFICULTIES and not colon else None
 
 
-def _found(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: int, seat: int) -> Agent:
+def _find(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: int, seat: int) -> Agent:
     known, path, word = bots(game), Path(name).expanduser(), name.lower() if isinstance(name, str) else ""
+    offered = {"game": game, "config": rules, "seed": seed, "seat": seat}
     if word in known:
         return Bot(game, known[word], rules, seed)
+    if word in (declared := _declared(game)):
+        return _from_code(word, declared[word], offered)
     if word == "champion":
         return load_champion(game, seat)
     if asked := _SEARCH.fullmatch(word):
         return Search(game, rules, int(asked[1] or DEFAULT_BUDGET), int(asked[2] or game.horizon))
-    if word == "optimal" and game.name == "sailing":
-        from .sailing.optimal import Optimal  # Only Sailing's users load its rules.
-
-        return Optimal(game, rules)  # pyright: ignore[reportArgumentType]
     if word.startswith(sb3_files.PREFIX):
         model, statistics = sb3_files.load_model(str(name))
         return from_sb3(model, game, normalize=statistics, seed=seed)
     if is_reference(str(name)):
-        try:
-            return _users_own(str(name), {"game": game, "config": rules, "seed": seed, "seat": seat})
-        except UserError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise AgentError(f"{name} failed as it was loaded: {cause_of(error)}") from error
+        return _from_code(str(name), str(name), offered)
     if means_a_file(path) or path.is_dir():
         return Policy.load(policy_file(path), game)
     raise unknown(f"{game.name} agent", str(name), agent_names(game))
@@ -153,14 +172,23 @@ def is_reference(name: str) -> bool:
     return ":" in name and not (ours or Path(name).exists() or Path(name).drive)
 
 
-def _users_own(reference: str, offered: Mapping[str, Any]) -> Agent:
-    found = import_attribute(reference)
-    if isinstance(found, type):
-        signature = inspect.signature(found)
-        given = {name: value for name, value in offered.items() if name in signature.parameters}
-        try:
-            signature.bind(**given)
-        except TypeError as error:
-            raise UserError(f"{reference} can be given only {', '.join(offered)}: {error}.") from None
-        found = found(**given)
-    return Seated(found, reference)
+def _from_code(name: str, source: Any, offered: Mapping[str, Any]) -> Agent:
+    """The agent `name`, from an object, a function, a class or the `module:attr` of one."""
+    try:
+        found = import_attribute(source) if isinstance(source, str) else source
+        return Seated(_construct(name, found, offered) if isinstance(found, type) else found, name)
+    except UserError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise AgentError(f"{name} failed as it was loaded: {cause_of(error)}") from error
+
+
+def _construct(name: str, agent_class: type, offered: Mapping[str, Any]) -> Any:
+    """An instance, made with those of the `offered` arguments that the class asks for."""
+    signature = inspect.signature(agent_class)
+    given = {key: value for key, value in offered.items() if key in signature.parameters}
+    try:
+        signature.bind(**given)
+    except TypeError as error:
+        raise UserError(f"{name} can be given only {', '.join(offered)}: {error}.") from None
+    return agent_class(**given)

@@ -78,7 +78,7 @@ def _show(result: "Evaluation") -> None:
     say_table(heads, [row[: len(heads)] for row in rows], numbers=(1, 2, 3))
     regrets = [(agent.name, agent.regret) for agent in result.agents if agent.regret]
     if regrets:
-        say("\nRegret against optimal. Rounds count the courses that both finished.\n")
+        say("\nRegret against optimal. Rounds count the episodes in which both succeeded.\n")
         cells = [
             (
                 name,

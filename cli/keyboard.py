@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from ..playtest.console import Console
 
 
-def _inks(console: "Console") -> dict[str, str]:
+def _highlights(console: "Console") -> dict[str, str]:
     """Colour only repeats what brackets and letters already say."""
     keys = "|".join(re.escape(option.key.split()[0]) for option in console.menu.shown()) or "(?!)"
     return {
-        **console.session.game.interface.inks,
+        **console.session.game.interface.highlights,
         r"^-- .*": "bold",
         r"-{3,}$": "dim",
         rf"\[({keys})( \w+)?\]": "bold cyan",
@@ -42,9 +42,9 @@ def converse(console: "Console") -> None:
     while not console.left:
         width, height = terminal.size if terminal.is_terminal else (0, 0)
         room = Room(max(width - 1, LEAST_ROOM.width), max(height - 1, LEAST_ROOM.height))
-        lines, inks = [Text(plain(line)) for line in console.screen(room)], _inks(console)
+        lines, highlights = [Text(plain(line)) for line in console.screen(room)], _highlights(console)
         for line in lines:
-            for pattern, style in inks.items():
+            for pattern, style in highlights.items():
                 line.highlight_regex(pattern, style)
         with terminal:  # One write, so the screen does not flicker.
             terminal.clear()

@@ -15,12 +15,13 @@ def command(
     """Show the games, with their presets and agents."""
     from ..agents import agent_names
     from ..envs import env_id, game_names, load_game
+    from ..envs.core.registry import is_registered
 
     games = [
         {
             "name": found.name,
             "description": found.description,
-            "env_id": env_id(found.name),
+            "env_id": env_id(found.name) if is_registered(found) else None,
             "presets": list(found.presets()),
             "agents": agent_names(found),
         }
@@ -31,6 +32,6 @@ def command(
 
 def _show(games: list[dict[str, Any]]) -> None:
     for game in games:
-        say(f"{game['name']} ({game['env_id']})\n  {game['description']}")
+        say(f"{game['name']} ({game['env_id'] or 'not registered'})\n  {game['description']}")
         say(f"  presets: {', '.join(game['presets'])}\n  agents:  {', '.join(game['agents'])}\n")
     say("An agent can also be a policy file, a run folder, or module:attr for your own bot.")

@@ -62,7 +62,7 @@ def command(
 
 def _farewell(console: "Console", source: str) -> None:
     from ..agents.loader import is_reference
-    from ..envs import game_names
+    from ..envs.core.registry import is_registered
 
     session, path = console.session, str(console.saves.path)
     if not console.saves.begun:
@@ -76,7 +76,7 @@ def _farewell(console: "Console", source: str) -> None:
         say(console.result())
         return
     path = f"./{path}" if path.startswith("-") else path
-    words = [path] if session.game.name in game_names() else [source, "--resume", "--out", path]
+    words = [path] if is_registered(session.game) else [source, "--resume", "--out", path]
     others = [name for seat, name in enumerate(session.names) if seat != session.seat]
     if console.rivals or any(map(is_reference, others)):  # A file brings back neither.
         words += [f"--opponents={name}" for name in (*others, *console.rivals)]

@@ -5,6 +5,7 @@ from pathlib import Path
 PRESETS = Path(__file__).parent / "rules"
 PLANS = Path(__file__).parent / "playtest"
 RECIPES = Path(__file__).parent / "train"
+CHAMPIONS = Path(__file__).parent.parent / "agents" / "champions"
 
 # Where evaluations start by default. An env that is given a small seed, or none, never gets this far.
 EVALUATION_SEED = 10**15

@@ -1,10 +1,13 @@
 """The games. Importing this registers their Gymnasium ids."""
 
 from .core import env_id, game_names, load_game, register_game
+from .core.seated import set_opponent_loader
 
 register_game("sailing", "freebooter.envs.sailing:GAME")
 register_game("backstory", "freebooter.envs.backstory:GAME")
 register_game("sectors", "freebooter.envs.sectors:GAME")
 register_game("voyage", "freebooter.envs.voyage:GAME")
+
+set_opponent_loader("freebooter.agents.seating:seated")
 
 __all__ = ["env_id", "game_names", "load_game", "register_game"]

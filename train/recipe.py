@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..configs import RECIPES
 from ..envs.core import Game, Settings, load_game, setting
-from ..envs.core.config.settings_files import build_settings, parse_assignments, read_toml
+from ..envs.core.assets import TableSource, read_table
+from ..envs.core.config.settings_files import build_settings, parse_assignments
 from ..envs.core.engine.batch import MAX_ENVS
 from ..envs.core.errors import unknown
 from ..envs.core.storage.files import means_a_file, user_path
@@ -135,18 +135,16 @@ def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequen
     """
     if isinstance(recipe, Recipe):
         return build_settings(recipe, *parse_assignments(assignments))
-    name = load_game(game).name
-    own = RECIPES / f"{name}.toml"
-    layers: list[Mapping[str, Any]] = [read_toml(own)] if own.is_file() else []
-    if recipe is not None:
-        layers.append(recipe if isinstance(recipe, Mapping) else read_toml(_recipe_file(name, Path(recipe))))
+    game = load_game(game)
+    changes = recipe if recipe is None or isinstance(recipe, Mapping) else _recipe_source(game, Path(recipe))
+    layers = read_table(game.assets.recipe), read_table(changes)
     return build_settings(Recipe(), *layers, *parse_assignments(assignments))
 
 
-def _recipe_file(game: str, given: Path) -> Path:
+def _recipe_source(game: Game, given: Path) -> TableSource:
     if means_a_file(given):
         return user_path(given)
-    named = {path.stem: path for path in sorted((RECIPES / game).glob("*.toml"))}
+    named = game.assets.named_recipes()
     if given.name.lower() not in named:
-        raise unknown(f"{game} recipe", given.name, named)
+        raise unknown(f"{game.name} recipe", given.name, named)
     return named[given.name.lower()]

@@ -1,4 +1,4 @@
-"""The trained policies that ship with Freebooter: `GAME.safetensors`, and `GAME-SEAT` for another role."""
+"""Loads a game's champion. The built-in games keep their champions' policy files in this folder."""
 
 from pathlib import Path
 
@@ -7,16 +7,21 @@ from ..policies.policy import Policy
 
 
 def champion_file(game: Game, seat: int = 0) -> Path:
-    role = f"-{seat}" if game.role and seat else ""
-    return Path(__file__).parent / f"{game.name}{role}.safetensors"
+    """The policy file that the game declares for `seat`. The seat matters only where seats have roles."""
+    files, role = game.assets.champion_files(), seat if game.role else 0
+    if role >= len(files):
+        whose = f" for seat {seat}" if files else ""
+        raise UserError(f"{game.name} has no champion{whose}. Train an agent with `freebooter train`.")
+    return files[role]
 
 
 def load_champion(game: Game, seat: int = 0) -> Policy:
-    """Like a bot, it plays whichever role its observation shows. `seat` picks whose card it carries."""
-    if not champion_file(game, seat).is_file():
-        raise UserError(f"{game.name} has no champion. Train an agent with `freebooter train`.")
-    paths = dict.fromkeys(champion_file(game, one) for one in (seat, *range(game.most_seats)))
-    policies = [Policy.load(path, game) for path in paths if path.is_file()]
+    """The game's champion, as one policy that plays whichever role its observation shows.
+
+    `seat` picks the file whose card, with the rules and recipe of its training, the policy carries.
+    """
+    paths = dict.fromkeys([champion_file(game, seat), *game.assets.champion_files()])
+    policies = [Policy.load(path, game) for path in paths]
     order, card = [scene.name for scene in game.scenes], policies[0].card
     networks = [network for policy in policies for network in policy.networks]
     networks.sort(key=lambda network: order.index(network.scene) if network.scene in order else len(order))

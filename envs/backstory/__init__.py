@@ -1,6 +1,7 @@
 """Backstory: factions explore, trade, quarrel and go to war, and leave a history behind."""
 
-from ..core import Content, Game
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES
+from ..core import Assets, Content, Game
 from .actions import ACTIONS, Order
 from .config import BackstoryConfig
 from .console.screen import INTERFACE
@@ -55,6 +56,15 @@ GAME = Game(
     picture=picture,
     interface=INTERFACE,
     chronicle=chronicle_of,
+    assets=Assets(
+        bots="freebooter.agents.backstory:BOTS",
+        champion=CHAMPIONS / "backstory.safetensors",
+        presets=PRESETS / "backstory",
+        recipe=RECIPES / "backstory.toml",
+        recipes=RECIPES / "backstory",
+        playtest=PLANS / "backstory.toml",
+        limits=PLANS / "backstory-limits.toml",
+    ),
 )
 
 __all__ = [

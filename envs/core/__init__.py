@@ -1,6 +1,7 @@
 """The game contract, and what a game's rules are written with."""
 
 from .agent import Agent, Context
+from .assets import Assets
 from .chance import Stream, below, between, draw, happens, mix, start, uniform
 from .config.settings import GameConfig, Settings, setting
 from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat, playing, tick
@@ -22,6 +23,7 @@ __all__ = [
     "PLAYING",
     "Agent",
     "Array",
+    "Assets",
     "BotRule",
     "Byte",
     "ConfigLike",

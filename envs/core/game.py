@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...configs import PRESETS
+from .assets import Assets, TableSource, read_table
 from .chance import Stream
 from .config.settings import GameConfig
 from .config.settings_files import build_settings, parse_assignments, read_toml
@@ -102,11 +102,14 @@ class Game:
     picture: Callable[[View], np.ndarray]
     chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None  # state, config, all events; JSON
     interface: Interface = field(default_factory=Interface)  # For `freebooter play`.
+    assets: Assets = field(default_factory=Assets)
 
     def __post_init__(self) -> None:
         for hidden in self.hidden:
             for path in hidden.fields:
                 bytes_of(dtype_of(self.state), path)  # Refuses a misspelt one.
+        if len(self.assets.champion_files()) > 1 and not self.role:
+            raise UserError(f"Seats have no roles in {self.name}, so its champion is one file.")
 
     @cached_property
     def layout(self) -> ObservationLayout:
@@ -135,9 +138,9 @@ class Game:
         """Can agents meet at one table on equal terms? Not alone, and not where seats have roles."""
         return config.seats > 1 and not self.role
 
-    def presets(self) -> dict[str, Path | None]:
-        """Each preset's file. `default` is the config class's own defaults."""
-        return {"default": None} | {path.stem: path for path in sorted((PRESETS / self.name).glob("*.toml"))}
+    def presets(self) -> dict[str, TableSource | None]:
+        """Each preset's file or dict, by name. `default` has none: it is the config class's own defaults."""
+        return {"default": None} | self.assets.named_presets()
 
     def configure(self, config: ConfigLike = None, assignments: Sequence[str] = (), seat: int = 0) -> Any:
         """The checked config for a preset's name, a TOML path, a dict of overrides or a config object."""
@@ -150,7 +153,7 @@ class Game:
                 raise unknown("action in banned:", name, self.actions)
         return self.role(built, seat) if self.role else built
 
-    def _layers(self, config: Any) -> list[Mapping[str, Any]]:
+    def _layers(self, config: Any, within: tuple[str, ...] = ()) -> list[Mapping[str, Any]]:
         if config is None:
             return []
         if isinstance(config, Mapping):
@@ -158,7 +161,7 @@ class Game:
             if len(bases) > 1:
                 raise UserError("base is given twice, in different spellings.")
             own = {key: value for key, value in config.items() if str(key).lower() != "base"}
-            return [*self._preset(bases[0] if bases else "default"), own]
+            return [*self._preset(bases[0] if bases else "default", within), own]
         if not isinstance(config, str | os.PathLike):
             raise UserError(
                 f"A config for {self.name} is a preset's name, a TOML path, a dict or a "
@@ -169,17 +172,14 @@ class Game:
             return self._preset(config)
         return self._layers(read_toml(path.expanduser()))
 
-    def _preset(self, name: object) -> list[Mapping[str, Any]]:
-        presets = self.presets()
-        if str(name).strip().lower() not in presets:
+    def _preset(self, name: object, within: tuple[str, ...] = ()) -> list[Mapping[str, Any]]:
+        """A preset's layers. `within` are the presets that have it as their base."""
+        presets, key = self.presets(), str(name).strip().lower()
+        if key not in presets:
             raise unknown(f"{self.name} preset", name, presets)
-        return self._layers(presets[str(name).strip().lower()])
+        if key in within:
+            raise UserError(f"The {self.name} preset {key} is its own base: {' > '.join([*within, key])}.")
+        return [] if presets[key] is None else self._layers(read_table(presets[key]), (*within, key))
 
     def __deepcopy__(self, _: Any) -> "Game":
         return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy is the same game, found by its name, so it is not compiled again."""
-        from .registry import load_game, reference_to
-
-        return load_game, (reference_to(self),)

@@ -75,7 +75,7 @@ class Interface:
     screen: Callable[[Any, int, Any, Menu, Room], list[str]] | None = None
     tell: Callable[[Event, Any, int, Any], str] | None = None  # event, the state now, seat, config
     pages: Mapping[str, Page] = field(default_factory=dict)  # By the word that shows each, such as "rules".
-    inks: Mapping[str, str] = field(default_factory=dict)  # A pattern on the screen, to its style in rich.
+    highlights: Mapping[str, str] = field(default_factory=dict)
 
 
 def quantity(amount: float, currency: str) -> str:

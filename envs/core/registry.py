@@ -1,5 +1,6 @@
 """Finds games by name, and gives each its Gymnasium and PettingZoo ids."""
 
+import copyreg
 import pkgutil
 from typing import Any
 
@@ -52,9 +53,14 @@ def load_game(game: str | Game) -> Game:
     return found
 
 
+def is_registered(game: Game) -> bool:
+    """Whether the game's name alone finds it. A user's game may have the name of another."""
+    return game.name in _ENTRY_POINTS and load_game(game.name) is game
+
+
 def reference_to(game: Game) -> str:
     """The `module:attr` by which another process finds a game."""
-    if game not in _REFERENCES and (game.name not in _ENTRY_POINTS or load_game(game.name) is not game):
+    if game not in _REFERENCES and not is_registered(game):
         raise UserError(f"This {game.name} is not registered. Register it, or load it by its module:attr.")
     return _REFERENCES[game]
 
@@ -64,3 +70,7 @@ def import_attribute(reference: str) -> Any:
         return pkgutil.resolve_name(reference)
     except (ImportError, AttributeError, ValueError, SyntaxError) as error:
         raise UserError(f"Cannot import {reference}: {error}") from error
+
+
+# A pickled game is only its `module:attr`, so another process gets the same game and compiles nothing again.
+copyreg.pickle(Game, lambda game: (load_game, (reference_to(game),)))

@@ -7,7 +7,6 @@ import traceback
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -17,9 +16,11 @@ from .config.settings import GameConfig
 from .engine.batch import Batch, check_actions
 from .errors import UserError
 from .game import Game
+from .registry import import_attribute
 
 _PACKAGE = __name__.partition(".")[0]
 _LONGEST_CAUSE = 400  # Characters.
+_opponent_loader: str
 
 
 class AgentError(UserError):
@@ -187,14 +188,24 @@ def label(agent: Any) -> str:
     return "house" if agent is None else getattr(agent, "__name__", type(agent).__name__)
 
 
+def set_opponent_loader(entry_point: str) -> None:
+    """Name the function that turns an env's `opponents=` into agents, which live in the layer above envs.
+
+    Args:
+        entry_point: The `module:attr` of a function `(game, config, opponent, seat)` that returns an agent,
+            or `None` for the house. It is imported when an env is first given an opponent.
+    """
+    global _opponent_loader
+    _opponent_loader = entry_point
+
+
 def seat_opponents(game: Game, config: GameConfig, opponents: Any, seat: int) -> dict[int, Seated]:
     """The agents of the seats other than `seat`, from one for all or a list. The house's are left out."""
     players = {other: one for other, one in by_seat(opponents, seat, config.seats).items() if one is not None}
     if not players:
         return {}
-    # Names belong to the layer above, so that an env with no opponents loads none of it.
-    seating = import_module(f"{_PACKAGE}.agents.seating")
-    found = {other: seating.seated(game, config, player, other) for other, player in players.items()}
+    load = import_attribute(_opponent_loader)
+    found = {other: load(game, config, player, other) for other, player in players.items()}
     return {other: Seated(agent, warns=True) for other, agent in found.items() if agent is not None}
 
 

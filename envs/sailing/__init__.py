@@ -1,6 +1,7 @@
 """Sailing: a race under the ship rules of sailtrash."""
 
-from ..core import Game
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES
+from ..core import Assets, Game
 from .actions import ACTIONS, Action
 from .config import SailingConfig
 from .console.screen import INTERFACE
@@ -42,6 +43,16 @@ GAME = Game(
     text=text,
     picture=picture,
     interface=INTERFACE,
+    assets=Assets(
+        bots="freebooter.agents.sailing:BOTS",
+        agents={"optimal": "freebooter.agents.sailing.optimal:Optimal"},
+        champion=CHAMPIONS / "sailing.safetensors",
+        presets=PRESETS / "sailing",
+        recipe=RECIPES / "sailing.toml",
+        recipes=RECIPES / "sailing",
+        playtest=PLANS / "sailing.toml",
+        limits=PLANS / "sailing-limits.toml",
+    ),
 )
 
 __all__ = ["GAME", "Action", "SailingConfig"]

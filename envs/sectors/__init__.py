@@ -1,6 +1,7 @@
 """Sectors: the rogue trader's loop of clwars."""
 
-from ..core import Content, Game
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES
+from ..core import Assets, Content, Game
 from .actions import ACTIONS, FALLBACKS, Action
 from .config import SectorsConfig
 from .console.screen import INTERFACE
@@ -56,6 +57,15 @@ GAME = Game(
     text=text,
     picture=picture,
     interface=INTERFACE,
+    assets=Assets(
+        bots="freebooter.agents.sectors:BOTS",
+        champion=CHAMPIONS / "sectors.safetensors",
+        presets=PRESETS / "sectors",
+        recipe=RECIPES / "sectors.toml",
+        recipes=RECIPES / "sectors",
+        playtest=PLANS / "sectors.toml",
+        limits=PLANS / "sectors-limits.toml",
+    ),
 )
 
 __all__ = ["GAME", "Action", "SectorsConfig"]

@@ -1,7 +1,8 @@
 """Voyage: Sailing's ship rules inside Sectors' loop, in a world that Backstory wrote."""
 
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES
 from ..backstory.state import Item
-from ..core import Content, Game, Opening
+from ..core import Assets, Content, Game, Opening
 from ..sectors import GAME as SECTORS
 from .actions import ACTIONS, FALLBACKS, Order
 from .config import VoyageConfig, role
@@ -61,6 +62,15 @@ GAME = Game(
     text=text,
     picture=picture,
     interface=INTERFACE,
+    assets=Assets(
+        bots="freebooter.agents.voyage:BOTS",
+        champion=[CHAMPIONS / "voyage.safetensors", CHAMPIONS / "voyage-1.safetensors"],
+        presets=PRESETS / "voyage",
+        recipe=RECIPES / "voyage.toml",
+        recipes=RECIPES / "voyage",
+        playtest=PLANS / "voyage.toml",
+        limits=PLANS / "voyage-limits.toml",
+    ),
 )
 
 __all__ = ["GAME", "Order", "VoyageConfig"]

@@ -5,9 +5,9 @@ import os
 import sys
 from dataclasses import dataclass
 
-from ...configs import PLANS
 from ...envs.core import Game, UserError, load_game
-from ...envs.core.config.settings_files import flattened, read_toml
+from ...envs.core.assets import read_table
+from ...envs.core.config.settings_files import flattened
 from ...envs.core.errors import echo, unknown
 from ...envs.core.storage.files import user_path
 from ..reporting.report import FLAWS, Playtest
@@ -39,10 +39,13 @@ class Limits:
 
 def load_limits(game: str | Game, source: str | os.PathLike[str] = "default") -> Limits:
     """From a TOML file. `default` is the game's own."""
-    path = PLANS / f"{load_game(game).name}-limits.toml" if source == "default" else user_path(source)
+    table = load_game(game).assets.limits if source == "default" else user_path(source)
+    if table is None:
+        raise UserError(f"{load_game(game).name} declares no limits. Give a file, or set Assets.limits.")
+    path = table if isinstance(table, str | os.PathLike) else "Assets.limits"
     words: dict[str, list[str]] = {"forbid": [], "allow": []}
     bounds, seen = [], set()
-    for key, value in flattened(read_toml(path)):
+    for key, value in flattened(read_table(table)):
         name, _, end = key.removeprefix("metrics.").rpartition(".")
         if key in seen:
             raise UserError(f"{path} gives {key} twice, in different spellings.")

@@ -8,8 +8,8 @@ import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...envs.core import game_names
 from ...envs.core.canvas.pages import as_base64, page_tab, write_page
+from ...envs.core.registry import is_registered
 from ...envs.core.storage.file_kinds import json_object, stored_kind
 from ...envs.core.storage.files import check_output, check_side_file, check_writable, user_path, write_text
 from ..films import save_page
@@ -101,7 +101,7 @@ class ReportFiles:
         return path.name in listed and (page_tab(path) == "Replay" or stored_kind(path) == "replay")
 
     def watch_command(self, report: Playtest, finding: Finding) -> str:
-        own = [] if report.game in game_names() else ["--game", "MODULE:ATTR"]
+        own = [] if is_registered(report.tested) else ["--game", "MODULE:ATTR"]
         start = ["--from", str(finding.step)] if finding.step else []
         return shlex.join(["freebooter", "watch", str(self.replays / finding.replay), *start, *own])
 

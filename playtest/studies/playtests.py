@@ -8,10 +8,11 @@ from pydantic import Field
 
 from ...agents.loader import bots
 from ...agents.seating import AgentLike, labelled, seated_outside
-from ...configs import EVALUATION_SEED, PLANS
+from ...configs import EVALUATION_SEED
 from ...envs.core import ConfigLike, Game, Settings, UserError, load_game, setting
+from ...envs.core.assets import read_table
 from ...envs.core.chance import seed_range
-from ...envs.core.config.settings_files import build_settings, read_toml
+from ...envs.core.config.settings_files import build_settings
 from ...envs.core.errors import whole_number
 from ..analysis import findings
 from ..analysis.content import Item, items_of
@@ -32,7 +33,7 @@ _LOOP_EPISODES = 8
 
 
 class Plan(Settings):
-    """How much a game's playtest plays by default. `configs/playtest/GAME.toml` sets it."""
+    """How much a game's playtest plays by default. Its `Assets.playtest` sets it."""
 
     episodes: int = setting(1000, MIN_EPISODES, MAX_EPISODES, "Episodes for each agent on the ladder.")
     trial_share: float = setting(1.0, 0.01, 1, "The share of those that each ban or forcing plays.")
@@ -60,9 +61,9 @@ def playtest(
     Agents play against the house, in every seat. Where seats have roles, they play only `seat`.
     """
     game = load_game(game)
-    rules, path = game.configure(config, seat=seat), PLANS / f"{game.name}.toml"
+    rules = game.configure(config, seat=seat)
     whole_number("The seat", seat, 0, rules.seats - 1)
-    plan = build_settings(Plan(), read_toml(path) if path.is_file() else {})
+    plan = build_settings(Plan(), read_table(game.assets.playtest))
     count = whole_number(
         "episodes", plan.episodes if episodes is None else episodes, MIN_EPISODES, MAX_EPISODES
     )

@@ -178,5 +178,5 @@ INTERFACE = Interface(
     screen=screen,
     tell=tell_seat,
     pages={"rules": rules, "map": whole_map},
-    inks={r"\.{2,}": "blue", "#+": "yellow", "@+": "bold magenta", r"\benemy\b|War \d+": "bold red"},
+    highlights={r"\.{2,}": "blue", "#+": "yellow", "@+": "bold magenta", r"\benemy\b|War \d+": "bold red"},
 )

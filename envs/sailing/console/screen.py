@@ -161,5 +161,5 @@ INTERFACE = Interface(
     screen=screen,
     tell=tell_seat,
     pages={"rules": rules, "map": lambda state, seat, config: _board(state, seat, view(state, config))},
-    inks=INKS,
+    highlights=INKS,
 )

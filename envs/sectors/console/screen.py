@@ -198,5 +198,5 @@ INTERFACE = Interface(
     screen=screen,
     tell=lambda event, state, seat, config: tell(event, state, config),
     pages={"rules": rules},
-    inks=INKS,
+    highlights=INKS,
 )

@@ -189,7 +189,7 @@ INTERFACE = Interface(
     screen=screen,
     tell=tell_seat,
     pages={"rules": rules, "clues": clues},
-    inks=sailing.INKS
+    highlights=sailing.INKS
     | sectors.INKS
     | {sailing.alone("[JSBWT]"): "bold green", sailing.alone("!"): "bold red"},
 )
