@@ -17,7 +17,6 @@ from ..envs.core import (
     rule,
     scratch,
     start,
-    unsigned,
 )
 from ..envs.core.chance import check_seed
 from ..envs.core.engine.batch import make_setup
@@ -25,6 +24,7 @@ from ..envs.core.engine.buffers import FROM_EPISODE
 from ..envs.core.engine.driver import layouts, stand_in
 from ..envs.core.jit.calls import address_of
 from ..envs.core.jit.compiling import follow_edits, kernel, kernel_factory
+from ..envs.core.jit.indexing import unsigned
 from .base import BatchAgent
 
 

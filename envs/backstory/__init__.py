@@ -14,6 +14,7 @@ from .history.story import causes_of, chapters
 from .history.world import World
 from .house import house
 from .observation import Observation, observe
+from .prefetching import warm
 from .render.picture import picture
 from .render.telling import tell
 from .render.text import text
@@ -21,7 +22,6 @@ from .render.view import view
 from .rules import game, hidden
 from .rules.items import Effect
 from .state import Ending, Plea, State, Summary
-from .warming import warm
 
 GAME = Game(
     name="backstory",

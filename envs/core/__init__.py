@@ -10,9 +10,9 @@ from .events import NOBODY, Event, Log, emit
 from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
 from .hidden import Hidden, owned
 from .interface import Interface, Menu, Option, Room, too_dear, unless
-from .jit.compiling import hot_rule, rule, unsigned
+from .jit.compiling import hot_rule, rule
 from .observation import Seen
-from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, prefetch, scratch
+from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, scratch
 from .registry import env_id, game_names, load_game, register_game
 from .scenes import Scene
 
@@ -68,7 +68,6 @@ __all__ = [
     "mix",
     "owned",
     "playing",
-    "prefetch",
     "register_game",
     "rule",
     "scratch",
@@ -78,5 +77,4 @@ __all__ = [
     "too_dear",
     "uniform",
     "unless",
-    "unsigned",
 ]  # fmt: skip

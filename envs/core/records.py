@@ -146,10 +146,6 @@ def copy_into(target: Any, source: Any) -> None:
         target[name] = source[name]
 
 
-def prefetch(record: Any, start: int, stop: int) -> None:
-    """Compiled, asks the processor to load these bytes of a record. It changes nothing."""
-
-
 def as_plain(value: Any) -> Any:
     """A record, or any field of one, as JSON-ready dicts, lists and numbers."""
     if value.dtype.names is None:

@@ -6,7 +6,8 @@ from .actions import ACTIONS, Action
 from .config import SailingConfig
 from .console.screen import INTERFACE
 from .house import house
-from .observation import Observation, observe, warm
+from .observation import Observation, observe
+from .prefetching import warm
 from .render.picture import picture
 from .render.text import text
 from .render.view import tell, view

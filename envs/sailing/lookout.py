@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-import numpy as np
-
-from ..core import Array, Record, Seen, hot_rule, prefetch, rule, unsigned
+from ..core import Array, Record, Seen, hot_rule, rule
 from ..core.hexgrid.flood import FARTHEST, WALLED
 from ..core.hexgrid.hexes import (
     DIRECTIONS,
@@ -13,13 +11,13 @@ from ..core.hexgrid.hexes import (
     ahead_and_left,
     hex_distance,
     rings,
+    take_direction,
     turned,
     unit_vector,
 )
-from ..core.hexgrid.lanes import runs_from, warm_lanes
-from ..core.records import offset_of
+from ..core.hexgrid.lanes import runs_from
 from .config import CrewConfig, WindConfig
-from .rules.ship import tile_ahead, turn_price
+from .rules.ship import turn_price
 from .rules.water import by_water, tiles_to
 from .rules.wind import multiplier
 from .state import (
@@ -39,9 +37,6 @@ BLOCKED = 2
 FAR = 2 * MAX_SIDE
 _NEARBY = rings(2)
 _NEARBY_TILES = _NEARBY.shape[1]
-_LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(1 << DIRECTIONS)])
-_ROW = int(STEPS.max())
-_TILES_OFFSET = offset_of(Board, "tiles")
 _TOP_PRICE = MAX_CREW_POINTS + 2 * MAX_TURNS
 
 
@@ -117,17 +112,16 @@ def read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int) 
     chart, centre, heading = board.charts[mark], ship.tile, ship.heading
     seen.distance = tiles_to(board, mark, centre, radius)
     sight(seen.mark, ship, board.marks[mark])
-    here, inward = by_water(chart, centre), 0  # A bit for each direction that closes in. Few do.
+    here, inward = by_water(chart, centre), 0  # The set of directions that close in. Few do.
     for direction, run in enumerate(runs_from(board.lanes, centre)):
-        bearing = seen.bearings[unsigned(turned(direction, -heading))]
+        bearing = seen.bearings[turned(direction, -heading)]
         beside = by_water(chart, centre + STEPS[direction])
         bearing.through, bearing.clear = BLOCKED if beside == WALLED else beside - here, min(run, MAX_SPEED)
         inward |= (beside < here) << direction
     while inward:
-        direction = _LOWEST_BIT[unsigned(inward)]
-        inward &= inward - 1
-        bearing = seen.bearings[unsigned(turned(direction, -heading))]
-        bearing.closing = _closing(chart, centre, STEPS[unsigned(direction)], int(bearing.clear))
+        direction, inward = take_direction(inward)
+        bearing = seen.bearings[turned(direction, -heading)]
+        bearing.closing = _closing(chart, centre, STEPS[direction], int(bearing.clear))
     for index in range(_NEARBY_TILES):
         seen.nearby[index] = by_water(chart, centre + _NEARBY[heading, index]) == WALLED
 
@@ -163,12 +157,3 @@ def sight(seen: Sighting, ship: Ship, tile: int) -> None:
 @hot_rule
 def point(seen: Pointer, ship: Ship, direction: int) -> None:
     seen.ahead, seen.left = unit_vector(turned(direction, -ship.heading))
-
-
-@hot_rule
-def warm_lookout(ship: Ship, board: Board, mark: int) -> None:
-    """Fetch the parts of a large board that the ship's next step will read."""
-    warm_lanes(board.lanes, ship.tile)
-    for tile in (ship.tile, tile_ahead(ship)):
-        prefetch(board, _TILES_OFFSET + tile, _TILES_OFFSET + tile + 1)
-    prefetch(board.charts[mark], ship.tile - 4 * _ROW, ship.tile + 5 * _ROW)

@@ -15,7 +15,6 @@ from .lookout import (
     read_wind,
     sight,
     sight_ship,
-    warm_lookout,
 )
 from .rules.game import course_left, racing
 from .rules.wind import in_shadow
@@ -70,9 +69,3 @@ def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -
             if racing(state, seat):  # A rival may be on the very tile that this ship left the board from.
                 sight_ship(seen.ship, ship, rival.ship.tile)
             point(view.heading, ship, rival.ship.heading)
-
-
-@hot_rule
-def warm(state: State) -> None:
-    racer = state.racers[state.on_turn]
-    warm_lookout(racer.ship, state.board, min(racer.next_mark, MAX_MARKS - 1))

@@ -8,6 +8,7 @@ from .console.screen import INTERFACE
 from .house import house
 from .kinds import Boon, Ending, Happening, Hazard, Role, Upgrade, Weapon
 from .observation import Observation
+from .prefetching import warm
 from .render.picture import picture
 from .render.telling import tell
 from .render.text import text
@@ -51,7 +52,7 @@ GAME = Game(
     summarise=game.summarise,
     resample=hidden.resample,
     house=house,
-    warm=game.warm,
+    warm=warm,
     view=view,
     tell=tell,
     text=text,

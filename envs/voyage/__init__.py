@@ -9,7 +9,8 @@ from .config import VoyageConfig, role
 from .console.screen import INTERFACE
 from .house import house
 from .kinds import ENDINGS, EVENTS, Deed, Remains
-from .observation import Observation, observe, warm
+from .observation import Observation, observe
+from .prefetching import warm
 from .render.picture import picture
 from .render.text import text
 from .render.view import tell, view

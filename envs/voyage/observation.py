@@ -5,9 +5,8 @@ from typing import Annotated
 
 from ..backstory.rules.items import Effect
 from ..backstory.state import BEST, WORST
-from ..core import NOBODY, Array, Record, Seen, hot_rule, prefetch, rule
+from ..core import NOBODY, Array, Record, Seen, hot_rule, rule
 from ..core.hexgrid.hexes import hex_distance
-from ..core.records import offset_of
 from ..sailing.lookout import (
     FAR,
     Lookout,
@@ -19,10 +18,9 @@ from ..sailing.lookout import (
     read_wind,
     sight,
     sight_ship,
-    warm_lookout,
 )
 from ..sailing.rules.wind import in_shadow
-from ..sailing.state import MAX_CREW_POINTS, MAX_SAIL, Board
+from ..sailing.state import MAX_CREW_POINTS, MAX_SAIL
 from ..sectors import observation as sectors
 from ..sectors.kinds import CAPTAIN, MAX_SECTORS, ROUTES, WEAPONS, Enemy, Good, Phase
 from ..sectors.observe import see_foe, see_run
@@ -47,10 +45,7 @@ from .rules.rounds import regained
 from .rules.ships import arms_of, ship_of
 from .rules.standing import here, port_is_open, shortfall
 from .rules.waters import mark_of, tile_of
-from .state import Realm, State
-
-_MARKS_END = offset_of(Board, "lanes") + 64
-_LOGBOOK_TO_STANDING = offset_of(State, "realm") + offset_of(Realm, "effects") - offset_of(State, "logbook")
+from .state import State
 
 
 class PlaceSeen(Record):
@@ -182,14 +177,3 @@ def _see_realm(seen: RealmSeen, state: State, config: VoyageConfig) -> None:
     for effect in range(EFFECTS):
         seen.powers[effect] = logbook.powers[effect] > 0
     seen.least_speed = power(state, Effect.SPEED)
-
-
-@hot_rule
-def warm(state: State) -> None:
-    galaxy = state.run.galaxy
-    prefetch(state.board, 0, _MARKS_END)
-    prefetch(state.logbook, 0, _LOGBOOK_TO_STANDING)
-    prefetch(galaxy.sectors[galaxy.here], 0, 1)
-    prefetch(here(state), 0, 1)
-    if state.run.phase == Phase.UNDERWAY:
-        warm_lookout(ship_of(state, CAPTAIN), state.board, mark_of(state.sea, CAPTAIN))

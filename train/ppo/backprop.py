@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...envs.core import unsigned
 from ...envs.core.jit.compiling import kernel, kernel_factory
+from ...envs.core.jit.indexing import unsigned
 from ..networks import Perceptron
 
 

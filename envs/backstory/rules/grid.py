@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...core import NOBODY, Stream, below, hot_rule, rule, unsigned
+from ...core import NOBODY, Stream, below, hot_rule, rule
+from ...core.jit.indexing import read_at
 from ..state import MAX_RANGE, MAX_WIDTH, Chart
 
 _SPAN = range(-MAX_RANGE, MAX_RANGE + 1)
@@ -94,7 +95,7 @@ def is_land(chart: Chart, tile: int) -> bool:
 @hot_rule
 def is_free(chart: Chart, tile: int) -> bool:
     """A ship may end its move on any sea tile that has no other."""
-    return (chart.island[unsigned(tile)] == NOBODY) & (chart.ship[unsigned(tile)] == NOBODY)
+    return (read_at(chart.island, tile) == NOBODY) & (read_at(chart.ship, tile) == NOBODY)
 
 
 @rule

@@ -1,6 +1,7 @@
 """Territory: claiming tiles, taking them from others, and the ports that stand on them."""
 
-from ...core import NOBODY, Log, Stream, below, emit, rule, unsigned
+from ...core import NOBODY, Log, Stream, below, emit, rule
+from ...core.jit.indexing import add_at
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import WILD, Building, Chart, Power, State
@@ -30,8 +31,8 @@ def set_owner(state: State, tile: int, owner: int) -> None:
 @rule
 def _count_border(chart: Chart, power: int, other: int, change: int) -> None:
     change *= power != other
-    chart.borders[unsigned(power), unsigned(other)] += change
-    chart.borders[unsigned(other), unsigned(power)] += change
+    add_at(chart.borders, power, other, change)
+    add_at(chart.borders, other, power, change)
 
 
 @rule

@@ -12,8 +12,10 @@ from ..episode import MAX_SEATS, NO_ACTION, Episode, playing
 from ..errors import UserError
 from ..events import Log
 from ..game import Game, Mask
-from ..jit.compiling import hot_rule, kernel, kernel_factory, rule, unsigned
-from ..records import Array, Record, clear, copy_into, dtype_of, prefetch, record_dtype, scratch
+from ..jit.compiling import hot_rule, kernel, kernel_factory, rule
+from ..jit.indexing import unsigned
+from ..jit.prefetch import prefetch, prefetch_head
+from ..records import Array, Record, clear, copy_into, dtype_of, record_dtype, scratch
 
 FROM_SEED = -1  # A stream with no seed of its own.
 _STREAM_COUNT = len(STREAMS)
@@ -162,7 +164,6 @@ def driver(game: Game) -> Callable[..., None]:
     Observation, observation_dtype, shrink = game.observation, game.layout.dtype, 1 / game.layout.scales
     stand_ins, idle, action_count = game.stand_ins, int(game.fallbacks[-1]), len(game.actions)
     steps_per_tick, cut_off = game.steps_per_tick, len(game.endings)
-    observation_bytes = observation_dtype.itemsize
 
     def fill_mask(state: Any, seat: int, setup: Any, mask: Mask) -> None:
         for action in range(action_count):
@@ -226,7 +227,7 @@ def driver(game: Game) -> Callable[..., None]:
                 continue
             if row + 1 < len(states):  # A large batch outgrows the processor's cache.
                 warm(states[row + 1])
-            prefetch(named[row * width], 0, observation_bytes)
+            prefetch(named[row * width])
             state = states[row]
             episode = state.episode
             if task == RESET:
@@ -270,7 +271,7 @@ def driver(game: Game) -> Callable[..., None]:
                 answered = False
             episode.events = log.next_id
             if row + 2 < len(states):  # Apart from `warm`, to keep each burst of hints short.
-                prefetch(states[row + 2], 0, head)
+                prefetch_head(states[row + 2], head)
 
             for column in range(width):
                 slot, index = slots[row, column], row * width + column

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from ..jit.bits import bits_where, subtract_where
-from ..jit.compiling import rule, unsigned
+from ..jit.compiling import rule
+from ..jit.indexing import unsigned
 from ..records import Array, Grid, Record, scratch
 from .hexes import MAX_SIDE, TILES, column_of, row_of, tile_at
 

@@ -5,10 +5,13 @@ from east. Three tiles of margin surround the largest grid, so that looking that
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
-from ..jit.compiling import hot_rule, rule, unsigned
+from ..jit.compiling import hot_rule, rule
+from ..jit.indexing import unsigned
+from ..jit.prefetch import prefetch
 
 MAX_SIDE = 48
 _MARGIN = 3
@@ -20,7 +23,9 @@ _ROWS = (2 * (np.arange(TILES) - _ORIGIN) // (2 * _STRIDE - 1)).astype(np.int8)
 DIRECTIONS = 6
 DIRECTION_NAMES = ("east", "north_east", "north_west", "west", "south_west", "south_east")
 STEPS = np.array([1, 1 - _STRIDE, -_STRIDE, -1, _STRIDE - 1, _STRIDE])
-_WRAPPED = np.arange(3 * DIRECTIONS) % DIRECTIONS
+# These two are unsigned, so that the compiler knows that a direction is no negative index.
+_WRAPPED = np.arange(3 * DIRECTIONS, dtype=np.uint8) % DIRECTIONS
+_FIRST = np.array([max((bits & -bits).bit_length() - 1, 0) for bits in range(1 << DIRECTIONS)], np.uint8)
 _COSINES = np.array([1.0, 0.5, -0.5, -1.0, -0.5, 0.5])
 _ROW_HEIGHT = math.sqrt(3) / 2
 _SINES = np.array([0.0, 1.0, 1.0, 0.0, -1.0, -1.0]) * _ROW_HEIGHT
@@ -44,7 +49,13 @@ def column_of(tile: int) -> int:
 @rule
 def turned(direction: int, points: int) -> int:
     """The direction up to six `points` (sixths of a circle) to the left, or to the right if negative."""
-    return _WRAPPED[unsigned(direction + points + DIRECTIONS)]
+    return int(np.int64(_WRAPPED[unsigned(direction + points + DIRECTIONS)]))
+
+
+@rule
+def take_direction(directions: int) -> tuple[int, int]:
+    """The first of a set of directions, and the set without it. A set has bit k on for direction k."""
+    return int(np.int64(_FIRST[unsigned(directions)])), directions & directions - 1
 
 
 @rule
@@ -80,6 +91,12 @@ def direction_to(tile: int, target: int) -> int:
     """The direction that points most nearly at `target`."""
     east, north = ahead_and_left(tile, 0, target)
     return round(math.atan2(north, east) * DIRECTIONS / (2 * math.pi)) % DIRECTIONS
+
+
+@hot_rule
+def prefetch_around(values: Any, tile: int, rows: int) -> None:
+    """Start loading an array by tile, from `rows` above a tile to `rows` below it."""
+    prefetch(values, tile - rows * _STRIDE, tile + (rows + 1) * _STRIDE)
 
 
 def position(tile: int) -> list[int]:

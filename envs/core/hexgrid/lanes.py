@@ -5,8 +5,10 @@ from typing import Annotated, Any
 import numpy as np
 
 from ..jit.bits import bits_where, ones_above, ones_below
-from ..jit.compiling import hot_rule, rule, unsigned
-from ..records import Array, Record, offset_of, prefetch
+from ..jit.compiling import hot_rule, rule
+from ..jit.indexing import unsigned
+from ..jit.prefetch import prefetch
+from ..records import Array, Record
 from .hexes import MAX_SIDE, STEPS, TILES, column_of, row_of, tile_at
 
 _Word = Annotated[Any, np.uint64]
@@ -20,9 +22,6 @@ class Lanes(Record):
     east: Annotated[Array[_Word], MAX_SIDE]
     south_west: Annotated[Array[_Word], _LINES]
     south_east: Annotated[Array[_Word], _LINES]
-
-
-_EAST_AT, _SOUTH_WEST_AT, _SOUTH_EAST_AT = (offset_of(Lanes, name) for name in Lanes.__annotations__)
 
 
 @rule
@@ -60,8 +59,8 @@ def runs_from(lanes: Lanes, tile: int) -> tuple[int, int, int, int, int, int]:
 
 
 @hot_rule
-def warm_lanes(lanes: Lanes, tile: int) -> None:
-    """Fetch the three words that `runs_from` will read."""
-    row, west_slant = _EAST_AT + 8 * row_of(tile), _SOUTH_WEST_AT + 8 * (tile % _SOUTH_WEST)
-    for word in (row, west_slant, _SOUTH_EAST_AT + 8 * (tile % _SOUTH_EAST)):
-        prefetch(lanes, word, word + 1)
+def prefetch_lanes(lanes: Lanes, tile: int) -> None:
+    """Start loading the three words that `runs_from` will read for a tile."""
+    prefetch(lanes.east, row_of(tile))
+    prefetch(lanes.south_west, tile % _SOUTH_WEST)
+    prefetch(lanes.south_east, tile % _SOUTH_EAST)

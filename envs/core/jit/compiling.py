@@ -46,15 +46,21 @@ def rule(function: F) -> F:
 
 
 def hot_rule(function: F) -> F:
-    """A rule that is compiled into each of its callers, for short ones that run at every step."""
+    """Mark a function as a `rule` that is compiled into each of its callers, which saves the cost of a call.
+
+    Start with `rule`: the two give the same results, and the compiler already copies the smallest rules into
+    their callers. Change to `hot_rule` only for a function that runs at nearly every step and has few callers
+    or few lines, and keep the change only if the step rate rises. Each copy is optimised anew, so a long
+    `hot_rule` with many callers slows the first compile.
+
+    Args:
+        function: A function that keeps to the limits of a `rule`.
+
+    Returns:
+        The same function.
+    """
     vars(function)["rule"] = "hot"
     return rule(function)
-
-
-@rule
-def unsigned(index: int) -> int:
-    """For the hottest loops: an unsigned index spares an array access its test for negative ones."""
-    return np.uint64(np.int64(index))  # pyright: ignore[reportReturnType]
 
 
 def kernel_factory(make: F) -> F:

@@ -10,8 +10,9 @@ from numba.core.imputils import lower_builtin
 from numba.core.typing.typeof import typeof_impl
 from numba.extending import models, register_model, type_callable
 
-from ..records import KindType, RecordType, clear, copy_into, dtype_of, prefetch, scratch
+from ..records import KindType, RecordType, clear, copy_into, dtype_of, scratch
 from .bits import bits_where, ones_above, ones_below, subtract_where
+from .prefetch import prefetch, prefetch_head, prefetch_through
 
 _ALIGNMENT = 8
 _CACHE_LINE = 64
@@ -34,7 +35,9 @@ typeof_impl.register(RecordType)(lambda kind, _: types.TypeRef(from_dtype(dtype_
 
 type_callable(scratch)(lambda _: lambda kind: kind.instance_type)
 type_callable(clear)(lambda _: lambda record: types.none)
-type_callable(prefetch)(lambda _: lambda record, start, stop: types.none)
+type_callable(prefetch)(lambda _: lambda part, start=None, stop=None: types.none)
+type_callable(prefetch_through)(lambda _: lambda first, last: types.none)
+type_callable(prefetch_head)(lambda _: lambda record, size: types.none)
 type_callable(copy_into)(lambda _: lambda target, source: types.none if target == source else None)
 type_callable(bits_where)(lambda _: lambda values, start, value: types.uint64)
 type_callable(subtract_where)(lambda _: lambda values, start, bits, amount: types.none)
@@ -63,17 +66,57 @@ def _copy_into(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@lower_builtin(prefetch, types.Record, types.Integer, types.Integer)
-def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    record, start, stop = args
+def _items(context: Any, builder: Any, kind: Any, part: Any) -> tuple[Any, Any, Any]:
+    """The address, the item size and the number of items of an array, or of a record as one item."""
+    if isinstance(kind, types.Record):
+        return part, cgutils.intp_t(kind.size), cgutils.intp_t(1)
+    array = context.make_array(kind)(context, builder, part)
+    return array.data, array.itemsize, array.nitems
+
+
+def _hint(builder: Any, address: Any, offset: Any) -> None:
     hint_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
     hint = cgutils.get_or_insert_function(builder.module, hint_type, "llvm.prefetch.p0")
     # To the second-level cache: at 10,000 envs, that is a fifth quicker than to the first.
     for_reading_data = [cgutils.int32_t(flag) for flag in (0, 2, 1)]
+    builder.call(hint, [cgutils.pointer_add(builder, address, offset, cgutils.voidptr_t), *for_reading_data])
+
+
+def _hint_range(builder: Any, address: Any, start: Any, stop: Any) -> None:
     with cgutils.for_range_slice(builder, start, stop, cgutils.intp_t(_CACHE_LINE)) as (offset, _):
-        builder.call(
-            hint, [cgutils.pointer_add(builder, record, offset, cgutils.voidptr_t), *for_reading_data]
-        )
+        _hint(builder, address, offset)
+
+
+@lower_builtin(prefetch, types.Record)
+@lower_builtin(prefetch, types.Array)
+@lower_builtin(prefetch, types.Array, types.Integer)
+@lower_builtin(prefetch, types.Array, types.Integer, types.Integer)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address, size, count = _items(context, builder, signature.args[0], args[0])
+    given = zip(args[1:], signature.args[1:], strict=True)
+    indices = [context.cast(builder, index, kind, types.intp) for index, kind in given]
+    offsets = [builder.mul(index, size) for index in indices or (cgutils.intp_t(0), count)]
+    if len(offsets) == 1:
+        _hint(builder, address, *offsets)
+    else:
+        _hint_range(builder, address, *offsets)
+    return context.get_dummy_value()
+
+
+@lower_builtin(prefetch_through, types.Any, types.Any)
+def _prefetch_through(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    first, _, _ = _items(context, builder, signature.args[0], args[0])
+    last, size, count = _items(context, builder, signature.args[1], args[1])
+    between = builder.sub(builder.ptrtoint(last, cgutils.intp_t), builder.ptrtoint(first, cgutils.intp_t))
+    stop = builder.add(between, builder.mul(size, count))
+    _hint_range(builder, first, cgutils.intp_t(0), stop)
+    _hint(builder, first, builder.sub(stop, cgutils.intp_t(1)))  # It may reach into one more cache line.
+    return context.get_dummy_value()
+
+
+@lower_builtin(prefetch_head, types.Record, types.Integer)
+def _prefetch_head(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    _hint_range(builder, args[0], cgutils.intp_t(0), args[1])
     return context.get_dummy_value()
 
 

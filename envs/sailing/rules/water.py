@@ -1,10 +1,9 @@
 """Distances by water, for scoring, for observing and for checking that a course can be sailed."""
 
-import numpy as np
-
-from ...core import hot_rule, rule, unsigned
+from ...core import hot_rule, rule
 from ...core.hexgrid.flood import flood
 from ...core.hexgrid.lanes import find_lanes
+from ...core.jit.indexing import read_at
 from ..state import Board, Chart, Tile
 
 
@@ -25,7 +24,7 @@ def survey(board: Board) -> None:
 @rule
 def by_water(chart: Chart, tile: int) -> int:
     """Moves from a tile to the chart's mark, or `WALLED` for land and for water that is cut off from it."""
-    return int(np.int64(chart.distance[unsigned(tile)]))  # Compiled, int() alone would leave it unsigned.
+    return read_at(chart.distance, tile)
 
 
 @rule

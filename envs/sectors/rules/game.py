@@ -1,21 +1,18 @@
 """Sectors as a game of its own: in each sector the hazard, the boon, the station and the chart, in turn."""
 
-from ...core import NOBODY, Array, Log, Mask, end_seat, hot_rule, prefetch, rule, tick
+from ...core import NOBODY, Array, Log, Mask, end_seat, hot_rule, rule, tick
 from ...core.chance import Chance
-from ...core.records import dtype_of
 from ..actions import Action
 from ..config import Rules, SectorsConfig
 from ..kinds import CAPTAIN, Ending, Phase
 from ..observation import Observation
 from ..observe import see_run
-from ..state import Fight, Market, Run, State, Summary
+from ..state import Run, State, Summary
 from .damage import NO_ARMOUR
 from .galaxy import lay_galaxy
 from .legal import legal_actions
 from .run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, settle
 from .score import run_potential, run_score, succeeded, summarise_run
-
-_MARKET_BYTES, _FIGHT_BYTES = dtype_of(Market).itemsize, dtype_of(Fight).itemsize
 
 
 @hot_rule
@@ -50,15 +47,6 @@ def next_scene(run: Run, chance: Chance, config: Rules, log: Log) -> None:
         dock(run, chance.weather, config, log)
     else:
         open_chart(run, config, log)
-
-
-@hot_rule
-def warm(state: State) -> None:
-    galaxy = state.run.galaxy
-    prefetch(galaxy.sectors[galaxy.here], 0, 1)
-    prefetch(galaxy.markets[galaxy.here], 0, _MARKET_BYTES)
-    if state.run.phase == Phase.COMBAT:
-        prefetch(state.run.fight, 0, _FIGHT_BYTES)
 
 
 @rule

@@ -19,7 +19,7 @@ from support import market
 
 KERNEL = """
 import price
-from freebooter.envs.core.compiling import kernel
+from freebooter.envs.core.jit.compiling import kernel
 
 def total_of(goods):
     return lambda count: count * price.each() * len(goods) // 2
