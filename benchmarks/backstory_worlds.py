@@ -11,7 +11,7 @@ from figures import print_table
 
 from freebooter.agents import load_agent
 from freebooter.envs.backstory import GAME, BackstoryConfig
-from freebooter.envs.backstory.happenings import SWAYING, Happening, Why
+from freebooter.envs.backstory.happenings import DEED_KINDS, Happening, Why
 from freebooter.envs.backstory.history.simulation import histories
 from freebooter.playtest import play_matches
 from freebooter.playtest.stats.intervals import mean_of, rate_of
@@ -26,7 +26,7 @@ def house_rows(config: BackstoryConfig, seeds: np.ndarray) -> Iterator[Row]:
     for state, events in histories(seeds.tolist(), config):
         kinds, won = events["kind"], state.episode.successes[: config.seats]
         counts.append(np.bincount(kinds, minlength=len(Happening)))
-        goodwill.append(events["amount"][kinds < SWAYING].sum())
+        goodwill.append(events["amount"][kinds < DEED_KINDS].sum())
         peace.append(1 - state.tally.turns_at_war / (state.episode.clock + 1))
         wins.append(won / max(won.sum(), 1))
         endings += events["detail"][kinds == Happening.WAR_ENDED].tolist()

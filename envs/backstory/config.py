@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from ..core import MAX_SEATS, Array, GameConfig, Record, Settings, scratch, setting
-from .happenings import SWAYING, Happening
+from .happenings import DEED_KINDS, Happening
 from .state import (
     BEST,
     MAX_BAND_SHIPS,
@@ -106,7 +106,7 @@ class DealingsConfig(Settings):
 
 
 class Changes(Record):
-    by_kind: Annotated[Array[float], SWAYING]
+    by_kind: Annotated[Array[float], DEED_KINDS]
 
 
 def _change(default: float, description: str) -> float:

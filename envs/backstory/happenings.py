@@ -9,7 +9,7 @@ class Happening(Kind):
     Unless a comment says otherwise, `subject` is a ship's serial, or none.
     """
 
-    # These move a relationship, and `amount` is by how much: 0 if the pair's value is frozen, or is no pair.
+    # Deeds: they move a relationship by `amount`, which is 0 if it is frozen or either power is no faction.
     AID_GIVEN = 0
     TRADE_ROUTE_STARTED = 1
     DIPLOMACY_SUCCEEDED = 2
@@ -52,7 +52,7 @@ class Happening(Kind):
     HISTORY_ENDED = 38  # who: the strongest, once for each
 
 
-SWAYING = Happening.TRADE_TRIP_COMPLETED + 1
+DEED_KINDS = Happening.TRADE_TRIP_COMPLETED + 1  # Every kind below this number is a deed.
 
 
 class Why(Kind):

@@ -95,7 +95,7 @@ class Power(Record):
     tiles: int
     free_sites: int
     traders: int  # Its ships on trade routes.
-    side: int
+    side: int  # In the war, or NEUTRAL.
     brought: int  # Its tiles when it joined the war.
     home: int  # A tile.
     requests: int  # Those that wait for its answer.
@@ -107,11 +107,11 @@ class Power(Record):
     at_large: bool  # A band that has risen and is not routed.
     too_big: bool
     withdrew: bool  # From this war.
-    # Events.
-    origin: int
-    enlisted: int
-    drained: int  # What last took resources from it.
-    grew: int
+    # Events, which later ones name as their causes.
+    origin: int  # Its founding, or a band's rising.
+    joined_war: int
+    last_expense: int  # What last took resources from it.
+    last_gain: int  # What last gave it a ship, a port or tiles.
     lost_ship: int
     lost_port: int
 
@@ -119,7 +119,7 @@ class Power(Record):
 class Bond(Record):
     """What lies between two factions."""
 
-    value: float
+    value: float  # From WORST to BEST.
     envoys_from: int  # The first turn on which they may try diplomacy again.
     trading: bool
     wronged: int  # Which of them suffered the last grievance.
@@ -141,15 +141,15 @@ class Request(Record):
 class War(Record):
     raging: bool
     number: int  # Wars begun so far.
-    began: int
+    began: int  # A turn.
     exhausted_at: int  # Hidden from the factions.
     event: int
     ended: int  # The event, if a war has ended in this turn.
     leaders: Annotated[Array[int], SIDES]
     ships: Annotated[Array[int], SIDES]
     tiles: Annotated[Array[int], SIDES]
-    mustered: Annotated[Array[int], SIDES]  # The tiles that each side's members had when they joined.
-    blow: Annotated[Array[int], SIDES]  # The event of each side's last loss.
+    brought: Annotated[Array[int], SIDES]  # The tiles that each side's members had when they joined.
+    last_loss: Annotated[Array[int], SIDES]  # The event of each side's last loss.
 
 
 class Site(Record):
@@ -181,14 +181,14 @@ class Tally(Record):
 
 
 class State(GameState):
-    answering: bool
+    answering: bool  # The next step is an answers step.
     total_strength: float
     slots: int  # Ship slots in use, counting empty ones among them.
     launches: int
     bands: int  # Risen so far.
     items_out: int  # One bit an Item.
-    name_key: int
-    request_count: int
+    name_key: int  # Seeds the world's names.
+    request_count: int  # Made in this turn, open or not.
     tally: Tally
     war: War
     turn_order: Annotated[Array[int], MAX_SEATS]

@@ -8,7 +8,7 @@ from ..history.names import counted, names_of
 from ..rules.powers import at_war, crowded, enemies, fleet_limit, port_price, ports, rival_of
 from ..rules.relations import bond
 from ..rules.requests import next_request
-from ..rules.war import can_talk, retreat
+from ..rules.war import can_negotiate, retreat
 from ..state import RIVALS, Building, Plea, State
 
 # Toward a rival. The key is the letter, and then that rival's number on the map.
@@ -43,7 +43,7 @@ def _own_orders(state: State, seat: int, config: BackstoryConfig) -> list[Option
     )
     no_site = unless(faction.free_sites > 0, "Your territory has no free site.")
     no_talks = unless(at_war(state, seat), "You are not at war.") or unless(
-        can_talk(state, seat, config),
+        can_negotiate(state, seat, config),
         f"Nobody talks in a war's first {counted(config.war.talks_from, 'turn')}.",
     )
     orders = [

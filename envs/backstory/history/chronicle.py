@@ -7,12 +7,12 @@ from typing import Any
 
 from ...core import NOBODY, Event
 from ..config import BackstoryConfig
-from ..happenings import SWAYING, Happening, Why
+from ..happenings import DEED_KINDS, Happening, Why
 from ..render.telling import sentence
 from ..rules.grid import position
 from ..state import Plea, State
 from .names import Names, capital, names_of, power_id, words
-from .timeline import Retracing
+from .timeline import Timeline
 
 _ABOUT_REQUESTS = (Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED, Happening.REQUEST_LAPSED)
 _ABOUT_TILES = (Happening.WATERS_CLAIMED, Happening.TERRITORY_TAKEN)
@@ -41,7 +41,7 @@ class _Phrasebook:
 
 def write_chronicle(state: State, config: BackstoryConfig, events: Sequence[Event]) -> Fields:
     """The `wars`, `events` and `timeline` of a `World`."""
-    names, past = names_of(state), Retracing(config)
+    names, past = names_of(state), Timeline(config)
     phrases, entries, timeline = _Phrasebook(names.key), [], []
     owners = {event.subject: event.who for event in events if event.kind == Happening.SHIP_LAUNCHED}
     for event in events:
@@ -70,7 +70,7 @@ def _entry(event: Event, state: State, names: Names) -> Fields:
         "where": position(event.where),
         "text": sentence(event, state, names),
         "circumstance": circumstance,
-        "change": event.amount if event.kind < SWAYING and event.amount else None,
+        "change": event.amount if event.kind < DEED_KINDS and event.amount else None,
         "how": circumstance if event.kind == Happening.WAR_ENDED else None,
         "request": Plea.name_of(event.subject) if event.kind in _ABOUT_REQUESTS else None,
         "tiles": event.subject.bit_count() if event.kind in _ABOUT_TILES else None,
@@ -88,7 +88,7 @@ def _ships(event: Event, events: Sequence[Event], owners: dict[int, int]) -> lis
     return [ship for ship in serials if ship in owners]
 
 
-def _causes(event: Event, past: Retracing) -> list[int]:
+def _causes(event: Event, past: Timeline) -> list[int]:
     """The rules note a war's last straw. The rest is every grievance since the pair's best day."""
     causes = [event.cause]
     if event.kind in (Happening.WAR_STARTED, Happening.WAR_JOINED) and event.detail == Why.GRUDGE:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...core import Event
 from ..config import BackstoryConfig
-from ..happenings import SWAYING, Happening
+from ..happenings import DEED_KINDS, Happening
 from ..rules.grid import SPIRAL, position
 from ..rules.powers import other_side, strength_of
 from ..state import BEST, NEUTRAL, WILD, WORST
@@ -15,7 +15,7 @@ from .names import Position, power_sign
 _STEPS = SPIRAL.tolist()
 
 
-class Retracing:
+class Timeline:
     def __init__(self, config: BackstoryConfig) -> None:
         self.config, self.seats = config, range(config.seats)
         self.owners: dict[Position, int] = {}
@@ -29,14 +29,14 @@ class Retracing:
         self.grievances: dict[frozenset[int], list[int]] = {pair: [] for pair in self.values}
 
     def follow(self, event: Event) -> None:
-        if event.kind < SWAYING and event.amount:
-            self._sway(frozenset((event.who, event.whom)), event)
+        if event.kind < DEED_KINDS and event.amount:
+            self._change_relationship(frozenset((event.who, event.whom)), event)
         column, row = position(event.where)
         match event.kind:
             case Happening.WATERS_CLAIMED | Happening.TERRITORY_TAKEN:
                 width, height = self.config.map.width, self.config.map.height
                 steps = [step for index, step in enumerate(_STEPS) if event.subject >> index & 1]
-                self._hand([((column + x) % width, (row + y) % height) for x, y in steps], event.who)
+                self._transfer([((column + x) % width, (row + y) % height) for x, y in steps], event.who)
             case Happening.DOCK_PLACED | Happening.CITY_FOUNDED:
                 self.ports[column, row] = event.kind
             case Happening.SHIP_LAUNCHED:
@@ -44,7 +44,7 @@ class Retracing:
             case Happening.SHIP_SUNK:
                 self.ships[event.whom] -= 1
             case Happening.FACTION_FELL | Happening.PIRATES_ROUTED:
-                self._hand([at for at, owner in self.owners.items() if owner == event.who], WILD)
+                self._transfer([at for at, owner in self.owners.items() if owner == event.who], WILD)
                 self.sides[event.who] = NEUTRAL
             case Happening.WAR_STARTED:
                 self.sides[event.who], self.sides[event.whom] = 1, 2
@@ -56,11 +56,11 @@ class Retracing:
                 for seat in self.seats:
                     self._make_peace(seat)
 
-    def _hand(self, tiles: list[Position], owner: int) -> None:
+    def _transfer(self, tiles: list[Position], owner: int) -> None:
         self.owners |= dict.fromkeys(tiles, owner)
         self.changed.update(tiles)
 
-    def _sway(self, pair: frozenset[int], event: Event) -> None:
+    def _change_relationship(self, pair: frozenset[int], event: Event) -> None:
         before = self.values[pair]
         self.values[pair] = after = min(max(before + event.amount, WORST), BEST)
         if after < before:

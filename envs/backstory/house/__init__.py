@@ -9,7 +9,7 @@ from ..observation import Observation
 from ..state import BEST, RIVALS
 
 _WAR_FOOTING = 6  # Ships weigh this many times as much in a war.
-_DISMAY = 3  # The power by which a war that goes badly raises the wish to end it.
+_PRESSURE_EXPONENT = 3  # The power by which a war that goes badly raises the wish to end it.
 
 
 @rule
@@ -21,7 +21,7 @@ def house(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) 
 def by_temperament(seen: Observation, mask: Mask, temper: Any, dice: Stream) -> int:
     """`temper` has the fields of `Temperament`."""
     if seen.answering:
-        return Order.ACCEPT if happens(dice, _willingness(seen, temper)) else Order.DENY
+        return Order.ACCEPT if happens(dice, _grant_chance(seen, temper)) else Order.DENY
     total = 0.0
     for action in range(len(mask)):
         if mask[action]:
@@ -36,17 +36,17 @@ def by_temperament(seen: Observation, mask: Mask, temper: Any, dice: Stream) -> 
 
 
 @rule
-def _dismay(seen: Observation) -> float:
+def _war_pressure(seen: Observation) -> float:
     """1 in an even war, more when it is being lost, and less when it is being won."""
     odds = (float(seen.enemy_side.holding) + 0.1) / (float(seen.own_side.holding) + 0.1)
-    return odds**_DISMAY
+    return odds**_PRESSURE_EXPONENT
 
 
 @rule
-def _willingness(seen: Observation, temper: Any) -> float:
+def _grant_chance(seen: Observation, temper: Any) -> float:
     """The chance of granting a request. Chances of 0 and 1 stay so, whatever tilts them."""
     if seen.request.truce:
-        chance, tilt = temper.grant_truce, _dismay(seen)
+        chance, tilt = temper.grant_truce, _war_pressure(seen)
     else:
         chance, tilt = temper.grant, 4.0 ** (float(seen.request.relation) / BEST * 2)
     return chance * tilt / (chance * tilt + (1 - chance))
@@ -64,8 +64,8 @@ def _weight(seen: Observation, action: int, temper: Any) -> float:
     if action == Order.FOUND_CITY:
         return temper.city
     if action == Order.OFFER_TRUCE:
-        return temper.truce * _dismay(seen)
-    return temper.retreat * _dismay(seen) if action == Order.RETREAT else temper.wait
+        return temper.truce * _war_pressure(seen)
+    return temper.retreat * _war_pressure(seen) if action == Order.RETREAT else temper.wait
 
 
 @rule

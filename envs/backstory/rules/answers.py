@@ -1,19 +1,19 @@
 """The answers steps: what granting or denying each kind of request does."""
 
-from ...core import NOBODY, Log, emit, rule
+from ...core import Log, emit, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import MONSTERS, Plea, Request, State
 from .battle import duel
 from .fleet import nearest_ship
 from .powers import allies, earn, enemies, pay
-from .relations import mood, sway
+from .relations import emit_deed, mood
 from .trade import can_trade, start_route
 from .war import end_war
 
 
 @rule
-def _stands(state: State, request: Request, config: BackstoryConfig) -> bool:
+def _can_be_granted(state: State, request: Request, config: BackstoryConfig) -> bool:
     """Whether what it asks for can still be given."""
     asker, asked = request.asker, request.asked
     if request.plea == Plea.AID:
@@ -33,18 +33,27 @@ def _close(state: State, request: Request) -> None:
 
 
 @rule
-def drop_lapsed(state: State, config: BackstoryConfig, log: Log) -> None:
+def drop_lapsed_requests(state: State, config: BackstoryConfig, log: Log) -> None:
     """A request that events have overtaken lapses, and nobody is blamed."""
     for place in range(state.request_count):
         request = state.requests[place]
-        if request.open and not _stands(state, request, config):
+        if request.open and not _can_be_granted(state, request, config):
             _close(state, request)
-            _note(Happening.REQUEST_LAPSED, request, Why.PLAIN, log)
+            _emit_reply(Happening.REQUEST_LAPSED, request, Why.PLAIN, log)
 
 
 @rule
-def _note(kind: int, request: Request, why: int, log: Log) -> int:
-    return emit(log, kind, request.asked, request.asker, request.where, request.plea, why, 0.0, request.event)
+def _emit_reply(kind: int, request: Request, why: int, log: Log) -> int:
+    return emit(
+        log,
+        kind,
+        who=request.asked,
+        whom=request.asker,
+        where=request.where,
+        subject=request.plea,
+        detail=why,
+        cause=request.event,
+    )
 
 
 @rule
@@ -53,11 +62,19 @@ def answer(state: State, request: Request, granted: bool, config: BackstoryConfi
     if granted:
         _grant(state, request, config, log)
     elif request.plea == Plea.TRUCE:
-        _note(Happening.TRUCE_REFUSED, request, Why.WAR, log)
+        _emit_reply(Happening.TRUCE_REFUSED, request, Why.WAR, log)
     else:
         kind, why = _denial(request.plea), mood(state, request.asked, request.asker, config)
-        sway(
-            state, kind, request.asked, request.asker, request.where, NOBODY, why, request.event, config, log
+        emit_deed(
+            state,
+            config,
+            log,
+            kind,
+            who=request.asked,
+            whom=request.asker,
+            where=request.where,
+            detail=why,
+            cause=request.event,
         )
 
 
@@ -72,9 +89,19 @@ def _denial(plea: int) -> int:
 def _grant(state: State, request: Request, config: BackstoryConfig, log: Log) -> None:
     asker, asked, where = request.asker, request.asked, request.where
     why = Why.WAR if request.plea == Plea.TRUCE else mood(state, asked, asker, config)
-    cause = _note(Happening.REQUEST_GRANTED, request, why, log)
+    cause = _emit_reply(Happening.REQUEST_GRANTED, request, why, log)
     if request.plea == Plea.AID:
-        event = sway(state, Happening.AID_GIVEN, asked, asker, where, NOBODY, why, cause, config, log)
+        event = emit_deed(
+            state,
+            config,
+            log,
+            Happening.AID_GIVEN,
+            who=asked,
+            whom=asker,
+            where=where,
+            detail=why,
+            cause=cause,
+        )
         earn(state.powers[asker], pay(state.powers[asked], config.dealings.gift, event))
     elif request.plea == Plea.TRADE:
         start_route(state, asker, asked, cause, config, log)
@@ -82,10 +109,19 @@ def _grant(state: State, request: Request, config: BackstoryConfig, log: Log) ->
         end_war(state, state.powers[asked].side, Why.TRUCE, cause, config, log)
     else:
         foe = state.ships[request.foe]
-        slot, why = (
-            nearest_ship(state, asked, foe.tile, False),
-            Why.MONSTER if foe.owner == MONSTERS else Why.PIRACY,
-        )
+        slot = nearest_ship(state, asked, foe.tile, idle=False)
+        why = Why.MONSTER if foe.owner == MONSTERS else Why.PIRACY
         serial = state.ships[slot].serial
-        event = sway(state, Happening.BATTLE_AID_GIVEN, asked, asker, where, serial, why, cause, config, log)
+        event = emit_deed(
+            state,
+            config,
+            log,
+            Happening.BATTLE_AID_GIVEN,
+            who=asked,
+            whom=asker,
+            where=where,
+            subject=serial,
+            detail=why,
+            cause=cause,
+        )
         duel(state, slot, request.foe, event, config, log)

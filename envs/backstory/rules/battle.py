@@ -4,8 +4,8 @@ from ...core import NOBODY, Log, between, emit, happens, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import MONSTERS, Ship, State
-from .fleet import dispatch, remove
-from .grid import around, distance, in_range
+from .fleet import remove, send_on_errand
+from .grid import around, distance, tiles_in_range
 from .powers import allies, at_war, earn, enemies, is_band, is_faction, pay
 from .requests import call_for_help
 from .trade import end_route
@@ -15,7 +15,7 @@ from .trade import end_route
 def in_large_battle(state: State, ship: Ship, config: BackstoryConfig) -> bool:
     """Enough ships that are at war lie within its range."""
     chart, count = state.chart, 0
-    for index in range(in_range(config.ships.reach)):
+    for index in range(tiles_in_range(config.ships.reach)):
         slot = chart.ship[around(chart, ship.tile, index)]
         count += slot != NOBODY and at_war(state, state.ships[slot].owner)
     return count >= config.pirates.large_battle
@@ -47,7 +47,7 @@ def find_foe(state: State, ship: Ship, config: BackstoryConfig) -> int:
     """Its kept target, or else the first foe that a scan of its range meets, nearest first."""
     if kept_target(state, ship, config) != NOBODY:
         return ship.target
-    for index in range(1, in_range(config.ships.reach)):
+    for index in range(1, tiles_in_range(config.ships.reach)):
         slot = int(state.chart.ship[around(state.chart, ship.tile, index)])
         if slot != NOBODY and hostile(state, ship, state.ships[slot], config):
             return slot
@@ -55,7 +55,7 @@ def find_foe(state: State, ship: Ship, config: BackstoryConfig) -> int:
 
 
 @rule
-def _occasion(state: State, ship: Ship, other: Ship) -> int:
+def _battle_reason(state: State, ship: Ship, other: Ship) -> int:
     if ship.owner == MONSTERS or other.owner == MONSTERS:
         return Why.MONSTER
     if is_band(ship.owner) and is_band(other.owner):
@@ -69,8 +69,17 @@ def _occasion(state: State, ship: Ship, other: Ship) -> int:
 def engage(state: State, slot: int, foe: int, cause: int, log: Log) -> None:
     """Begin a battle. The other ship turns to fight, unless it has a fight already."""
     ship, other = state.ships[slot], state.ships[foe]
-    kind, why, serial = Happening.BATTLE_BEGAN, _occasion(state, ship, other), float(other.serial)
-    event = emit(log, kind, ship.owner, other.owner, other.tile, ship.serial, why, serial, cause)
+    event = emit(
+        log,
+        Happening.BATTLE_BEGAN,
+        who=ship.owner,
+        whom=other.owner,
+        where=other.tile,
+        subject=ship.serial,
+        detail=_battle_reason(state, ship, other),
+        amount=float(other.serial),
+        cause=cause,
+    )
     ship.target, ship.battle = foe, event
     if other.target == NOBODY:
         other.target, other.battle = slot, event
@@ -83,7 +92,7 @@ def attack(state: State, slot: int, foe: int, config: BackstoryConfig, log: Log)
     if ship.target != foe:
         outlaw = other if is_faction(ship.owner) else ship
         at_odds = enemies(state, ship.owner, other.owner)
-        engage(state, slot, foe, state.powers[ship.owner].enlisted if at_odds else outlaw.launched, log)
+        engage(state, slot, foe, state.powers[ship.owner].joined_war if at_odds else outlaw.launched, log)
         if is_faction(other.owner) and not is_faction(ship.owner):
             call_for_help(state, other, slot, config, log)
     return fire(state, slot, foe, ship.battle, config, log)
@@ -104,7 +113,7 @@ def fire(state: State, slot: int, foe: int, battle: int, config: BackstoryConfig
 @rule
 def duel(state: State, slot: int, foe: int, cause: int, config: BackstoryConfig, log: Log) -> None:
     """A ship that is sent against another trades volleys with it, and both may be left afloat."""
-    dispatch(state, slot, state.ships[foe].tile)
+    send_on_errand(state, slot, state.ships[foe].tile)
     engage(state, slot, foe, cause, log)
     battle = state.ships[slot].battle
     for _ in range(2 * config.battle.volleys):
@@ -117,14 +126,22 @@ def duel(state: State, slot: int, foe: int, cause: int, config: BackstoryConfig,
 def sink(state: State, slot: int, victor: Ship, battle: int, config: BackstoryConfig, log: Log) -> None:
     """The owner loses a lot. A faction that wins gains a little, and a pirate gains all that was lost."""
     ship = state.ships[slot]
-    loser, why = state.powers[ship.owner], _occasion(state, victor, ship)
+    loser, why = state.powers[ship.owner], _battle_reason(state, victor, ship)
     lost = min(config.battle.sinking_loss, loser.resources) + ship.loot + ship.treasure
     kind = Happening.MONSTER_SLAIN if ship.owner == MONSTERS else Happening.SHIP_SUNK
     event = loser.lost_ship = emit(
-        log, kind, victor.owner, ship.owner, ship.tile, ship.serial, why, lost, battle
+        log,
+        kind,
+        who=victor.owner,
+        whom=ship.owner,
+        where=ship.tile,
+        subject=ship.serial,
+        detail=why,
+        amount=lost,
+        cause=battle,
     )
     pay(loser, config.battle.sinking_loss, event)
-    state.war.blow[loser.side] = event
+    state.war.last_loss[loser.side] = event
     if ship.owner != MONSTERS:
         state.chart.remains[ship.tile] = 1
     end_route(state, ship, Why.LOSS, event, log)

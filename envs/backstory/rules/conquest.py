@@ -8,9 +8,9 @@ from ..happenings import Why
 from ..state import POWERS, TILES, Ship, State
 from .battle import attack, find_foe
 from .fleet import move
-from .grid import SPIRAL, around, crow_flight, in_range, is_free
+from .grid import SPIRAL, around, is_free, squared_distance, tiles_in_range
 from .powers import enemies, is_band
-from .territory import announce, take_tiles
+from .territory import emit_capture, take_tiles
 
 
 class Survey(Record):
@@ -25,7 +25,7 @@ _SPIRAL_TILES = len(SPIRAL)
 
 
 @rule
-def conquer(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+def war_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
     ship, survey = state.ships[slot], scratch(Survey)
     scan(state, ship, survey, config)
     if survey.enemy != 0:
@@ -39,7 +39,7 @@ def conquer(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def scan(state: State, ship: Ship, survey: Survey, config: BackstoryConfig) -> None:
-    for index in range(in_range(config.ships.reach)):
+    for index in range(tiles_in_range(config.ships.reach)):
         owner = int(state.chart.owner[around(state.chart, ship.tile, index)])
         if owner != ship.owner:
             survey.foreign |= 1 << index
@@ -57,8 +57,8 @@ def _claim(state: State, ship: Ship, survey: Survey, config: BackstoryConfig, lo
         enemy = state.turn_order[place] if place < config.seats else place
         if survey.owners[enemy]:
             most = config.pirates.most_tiles - own.tiles if is_band(ship.owner) else TILES
-            taken = take_tiles(state, ship.owner, enemy, ship.tile, config.ships.reach, most, False)
-            announce(state, ship.owner, enemy, ship.tile, taken, Why.WAR, own.enlisted, config, log)
+            taken = take_tiles(state, ship.owner, enemy, ship.tile, config.ships.reach, most, joined=False)
+            emit_capture(state, ship.owner, enemy, ship.tile, taken, Why.WAR, own.joined_war, config, log)
 
 
 @rule
@@ -69,7 +69,7 @@ def _farthest(state: State, ship: Ship, places: int) -> int:
         if places >> index & 1:
             tile = around(state.chart, ship.tile, index)
             if is_free(state.chart, tile):
-                flight = crow_flight(state.chart, ship.tile, tile) + uniform(state.chance.dice)
+                flight = squared_distance(state.chart, ship.tile, tile) + uniform(state.chance.dice)
                 if flight > farthest:
                     best, farthest = tile, flight
     return best
@@ -78,8 +78,8 @@ def _farthest(state: State, ship: Ship, places: int) -> int:
 @rule
 def _edge_tile(state: State, ship: Ship, survey: Survey, reach: int) -> int:
     """A random free tile at the edge of its range: one that it noted as a place to go, if there is any."""
-    inner, best = in_range(reach - 1), NOBODY
-    ring = in_range(reach) - inner
+    inner, best = tiles_in_range(reach - 1), NOBODY
+    ring = tiles_in_range(reach) - inner
     first = below(state.chance.dice, ring)
     for offset in range(ring):
         index = inner + (first + offset) % ring

@@ -4,7 +4,7 @@ from ...core import NOBODY, Log, below, clear, emit, happens, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import MAX_RANGE, MONSTERS, Item, Ship, State
-from .grid import around, crow_flight, distance, free_water, heading_for, in_range, is_free
+from .grid import around, distance, free_water, heading_for, is_free, squared_distance, tiles_in_range
 from .powers import is_band
 
 _ITEMS = len(Item)
@@ -34,23 +34,31 @@ def launch(
     state.launches += 1
     power.ships += 1
     kind = Happening.MONSTER_APPEARED if owner == MONSTERS else Happening.SHIP_LAUNCHED
-    ship.launched = power.grew = emit(log, kind, owner, NOBODY, tile, ship.serial, why, 0.0, cause)
+    ship.launched = power.last_gain = emit(
+        log, kind, who=owner, where=tile, subject=ship.serial, detail=why, cause=cause
+    )
     if owner != MONSTERS and happens(state.chance.dice, config.items.chance):
-        _hand_item(state, ship, log)
+        _give_item(state, ship, log)
     return slot
 
 
 @rule
-def _hand_item(state: State, ship: Ship, log: Log) -> None:
+def _give_item(state: State, ship: Ship, log: Log) -> None:
     """There is one of each in the world."""
     first = below(state.chance.dice, _ITEMS)
     for offset in range(_ITEMS):
         item = (first + offset) % _ITEMS
         if not state.items_out >> item & 1:
             ship.carries, state.items_out = item, state.items_out | 1 << item
-            found = Happening.ITEM_FOUND
             emit(
-                log, found, ship.owner, NOBODY, ship.tile, ship.serial, Why.PLAIN, float(item), ship.launched
+                log,
+                Happening.ITEM_FOUND,
+                who=ship.owner,
+                where=ship.tile,
+                subject=ship.serial,
+                detail=Why.PLAIN,
+                amount=float(item),
+                cause=ship.launched,
             )
             return
 
@@ -80,10 +88,10 @@ def sail_toward(state: State, slot: int, goal: int, reach: int) -> bool:
     chart, here = state.chart, state.ships[slot].tile
     best = heading_for(chart, here, goal, reach)
     if best == NOBODY or not is_free(chart, best):  # Most moves need no search.
-        best, nearest = NOBODY, crow_flight(chart, here, goal)
-        for index in range(1, in_range(reach)):
+        best, nearest = NOBODY, squared_distance(chart, here, goal)
+        for index in range(1, tiles_in_range(reach)):
             tile = around(chart, here, index)
-            flight = crow_flight(chart, tile, goal)
+            flight = squared_distance(chart, tile, goal)
             if is_free(chart, tile) & (flight < nearest):
                 best, nearest = tile, flight
     move(state, slot, best)
@@ -91,7 +99,7 @@ def sail_toward(state: State, slot: int, goal: int, reach: int) -> bool:
 
 
 @rule
-def dispatch(state: State, slot: int, goal: int) -> None:
+def send_on_errand(state: State, slot: int, goal: int) -> None:
     """An errand: the ship crosses any distance to the nearest free tile beside its goal."""
     if distance(state.chart, state.ships[slot].tile, goal) > 1:
         move(state, slot, free_water(state.chart, goal, MAX_RANGE))
@@ -101,7 +109,7 @@ def dispatch(state: State, slot: int, goal: int) -> None:
 def wander(state: State, slot: int, waters: int, reach: int) -> None:
     """Try a random tile in range, and go there if it is free and lies in `waters`. NOBODY is any waters."""
     chart = state.chart
-    tile = around(chart, state.ships[slot].tile, below(state.chance.dice, in_range(reach)))
+    tile = around(chart, state.ships[slot].tile, below(state.chance.dice, tiles_in_range(reach)))
     if is_free(chart, tile) and (waters == NOBODY or chart.owner[tile] == waters):
         move(state, slot, tile)
 
@@ -113,7 +121,7 @@ def nearest_ship(state: State, owner: int, tile: int, idle: bool) -> int:
     for slot in range(state.slots):
         ship = state.ships[slot]
         if ship.health > 0 and ship.owner == owner and not (idle and ship.partner != NOBODY):
-            apart = crow_flight(state.chart, ship.tile, tile)
+            apart = squared_distance(state.chart, ship.tile, tile)
             if best == NOBODY or apart < nearest:
                 best, nearest = slot, apart
     return best

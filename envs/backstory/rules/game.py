@@ -21,21 +21,21 @@ from ..actions import Order
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import MAX_RANGE, MONSTERS, NEUTRAL, TILES, WILD, Building, Ending, State, Summary
-from .answers import answer, drop_lapsed
-from .conquest import conquer
+from .answers import answer, drop_lapsed_requests
+from .conquest import war_turn
 from .fleet import launch
 from .grid import free_water
 from .islands import HOME_SITES, make_map
-from .monsters import prowl, stir_the_deep
+from .monsters import maybe_spawn_monster, monster_turn
 from .orders import carry_out, legal_orders
-from .peace import go_about
-from .pirates import bury, hold_waters, muster_bands, rise
-from .powers import at_war, earn, home_of, income, is_band, lead, ports, share, take_stock
-from .relations import stir_envy
+from .peace import peace_turn
+from .pirates import bury_treasure, pirate_turn, raise_band, rout_or_reinforce_bands
+from .powers import at_war, earn, home_of, income, is_band, lead, ports, share, update_strengths
+from .relations import frighten_rivals
 from .requests import next_request
-from .territory import abandon, announce, build_port, take_tiles
+from .territory import abandon, build_port, emit_capture, take_tiles
 from .trade import end_route
-from .war import count_sides, kindle, wear_down
+from .war import check_war_end, count_sides, start_or_join_war
 
 _FIRST_WATERS = 2  # A faction starts with the tiles this near its city and its dock.
 # For shaping: the lead that makes a win about three times as likely as not, at the start and at the end.
@@ -44,6 +44,18 @@ _EARLY_LEAD, _LATE_LEAD = 0.08, 0.02
 
 @rule
 def reset(state: State, config: BackstoryConfig, log: Log) -> None:
+    _make_empty_world(state, config)
+    shuffle_turn_order(state)
+    for home in range(config.seats):
+        _found_faction(state, state.turn_order[home], home, config, log)
+    for home in range(config.seats):
+        _launch_first_fleet(state, state.turn_order[home], home, config, log)
+    update_strengths(state, config)
+    count_sides(state)
+
+
+@rule
+def _make_empty_world(state: State, config: BackstoryConfig) -> None:
     state.name_key = draw(state.chance.map)
     make_map(state.chart, config.seats, state.chance.map, config.map)
     state.powers[WILD].tiles = config.map.width * config.map.height
@@ -52,21 +64,14 @@ def reset(state: State, config: BackstoryConfig, log: Log) -> None:
     for pair in state.bonds:
         pair.value, pair.grievance, pair.favour = config.relations.start, NOBODY, NOBODY
     for power in state.powers:
-        power.drained = power.lost_ship = power.lost_port = NOBODY
+        power.last_expense = power.lost_ship = power.lost_port = NOBODY
     state.frights[:, :] = NOBODY
     for seat in range(config.seats):
         state.turn_order[seat] = seat
-    draw_lots(state)
-    for home in range(config.seats):
-        _settle(state, state.turn_order[home], home, config, log)
-    for home in range(config.seats):
-        _put_to_sea(state, state.turn_order[home], home, config, log)
-    take_stock(state, config)
-    count_sides(state)
 
 
 @rule
-def draw_lots(state: State) -> None:
+def shuffle_turn_order(state: State) -> None:
     """Homes are dealt, and orders carried out, in a random order: no seat gains from its number."""
     order = state.turn_order
     for place in range(state.episode.seats - 1, 0, -1):
@@ -75,14 +80,12 @@ def draw_lots(state: State) -> None:
 
 
 @rule
-def _settle(state: State, seat: int, home: int, config: BackstoryConfig, log: Log) -> None:
+def _found_faction(state: State, seat: int, home: int, config: BackstoryConfig, log: Log) -> None:
     faction, sites = state.powers[seat], state.chart.sites
     faction.resources, faction.home = config.economy.start, int(sites[home * HOME_SITES].tile)
     if seat == 0:
         earn(faction, config.economy.head_start)
-    faction.origin = emit(
-        log, Happening.FACTION_FOUNDED, seat, NOBODY, faction.home, NOBODY, Why.PLAIN, 0.0, NOBODY
-    )
+    faction.origin = emit(log, Happening.FACTION_FOUNDED, who=seat, where=faction.home, detail=Why.PLAIN)
     for site in range(home * HOME_SITES, (home + 1) * HOME_SITES):
         _claim_at_founding(state, seat, int(sites[site].tile), 0, config, log)
         building = Building.CITY if sites[site].tile == faction.home else Building.DOCK
@@ -93,12 +96,12 @@ def _settle(state: State, seat: int, home: int, config: BackstoryConfig, log: Lo
 def _claim_at_founding(
     state: State, seat: int, tile: int, reach: int, config: BackstoryConfig, log: Log
 ) -> None:
-    taken = take_tiles(state, seat, WILD, tile, reach, TILES, False)
-    announce(state, seat, WILD, tile, taken, Why.FOUNDING, state.powers[seat].origin, config, log)
+    taken = take_tiles(state, seat, WILD, tile, reach, most=TILES, joined=False)
+    emit_capture(state, seat, WILD, tile, taken, Why.FOUNDING, state.powers[seat].origin, config, log)
 
 
 @rule
-def _put_to_sea(state: State, seat: int, home: int, config: BackstoryConfig, log: Log) -> None:
+def _launch_first_fleet(state: State, seat: int, home: int, config: BackstoryConfig, log: Log) -> None:
     port = NOBODY
     for site in range(home * HOME_SITES, (home + 1) * HOME_SITES):
         port = int(state.chart.sites[site].tile)
@@ -127,20 +130,51 @@ def step(state: State, actions: Array[int], config: BackstoryConfig, log: Log) -
     if state.answering:
         _hear_answers(state, actions, config, log)
     else:
-        draw_lots(state)
-        for place in range(config.seats):
-            seat = state.turn_order[place]
-            if playing(state.episode, seat):
-                carry_out(state, seat, actions[seat], config, log)
-        _sail(state, config, log)
-    drop_lapsed(state, config, log)
-    state.answering = False
-    for seat in range(config.seats):
-        state.answering |= state.powers[seat].requests > 0
+        shuffle_turn_order(state)
+        _carry_out_orders(state, actions, config, log)
+        _sail_ships(state, config, log)
+    drop_lapsed_requests(state, config, log)
+    state.answering = _any_request_waits(state, config)
     if not state.answering:
-        _close_turn(state, config, log)
-    take_stock(state, config)
+        _end_turn(state, config, log)
+    update_strengths(state, config)
     count_sides(state)
+
+
+@rule
+def _end_turn(state: State, config: BackstoryConfig, log: Log) -> None:
+    state.request_count = 0
+    _collect_income(state, config)
+    standing = _eliminate_fallen(state, config, log)
+    _advance_war(state, config, log)
+    last_turn = standing <= 1 or state.episode.clock + 1 == config.turns
+    if not last_turn:
+        _maybe_raise_pirates(state, config, log)
+        maybe_spawn_monster(state, config, log)
+    rout_or_reinforce_bands(state, config, log)
+    update_strengths(state, config)
+    if last_turn:
+        _end_history(state, config, log)
+    else:
+        frighten_rivals(state, config, log)
+        start_or_join_war(state, config, log)
+        tick(state.episode, log)
+
+
+@rule
+def _carry_out_orders(state: State, actions: Array[int], config: BackstoryConfig, log: Log) -> None:
+    for place in range(config.seats):
+        seat = state.turn_order[place]
+        if playing(state.episode, seat):
+            carry_out(state, seat, actions[seat], config, log)
+
+
+@rule
+def _any_request_waits(state: State, config: BackstoryConfig) -> bool:
+    waiting = 0
+    for seat in range(config.seats):
+        waiting += state.powers[seat].requests
+    return waiting > 0
 
 
 @rule
@@ -154,11 +188,11 @@ def _hear_answers(state: State, actions: Array[int], config: BackstoryConfig, lo
         request = state.requests[place]
         if shown >> place & 1 and request.open:
             answer(state, request, actions[request.asked] == Order.ACCEPT, config, log)
-            drop_lapsed(state, config, log)
+            drop_lapsed_requests(state, config, log)
 
 
 @rule
-def _sail(state: State, config: BackstoryConfig, log: Log) -> None:
+def _sail_ships(state: State, config: BackstoryConfig, log: Log) -> None:
     """Every ship steers itself, starting from a random one."""
     first = below(state.chance.dice, state.slots)
     for offset in range(state.slots):
@@ -167,55 +201,45 @@ def _sail(state: State, config: BackstoryConfig, log: Log) -> None:
         if ship.health == 0:
             continue
         if ship.owner == MONSTERS:
-            prowl(state, slot, config, log)
+            monster_turn(state, slot, config, log)
         elif at_war(state, ship.owner):
             ship.goal = NOBODY
-            end_route(state, ship, Why.WAR, state.powers[ship.owner].enlisted, log)
-            conquer(state, slot, config, log)
+            end_route(state, ship, Why.WAR, state.powers[ship.owner].joined_war, log)
+            war_turn(state, slot, config, log)
         elif is_band(ship.owner):
-            hold_waters(state, slot, config, log)
+            pirate_turn(state, slot, config, log)
         else:
-            go_about(state, slot, config, log)
+            peace_turn(state, slot, config, log)
         if ship.treasure > 0:
-            bury(state, ship, config, log)
+            bury_treasure(state, ship, config, log)
 
 
 @rule
-def _close_turn(state: State, config: BackstoryConfig, log: Log) -> None:
-    state.request_count = 0
+def _collect_income(state: State, config: BackstoryConfig) -> None:
     for seat in range(config.seats):
         earn(state.powers[seat], income(state.powers[seat], config.economy))
-    standing = _bury_the_fallen(state, config, log)
-    state.tally.turns_at_war += state.war.raging or state.war.ended != NOBODY
-    if state.war.raging:
-        wear_down(state, config, log)
-    last_turn = standing <= 1 or state.episode.clock + 1 == config.turns
-    if not last_turn:
-        _breed_pirates(state, config, log)
-        stir_the_deep(state, config, log)
-    muster_bands(state, config, log)
-    take_stock(state, config)
-    if last_turn:
-        _end_history(state, config, log)
-    else:
-        stir_envy(state, config, log)
-        kindle(state, config, log)
-        tick(state.episode, log)
 
 
 @rule
-def _breed_pirates(state: State, config: BackstoryConfig, log: Log) -> None:
+def _advance_war(state: State, config: BackstoryConfig, log: Log) -> None:
+    state.tally.turns_at_war += state.war.raging or state.war.ended != NOBODY
+    if state.war.raging:
+        check_war_end(state, config, log)
+
+
+@rule
+def _maybe_raise_pirates(state: State, config: BackstoryConfig, log: Log) -> None:
     """They come at random, or out of the bad times after a war."""
     at_random = happens(state.chance.weather, config.pirates.chance)
     bad_times = happens(state.chance.weather, config.pirates.after_war_chance) and state.war.ended != NOBODY
     if at_random or bad_times:
         why, cause = (Why.AFTERMATH, state.war.ended) if bad_times else (Why.PLAIN, NOBODY)
-        rise(state, why, cause, config, log)
+        raise_band(state, why, cause, config, log)
     state.war.ended = NOBODY
 
 
 @rule
-def _bury_the_fallen(state: State, config: BackstoryConfig, log: Log) -> int:
+def _eliminate_fallen(state: State, config: BackstoryConfig, log: Log) -> int:
     """A faction with no ship and no port is out. Returns how many still stand."""
     standing = 0
     for seat in range(config.seats):
@@ -225,16 +249,13 @@ def _bury_the_fallen(state: State, config: BackstoryConfig, log: Log) -> int:
             fell = emit(
                 log,
                 Happening.FACTION_FELL,
-                seat,
-                NOBODY,
-                faction.home,
-                NOBODY,
-                why,
-                0.0,
-                faction.lost_ship,
-                faction.lost_port,
+                who=seat,
+                where=faction.home,
+                detail=why,
+                cause=faction.lost_ship,
+                other_cause=faction.lost_port,
             )
-            state.war.blow[faction.side] = fell
+            state.war.last_loss[faction.side] = fell
             faction.side, faction.resources, faction.fell_in = NEUTRAL, 0.0, state.episode.clock + 1
             abandon(state, seat)
             end_seat(state.episode, seat, Ending.FALLEN, False)
@@ -250,17 +271,7 @@ def _end_history(state: State, config: BackstoryConfig, log: Log) -> None:
             end_seat(state.episode, seat, Ending.STRONGEST if won else Ending.SURVIVED, won)
             if won:
                 state.tally.winners += 1
-                emit(
-                    log,
-                    Happening.HISTORY_ENDED,
-                    seat,
-                    NOBODY,
-                    home_of(state, seat),
-                    NOBODY,
-                    Why.PLAIN,
-                    0.0,
-                    NOBODY,
-                )
+                emit(log, Happening.HISTORY_ENDED, who=seat, where=home_of(state, seat), detail=Why.PLAIN)
 
 
 @hot_rule

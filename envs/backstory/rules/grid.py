@@ -29,7 +29,7 @@ def position(tile: int) -> list[int]:
 
 
 @hot_rule
-def in_range(reach: int) -> int:
+def tiles_in_range(reach: int) -> int:
     """How many tiles of the spiral lie within `reach`."""
     return (2 * reach + 1) * (2 * reach + 1)
 
@@ -71,7 +71,7 @@ def distance(chart: Chart, tile: int, other: int) -> int:
 
 
 @hot_rule
-def crow_flight(chart: Chart, tile: int, other: int) -> int:
+def squared_distance(chart: Chart, tile: int, other: int) -> int:
     """The square of the straight distance."""
     across, down = _apart(chart, tile, other)
     return across * across + down * down
@@ -101,7 +101,7 @@ def is_free(chart: Chart, tile: int) -> bool:
 @rule
 def free_water(chart: Chart, centre: int, reach: int) -> int:
     """The nearest free tile within `reach`, or NOBODY."""
-    for index in range(in_range(reach)):
+    for index in range(tiles_in_range(reach)):
         tile = around(chart, centre, index)
         if is_free(chart, tile):
             return tile

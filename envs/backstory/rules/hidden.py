@@ -5,7 +5,7 @@ from ..actions import Order
 from ..config import BackstoryConfig
 from ..state import BEST, MAX_RESOURCES, POWERS, Plea, State
 from .fleet import full_health
-from .game import draw_lots
+from .game import shuffle_turn_order
 from .orders import may_approach
 from .peace import frontier
 from .powers import at_war, enemies, is_faction
@@ -58,7 +58,7 @@ def resample(state: State, seat: int, config: BackstoryConfig) -> None:
         war.exhausted_at = between(dice, earliest, war.began + config.war.longest)
     for place in range(config.seats):
         state.turn_order[place] = place
-    draw_lots(state)
+    shuffle_turn_order(state)
     _redraw_rivals(state, seat, config)
     _keep_own_requests(state, seat)
     _redraw_ships(state, seat, config)

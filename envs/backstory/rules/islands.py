@@ -6,7 +6,7 @@ from typing import Annotated
 from ...core import NOBODY, Array, Record, Stream, below, between, rule, scratch
 from ..config import MAX_ISLAND_SIZE, MapConfig
 from ..state import MAX_SITES, WILD, Chart
-from .grid import SIDES_OF_A_TILE, around, distance, in_range, is_land, random_tile, shifted
+from .grid import SIDES_OF_A_TILE, around, distance, is_land, random_tile, shifted, tiles_in_range
 
 HOME_SITES = 2  # The first sites are those of each home's city and dock.
 _HOME_SIZE = 9
@@ -31,7 +31,7 @@ def make_map(chart: Chart, homes: int, dice: Stream, config: MapConfig) -> None:
         if start != NOBODY:
             size = _HOME_SIZE if at_home else between(dice, _SMALLEST, config.island_size)
             _raise_island(chart, island, start, size, dice)
-            _survey_coast(chart, island, at_home, config.site_spacing)
+            _place_sites(chart, island, at_home, config.site_spacing)
             chart.islands += 1
 
 
@@ -54,7 +54,7 @@ def _open_sea(chart: Chart, dice: Stream) -> int:
 
 @rule
 def _clear_of_others(chart: Chart, tile: int, reach: int) -> bool:
-    for index in range(in_range(reach)):
+    for index in range(tiles_in_range(reach)):
         island = chart.island[around(chart, tile, index)]
         if island != NOBODY and island != chart.islands:
             return False
@@ -95,7 +95,7 @@ def _on_coast(chart: Chart, tile: int) -> bool:
 
 
 @rule
-def _survey_coast(chart: Chart, island: _Island, at_home: bool, spacing: int) -> None:
+def _place_sites(chart: Chart, island: _Island, at_home: bool, spacing: int) -> None:
     """Each site is as far as can be from the island's others. A home has two, however close they are."""
     first = chart.site_count
     while chart.site_count < (first + HOME_SITES if at_home else MAX_SITES):

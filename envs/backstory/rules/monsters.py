@@ -10,7 +10,7 @@ from .grid import is_free, random_tile
 
 
 @rule
-def stir_the_deep(state: State, config: BackstoryConfig, log: Log) -> None:
+def maybe_spawn_monster(state: State, config: BackstoryConfig, log: Log) -> None:
     # Both are drawn every turn, so that the weather of a seed does not depend on the play.
     stirs = happens(state.chance.weather, config.monsters.chance)
     tile = random_tile(state.chart, state.chance.weather)
@@ -19,12 +19,19 @@ def stir_the_deep(state: State, config: BackstoryConfig, log: Log) -> None:
 
 
 @rule
-def prowl(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+def monster_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
     monster = state.ships[slot]
     monster.legs += 1
     if monster.legs > config.monsters.stay:
-        kind = Happening.MONSTER_DEPARTED
-        emit(log, kind, MONSTERS, NOBODY, monster.tile, monster.serial, Why.PLAIN, 0.0, monster.launched)
+        emit(
+            log,
+            Happening.MONSTER_DEPARTED,
+            who=MONSTERS,
+            where=monster.tile,
+            subject=monster.serial,
+            detail=Why.PLAIN,
+            cause=monster.launched,
+        )
         remove(state, slot)
         return
     prey = find_foe(state, monster, config)

@@ -6,8 +6,8 @@ from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import MAX_RANGE, RIVALS, Building, Plea, State
 from .battle import duel
-from .fleet import dispatch, launch, nearest_ship
-from .grid import crow_flight, free_water, tile_at
+from .fleet import launch, nearest_ship, send_on_errand
+from .grid import free_water, squared_distance, tile_at
 from .powers import (
     at_war,
     crowded,
@@ -21,11 +21,11 @@ from .powers import (
     ports,
     rival_of,
 )
-from .relations import bond, mood, sway
+from .relations import bond, emit_deed, frozen, mood
 from .requests import ask
-from .territory import announce, build_port, free_site, take_tiles, touches
+from .territory import build_port, emit_capture, free_site, take_tiles, touches
 from .trade import can_trade
-from .war import can_talk, retreat
+from .war import can_negotiate, retreat
 
 
 @hot_rule
@@ -36,21 +36,16 @@ def may_order(state: State, seat: int, order: int, config: BackstoryConfig) -> b
         has_berth = ports(faction) > 0 and faction.ships < fleet_limit(faction, config)
         return has_berth and faction.resources >= config.economy.ship_price
     if order == Order.PLACE_DOCK or order == Order.FOUND_CITY:
-        return faction.free_sites > 0 and faction.resources >= port_price(
-            faction, _building(order), config.economy
-        )
-    return order == Order.WAIT or can_talk(state, seat, config)
+        price = port_price(faction, _building(order), config.economy)
+        return faction.free_sites > 0 and faction.resources >= price
+    return order == Order.WAIT or can_negotiate(state, seat, config)
 
 
 @hot_rule
 def may_approach(state: State, seat: int, order: int, rival: int, config: BackstoryConfig) -> bool:
     """For an order toward another faction."""
-    faction, other, dealings, now = (
-        state.powers[seat],
-        state.powers[rival],
-        config.dealings,
-        state.episode.clock,
-    )
+    faction, other = state.powers[seat], state.powers[rival]
+    dealings, now = config.dealings, state.episode.clock
     if not playing(state.episode, rival) or enemies(state, seat, rival):
         return False
     if order == Order.ASK_AID:
@@ -59,16 +54,13 @@ def may_approach(state: State, seat: int, order: int, rival: int, config: Backst
     if order == Order.PROPOSE_TRADE:
         return can_trade(state, seat, rival)
     if order == Order.TRY_DIPLOMACY:
-        listening = now >= bond(state, seat, rival).envoys_from and not (
-            at_war(state, seat) and at_war(state, rival)
-        )
+        listening = now >= bond(state, seat, rival).envoys_from and not frozen(state, seat, rival)
         return listening and faction.resources >= dealings.envoy_price
     if at_war(state, seat) or faction.ships == 0 or state.chart.borders[seat, rival] == 0:
         return False
     if order == Order.INVADE:
-        return faction.resources >= dealings.invasion_price and (
-            other.too_big or crowded(state, seat, config)
-        )
+        has_cause = other.too_big or crowded(state, seat, config)
+        return has_cause and faction.resources >= dealings.invasion_price
     return other.ships > 0
 
 
@@ -102,15 +94,13 @@ def carry_out(state: State, seat: int, action: int, config: BackstoryConfig, log
     elif action == Order.OFFER_TRUCE:
         faction = state.powers[seat]
         enemy = state.war.leaders[other_side(faction.side)]
-        ask(state, Plea.TRUCE, seat, enemy, home_of(state, enemy), Why.WAR, faction.enlisted, log)
+        ask(state, Plea.TRUCE, seat, enemy, home_of(state, enemy), Why.WAR, faction.joined_war, log)
     elif action == Order.RETREAT:
         retreat(state, seat, config, log)
     else:
         faction, building = state.powers[seat], _building(action)
-        price, site = (
-            port_price(faction, building, config.economy),
-            free_site(state.chart, seat, state.chance.dice),
-        )
+        price = port_price(faction, building, config.economy)
+        site = free_site(state.chart, seat, state.chance.dice)
         pay(faction, price, build_port(state, seat, site, building, Why.PLAIN, NOBODY, log))
 
 
@@ -119,7 +109,7 @@ def _build_ship(state: State, seat: int, config: BackstoryConfig, log: Log) -> N
     faction = state.powers[seat]
     water = free_water(state.chart, port_of(state, seat, Building.DOCK), MAX_RANGE)
     if water != NOBODY:
-        why, cause = (Why.WAR, faction.enlisted) if at_war(state, seat) else (Why.PLAIN, NOBODY)
+        why, cause = (Why.WAR, faction.joined_war) if at_war(state, seat) else (Why.PLAIN, NOBODY)
         slot = launch(state, seat, water, why, cause, config, log)
         pay(faction, config.economy.ship_price, state.ships[slot].launched)
 
@@ -129,7 +119,7 @@ def _approach(state: State, seat: int, order: int, rival: int, config: Backstory
     faction, court = state.powers[seat], home_of(state, rival)
     if order == Order.ASK_AID:
         faction.aid_from = state.episode.clock + config.dealings.aid_wait
-        ask(state, Plea.AID, seat, rival, court, Why.SHORTAGE, faction.drained, log)
+        ask(state, Plea.AID, seat, rival, court, Why.SHORTAGE, faction.last_expense, log)
     elif order == Order.PROPOSE_TRADE:
         ask(state, Plea.TRADE, seat, rival, court, Why.PLAIN, NOBODY, log)
     elif order == Order.TRY_DIPLOMACY:
@@ -137,7 +127,7 @@ def _approach(state: State, seat: int, order: int, rival: int, config: Backstory
     elif order == Order.INVADE:
         _invade(state, seat, rival, config, log)
     else:
-        _raid(state, seat, rival, config, log)
+        _attack_ship(state, seat, rival, config, log)
 
 
 @rule
@@ -146,11 +136,8 @@ def _send_envoys(state: State, seat: int, rival: int, court: int, config: Backst
     pair.envoys_from = state.episode.clock + dealings.envoy_wait
     heard = happens(state.chance.dice, dealings.envoy_chance + dealings.envoy_sway * pair.value)
     kind = Happening.DIPLOMACY_SUCCEEDED if heard else Happening.DIPLOMACY_FAILED
-    pay(
-        state.powers[seat],
-        dealings.envoy_price,
-        sway(state, kind, seat, rival, court, NOBODY, why, NOBODY, config, log),
-    )
+    event = emit_deed(state, config, log, kind, who=seat, whom=rival, where=court, detail=why)
+    pay(state.powers[seat], dealings.envoy_price, event)
 
 
 @rule
@@ -171,25 +158,34 @@ def _invade(state: State, seat: int, rival: int, config: BackstoryConfig, log: L
     """An invasion in peace takes a few tiles across the border, and any port on them."""
     faction, other, tile = state.powers[seat], state.powers[rival], _beachhead(state, seat, rival)
     why, cause = (Why.ENVY, state.frights[rival, seat]) if other.too_big else (Why.CROWDING, NOBODY)
-    taken = take_tiles(state, seat, rival, tile, config.ships.reach, config.dealings.invasion_tiles, True)
-    announce(state, seat, rival, tile, taken, why, cause, config, log)
-    dispatch(state, nearest_ship(state, seat, tile, False), tile)
-    pay(faction, config.dealings.invasion_price, faction.grew)
+    most = config.dealings.invasion_tiles
+    taken = take_tiles(state, seat, rival, tile, config.ships.reach, most, joined=True)
+    emit_capture(state, seat, rival, tile, taken, why, cause, config, log)
+    send_on_errand(state, nearest_ship(state, seat, tile, idle=False), tile)
+    pay(faction, config.dealings.invasion_price, faction.last_gain)
 
 
 @rule
-def _raid(state: State, seat: int, rival: int, config: BackstoryConfig, log: Log) -> None:
+def _attack_ship(state: State, seat: int, rival: int, config: BackstoryConfig, log: Log) -> None:
     """The two factions' closest ships fight."""
     raider, prey, closest = NOBODY, NOBODY, 0
     for slot in range(state.slots):
         ship = state.ships[slot]
         if ship.health > 0 and ship.owner == seat:
-            other = nearest_ship(state, rival, ship.tile, False)
-            apart = crow_flight(state.chart, ship.tile, state.ships[other].tile)
+            other = nearest_ship(state, rival, ship.tile, idle=False)
+            apart = squared_distance(state.chart, ship.tile, state.ships[other].tile)
             if raider == NOBODY or apart < closest:
                 raider, prey, closest = slot, other, apart
     victim, why = state.ships[prey], mood(state, seat, rival, config)
-    event = sway(
-        state, Happening.SHIP_ATTACKED, seat, rival, victim.tile, victim.serial, why, NOBODY, config, log
+    event = emit_deed(
+        state,
+        config,
+        log,
+        Happening.SHIP_ATTACKED,
+        who=seat,
+        whom=rival,
+        where=victim.tile,
+        subject=victim.serial,
+        detail=why,
     )
     duel(state, raider, prey, event, config, log)

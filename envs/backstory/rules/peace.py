@@ -6,18 +6,18 @@ from ..happenings import Happening, Why
 from ..state import WILD, Ship, State
 from .battle import fire, kept_target
 from .fleet import repair, sail_toward, wander
-from .grid import SPIRAL, around, distance, in_range, shifted
+from .grid import SPIRAL, around, distance, shifted, tiles_in_range
 from .powers import crowded, earn, home_of, is_faction
-from .relations import sway
-from .territory import announce, take_tiles
+from .relations import emit_deed
+from .territory import emit_capture, take_tiles
 from .trade import run_route
 
 _COMPASS = 8  # The directions are the spiral's first steps.
-_LOOKS = 3
+_DIRECTIONS_TRIED = 3
 
 
 @rule
-def go_about(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+def peace_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
     ship = state.ships[slot]
     if kept_target(state, ship, config) != NOBODY:
         fire(state, slot, ship.target, ship.battle, config, log)
@@ -41,7 +41,7 @@ def go_about(state: State, slot: int, config: BackstoryConfig, log: Log) -> None
 def frontier(state: State, ship: Ship) -> int:
     """Where its territory ends in one of a few random directions: on unowned tiles, if it sees any."""
     chart, tile = state.chart, ship.tile
-    for _ in range(_LOOKS):
+    for _ in range(_DIRECTIONS_TRIED):
         direction, tile = between(state.chance.dice, 1, _COMPASS), ship.tile
         for _ in range(chart.width):
             tile = shifted(chart, tile, SPIRAL[direction, 0], SPIRAL[direction, 1])
@@ -60,20 +60,29 @@ def explore(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
     if under_way and distance(state.chart, ship.tile, ship.goal) > 1:
         return
     why = Why.CROWDING if crowded(state, ship.owner, config) else Why.PLAIN
-    taken = take_tiles(state, ship.owner, WILD, ship.tile, reach, config.ships.claims, True)
-    announce(state, ship.owner, WILD, ship.tile, taken, Why.PLAIN, NOBODY, config, log)
+    taken = take_tiles(state, ship.owner, WILD, ship.tile, reach, config.ships.claims, joined=True)
+    emit_capture(state, ship.owner, WILD, ship.tile, taken, Why.PLAIN, NOBODY, config, log)
     if taken == 0:
         ship.goal = NOBODY
         neighbour = _neighbour(state, ship, reach)
         if neighbour != NOBODY and happens(state.chance.dice, config.ships.seen_chance):
-            kind = Happening.EXPLORED_NEAR_BORDER
-            sway(state, kind, ship.owner, neighbour, ship.tile, ship.serial, why, NOBODY, config, log)
+            emit_deed(
+                state,
+                config,
+                log,
+                Happening.EXPLORED_NEAR_BORDER,
+                who=ship.owner,
+                whom=neighbour,
+                where=ship.tile,
+                subject=ship.serial,
+                detail=why,
+            )
 
 
 @rule
 def _neighbour(state: State, ship: Ship, reach: int) -> int:
     """The other faction whose territory is nearest, within range."""
-    for index in range(in_range(reach)):
+    for index in range(tiles_in_range(reach)):
         owner = int(state.chart.owner[around(state.chart, ship.tile, index)])
         if is_faction(owner) and owner != ship.owner:
             return owner

@@ -6,9 +6,9 @@ from ..happenings import Happening, Why
 from ..state import FIRST_BAND, MAX_BANDS, NEUTRAL, WILD, Building, Ship, State
 from .battle import attack, find_foe
 from .fleet import launch, move, remove, repair, wander
-from .grid import around, crow_flight, in_range, is_free, is_land, tile_at
+from .grid import around, is_free, is_land, squared_distance, tile_at, tiles_in_range
 from .powers import at_war, home_of, is_faction, ports
-from .territory import abandon, announce, take_tiles
+from .territory import abandon, emit_capture, take_tiles
 
 
 @rule
@@ -24,7 +24,7 @@ def _berth(state: State, site: int) -> int:
     """The spiral's index of a free tile beside a faction's port, if pirates could take both. Else NOBODY."""
     chart, port = state.chart, int(state.chart.sites[site].tile)
     if chart.sites[site].building != Building.NONE and is_faction(int(chart.owner[port])):
-        for index in range(1, in_range(1)):
+        for index in range(1, tiles_in_range(1)):
             tile = around(chart, port, index)
             if is_free(chart, tile) and chart.owner[tile] == chart.owner[port]:
                 return index
@@ -32,7 +32,7 @@ def _berth(state: State, site: int) -> int:
 
 
 @rule
-def rise(state: State, why: int, cause: int, config: BackstoryConfig, log: Log) -> None:
+def raise_band(state: State, why: int, cause: int, config: BackstoryConfig, log: Log) -> None:
     """A new band takes over a random dock or city, which is the only way that pirates enter the world."""
     if state.bands == MAX_BANDS or bands_at_large(state) >= config.pirates.bands:
         return
@@ -54,16 +54,16 @@ def _take_over(
     own, water = state.powers[band], around(state.chart, port, berth)
     state.bands += 1
     own.at_large, own.home, own.turned_on = True, port, victim
-    own.origin = emit(log, Happening.PIRATES_ROSE, band, victim, port, NOBODY, why, 0.0, cause)
+    own.origin = emit(log, Happening.PIRATES_ROSE, who=band, whom=victim, where=port, detail=why, cause=cause)
     own.next_launch = state.episode.clock + config.pirates.launch_wait
-    taken = take_tiles(state, band, victim, port, 0, 1, False)
-    taken |= take_tiles(state, band, victim, water, 0, 1, False) << berth
-    announce(state, band, victim, port, taken, Why.PIRACY, own.origin, config, log)
+    taken = take_tiles(state, band, victim, port, reach=0, most=1, joined=False)
+    taken |= take_tiles(state, band, victim, water, reach=0, most=1, joined=False) << berth
+    emit_capture(state, band, victim, port, taken, Why.PIRACY, own.origin, config, log)
     launch(state, band, water, Why.PIRACY, own.origin, config, log)
 
 
 @rule
-def hold_waters(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+def pirate_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
     """In peace a pirate spreads, attacks whatever comes in range, and never leaves its territory."""
     ship = state.ships[slot]
     _spread(state, ship, config, log)
@@ -84,20 +84,28 @@ def _spread(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None
         loser = state.turn_order[place] if place < config.seats else WILD
         if band.tiles < goal and state.chart.borders[ship.owner, loser] > 0:
             taken = take_tiles(
-                state, ship.owner, loser, ship.tile, config.ships.reach, goal - band.tiles, True
+                state, ship.owner, loser, ship.tile, config.ships.reach, goal - band.tiles, joined=True
             )
-            announce(state, ship.owner, loser, ship.tile, taken, Why.PIRACY, band.origin, config, log)
+            emit_capture(state, ship.owner, loser, ship.tile, taken, Why.PIRACY, band.origin, config, log)
 
 
 @rule
-def bury(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None:
+def bury_treasure(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None:
     """Treasure goes into the first bare ground that comes within range."""
     chart = state.chart
-    for index in range(in_range(config.ships.reach)):
+    for index in range(tiles_in_range(config.ships.reach)):
         tile = around(chart, ship.tile, index)
         if is_land(chart, tile) and chart.site[tile] == NOBODY and not chart.remains[tile]:
-            kind = Happening.TREASURE_BURIED
-            emit(log, kind, ship.owner, NOBODY, tile, ship.serial, Why.PIRACY, ship.treasure, ship.plundered)
+            emit(
+                log,
+                Happening.TREASURE_BURIED,
+                who=ship.owner,
+                where=tile,
+                subject=ship.serial,
+                detail=Why.PIRACY,
+                amount=ship.treasure,
+                cause=ship.plundered,
+            )
             chart.remains[tile], ship.treasure = 1, 0.0
             state.tally.treasures += 1
             return
@@ -111,19 +119,19 @@ def _own_water(state: State, band: int) -> int:
         for tile in range(tile_at(0, row), tile_at(chart.width, row)):
             if chart.owner[tile] != band or not is_free(chart, tile):
                 continue
-            if best == NOBODY or crow_flight(chart, tile, home) < crow_flight(chart, best, home):
+            if best == NOBODY or squared_distance(chart, tile, home) < squared_distance(chart, best, home):
                 best = tile
     return best
 
 
 @rule
-def muster_bands(state: State, config: BackstoryConfig, log: Log) -> None:
+def rout_or_reinforce_bands(state: State, config: BackstoryConfig, log: Log) -> None:
     """Each turn's end: a band with no ship, or no waters to come home to, is routed. The rest build."""
     for band in range(FIRST_BAND, FIRST_BAND + state.bands):
         own = state.powers[band]
         if not own.at_large:
             continue
-        if own.ships == 0 or not (at_war(state, band) or _slip_home(state, band)):
+        if own.ships == 0 or not (at_war(state, band) or _return_home(state, band)):
             _rout(state, band, log)
         elif own.ships >= config.pirates.ships or ports(own) == 0:
             own.next_launch = state.episode.clock + config.pirates.launch_wait
@@ -134,7 +142,7 @@ def muster_bands(state: State, config: BackstoryConfig, log: Log) -> None:
 
 
 @rule
-def _slip_home(state: State, band: int) -> bool:
+def _return_home(state: State, band: int) -> bool:
     """Ships that a war took abroad return to the band's waters. False if there is no room for them."""
     for slot in range(state.slots):
         ship = state.ships[slot]
@@ -150,7 +158,7 @@ def _slip_home(state: State, band: int) -> bool:
 def _rout(state: State, band: int, log: Log) -> None:
     own = state.powers[band]
     why, cause = (Why.LOSS, own.lost_ship) if own.ships == 0 else (Why.WAR, own.lost_port)
-    emit(log, Happening.PIRATES_ROUTED, band, NOBODY, own.home, NOBODY, why, 0.0, cause)
+    emit(log, Happening.PIRATES_ROUTED, who=band, where=own.home, detail=why, cause=cause)
     for slot in range(state.slots):
         if state.ships[slot].health > 0 and state.ships[slot].owner == band:
             remove(state, slot)

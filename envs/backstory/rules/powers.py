@@ -77,9 +77,8 @@ def fleet_limit(faction: Power, config: BackstoryConfig) -> int:
 
 @hot_rule
 def port_price(faction: Power, building: int, config: EconomyConfig) -> float:
-    return (config.dock_price if building == Building.DOCK else config.city_price) + config.sprawl * ports(
-        faction
-    )
+    base = config.dock_price if building == Building.DOCK else config.city_price
+    return base + config.sprawl * ports(faction)
 
 
 @hot_rule
@@ -99,7 +98,7 @@ def pay(faction: Power, amount: float, event: int) -> float:
     """Take `amount`, or all that there is, and return what was taken."""
     paid = min(amount, faction.resources)
     if paid > 0:
-        faction.resources, faction.drained = faction.resources - paid, event
+        faction.resources, faction.last_expense = faction.resources - paid, event
     return paid
 
 
@@ -109,7 +108,7 @@ def strength_of(ships: int, docks: int, cities: int, tiles: int, config: Strengt
 
 
 @rule
-def take_stock(state: State, config: BackstoryConfig) -> None:
+def update_strengths(state: State, config: BackstoryConfig) -> None:
     """Bring every faction's strength up to date, and with it who is too big."""
     state.total_strength, rivals = 0.0, -1
     for seat in range(config.seats):

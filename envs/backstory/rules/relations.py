@@ -19,7 +19,7 @@ def friendly(state: State, seat: int, other: int, config: BackstoryConfig) -> bo
 
 
 @hot_rule
-def hateful(state: State, seat: int, other: int, config: BackstoryConfig) -> bool:
+def at_breaking_point(state: State, seat: int, other: int, config: BackstoryConfig) -> bool:
     return bond(state, seat, other).value <= config.relations.war_at
 
 
@@ -38,22 +38,24 @@ def frozen(state: State, who: int, whom: int) -> bool:
 
 
 @rule
-def sway(
+def emit_deed(
     state: State,
+    config: BackstoryConfig,
+    log: Log,
     kind: int,
     who: int,
     whom: int,
     where: int,
-    subject: int,
-    why: int,
-    cause: int,
-    config: BackstoryConfig,
-    log: Log,
+    detail: int,
+    subject: int = NOBODY,
+    cause: int = NOBODY,
 ) -> int:
     """Emit an event of a kind that moves a relationship."""
     tracked = is_faction(who) and is_faction(whom) and not frozen(state, who, whom)
     change = config.relations.changes.by_kind[kind] if tracked else 0.0
-    event = emit(log, kind, who, whom, where, subject, why, change, cause)
+    event = emit(
+        log, kind, who=who, whom=whom, where=where, subject=subject, detail=detail, amount=change, cause=cause
+    )
     if change != 0:
         pair = bond(state, who, whom)
         before, pair.value = pair.value, min(max(pair.value + change, WORST), BEST)
@@ -65,7 +67,7 @@ def sway(
 
 
 @rule
-def stir_envy(state: State, config: BackstoryConfig, log: Log) -> None:
+def frighten_rivals(state: State, config: BackstoryConfig, log: Log) -> None:
     """A faction that grows too big frightens every rival, and again each time that it has grown further."""
     for seat in range(config.seats):
         giant = state.powers[seat]
@@ -73,15 +75,14 @@ def stir_envy(state: State, config: BackstoryConfig, log: Log) -> None:
             giant.feared_at, home = giant.strength, home_of(state, seat)
             for rival in range(config.seats):
                 if rival != seat and playing(state.episode, rival):
-                    state.frights[seat, rival] = sway(
+                    state.frights[seat, rival] = emit_deed(
                         state,
-                        Happening.GREW_TOO_STRONG,
-                        seat,
-                        rival,
-                        home,
-                        NOBODY,
-                        Why.ENVY,
-                        giant.grew,
                         config,
                         log,
+                        Happening.GREW_TOO_STRONG,
+                        who=seat,
+                        whom=rival,
+                        where=home,
+                        detail=Why.ENVY,
+                        cause=giant.last_gain,
                     )

@@ -13,7 +13,16 @@ def ask(state: State, plea: int, asker: int, asked: int, where: int, why: int, c
     """Returns the request's place in the queue."""
     request = state.requests[state.request_count]
     request.open, request.plea, request.asker, request.asked = True, plea, asker, asked
-    request.event = emit(log, Happening.REQUEST_RECEIVED, asked, asker, where, plea, why, 0.0, cause)
+    request.event = emit(
+        log,
+        Happening.REQUEST_RECEIVED,
+        who=asked,
+        whom=asker,
+        where=where,
+        subject=plea,
+        detail=why,
+        cause=cause,
+    )
     request.where = where
     state.powers[asked].requests += 1
     state.request_count += 1

@@ -5,9 +5,9 @@ from ...core.jit.indexing import add_at
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import WILD, Building, Chart, Power, State
-from .grid import SIDES_OF_A_TILE, around, in_range, tile_at
+from .grid import SIDES_OF_A_TILE, around, tile_at, tiles_in_range
 from .powers import enemies
-from .relations import sway
+from .relations import emit_deed
 
 
 @rule
@@ -60,7 +60,7 @@ def take_tiles(state: State, taker: int, loser: int, centre: int, reach: int, mo
     Returns one bit for each, by its place in the spiral.
     """
     chart, taken = state.chart, 0
-    for index in range(in_range(reach)):
+    for index in range(tiles_in_range(reach)):
         if most <= 0:
             break
         tile = around(chart, centre, index)
@@ -71,7 +71,7 @@ def take_tiles(state: State, taker: int, loser: int, centre: int, reach: int, mo
 
 
 @rule
-def announce(
+def emit_capture(
     state: State,
     taker: int,
     loser: int,
@@ -87,20 +87,42 @@ def announce(
         return
     chart, winner, victim = state.chart, state.powers[taker], state.powers[loser]
     if loser == WILD:
-        event = emit(log, Happening.WATERS_CLAIMED, taker, NOBODY, centre, taken, why, 0.0, cause)
+        event = emit(
+            log, Happening.WATERS_CLAIMED, who=taker, where=centre, subject=taken, detail=why, cause=cause
+        )
         whom, why = NOBODY, Why.ABANDONED
     else:
-        event = sway(state, Happening.TERRITORY_TAKEN, taker, loser, centre, taken, why, cause, config, log)
+        event = emit_deed(
+            state,
+            config,
+            log,
+            Happening.TERRITORY_TAKEN,
+            who=taker,
+            whom=loser,
+            where=centre,
+            subject=taken,
+            detail=why,
+            cause=cause,
+        )
         whom = loser
-    winner.grew, index = event, 0
+    winner.last_gain, index = event, 0
     if enemies(state, taker, loser):
-        state.war.blow[victim.side] = event
+        state.war.last_loss[victim.side] = event
     while taken >> index:
         tile = around(chart, centre, index)
         site = int(chart.site[tile])
         if taken >> index & 1 and site != NOBODY and chart.sites[site].building != Building.NONE:
-            winner.grew = victim.lost_port = sway(
-                state, Happening.BUILDING_TAKEN, taker, whom, tile, site, why, event, config, log
+            winner.last_gain = victim.lost_port = emit_deed(
+                state,
+                config,
+                log,
+                Happening.BUILDING_TAKEN,
+                who=taker,
+                whom=whom,
+                where=tile,
+                subject=site,
+                detail=why,
+                cause=event,
             )
         index += 1
 
@@ -133,5 +155,5 @@ def build_port(state: State, seat: int, site: int, building: int, why: int, caus
     _count_site(faction, Building.NONE, -1)
     _count_site(faction, building, 1)
     kind = Happening.DOCK_PLACED if building == Building.DOCK else Happening.CITY_FOUNDED
-    faction.grew = emit(log, kind, seat, NOBODY, tile, site, why, 0.0, cause)
-    return faction.grew
+    faction.last_gain = emit(log, kind, who=seat, where=tile, subject=site, detail=why, cause=cause)
+    return faction.last_gain

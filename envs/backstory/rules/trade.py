@@ -4,9 +4,9 @@ from ...core import NOBODY, Log, emit, playing, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import Building, Ship, State
-from .fleet import dispatch, nearest_ship
+from .fleet import nearest_ship, send_on_errand
 from .powers import at_war, earn, port_of
-from .relations import bond, mood, sway
+from .relations import bond, emit_deed, mood
 
 
 @rule
@@ -25,12 +25,21 @@ def can_trade(state: State, seat: int, partner: int) -> bool:
 @rule
 def start_route(state: State, seat: int, partner: int, cause: int, config: BackstoryConfig, log: Log) -> None:
     dock, why = port_of(state, partner, Building.DOCK), mood(state, seat, partner, config)
-    ship = state.ships[nearest_ship(state, seat, dock, True)]
+    ship = state.ships[nearest_ship(state, seat, dock, idle=True)]
     ship.partner, ship.legs, ship.goal = partner, 0, NOBODY
     bond(state, seat, partner).trading = True
     state.powers[seat].traders += 1
-    ship.route = sway(
-        state, Happening.TRADE_ROUTE_STARTED, seat, partner, dock, ship.serial, why, cause, config, log
+    ship.route = emit_deed(
+        state,
+        config,
+        log,
+        Happening.TRADE_ROUTE_STARTED,
+        who=seat,
+        whom=partner,
+        where=dock,
+        subject=ship.serial,
+        detail=why,
+        cause=cause,
     )
 
 
@@ -40,7 +49,7 @@ def run_route(state: State, slot: int, config: BackstoryConfig, log: Log) -> Non
     seat, partner = ship.owner, ship.partner
     for trader in (seat, partner):
         if at_war(state, trader):
-            end_route(state, ship, Why.WAR, state.powers[trader].enlisted, log)
+            end_route(state, ship, Why.WAR, state.powers[trader].joined_war, log)
             return
         if not _open_for_trade(state, trader):
             end_route(state, ship, Why.LOSS, state.powers[trader].lost_port, log)
@@ -48,12 +57,22 @@ def run_route(state: State, slot: int, config: BackstoryConfig, log: Log) -> Non
     ship.legs += 1
     leg = ship.legs % dealings.trip_turns
     if leg == 0 or leg == dealings.trip_turns // 2:
-        dispatch(state, slot, port_of(state, seat if leg == 0 else partner, Building.DOCK))
+        send_on_errand(state, slot, port_of(state, seat if leg == 0 else partner, Building.DOCK))
     if leg == 0:
         earn(state.powers[seat], dealings.trip_income)
         earn(state.powers[partner], dealings.trip_income)
-        kind = Happening.TRADE_TRIP_COMPLETED
-        sway(state, kind, seat, partner, ship.tile, ship.serial, Why.PLAIN, ship.route, config, log)
+        emit_deed(
+            state,
+            config,
+            log,
+            Happening.TRADE_TRIP_COMPLETED,
+            who=seat,
+            whom=partner,
+            where=ship.tile,
+            subject=ship.serial,
+            detail=Why.PLAIN,
+            cause=ship.route,
+        )
         if ship.legs == dealings.trips * dealings.trip_turns:
             end_route(state, ship, Why.PLAIN, NOBODY, log)
 
@@ -61,8 +80,17 @@ def run_route(state: State, slot: int, config: BackstoryConfig, log: Log) -> Non
 @rule
 def end_route(state: State, ship: Ship, why: int, cause: int, log: Log) -> None:
     if ship.partner != NOBODY:
-        ended = Happening.TRADE_ROUTE_ENDED
-        emit(log, ended, ship.owner, ship.partner, ship.tile, ship.serial, why, 0.0, cause, ship.route)
+        emit(
+            log,
+            Happening.TRADE_ROUTE_ENDED,
+            who=ship.owner,
+            whom=ship.partner,
+            where=ship.tile,
+            subject=ship.serial,
+            detail=why,
+            cause=cause,
+            other_cause=ship.route,
+        )
         bond(state, ship.owner, ship.partner).trading = False
         state.powers[ship.owner].traders -= 1
         ship.partner = NOBODY

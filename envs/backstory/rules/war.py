@@ -5,7 +5,7 @@ from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import FIRST_BAND, NEUTRAL, SIDES, State
 from .powers import at_war, earn, enemies, home_of, is_faction, other_side, pay
-from .relations import bond, friendly, hateful
+from .relations import at_breaking_point, bond, friendly
 
 
 @rule
@@ -14,15 +14,15 @@ def _at_peace(state: State, seat: int) -> bool:
 
 
 @rule
-def kindle(state: State, config: BackstoryConfig, log: Log) -> None:
+def start_or_join_war(state: State, config: BackstoryConfig, log: Log) -> None:
     """Each turn's end: a pair at the bottom starts a war, and while one rages others are drawn in."""
     for place in range(config.seats):
         seat = state.turn_order[place]
         for other_place in range(config.seats):
             other = state.turn_order[other_place]
             rivals = other != seat and playing(state.episode, other)
-            if rivals and _at_peace(state, seat) and hateful(state, seat, other, config):
-                _come_to_blows(state, seat, other, config, log)
+            if rivals and _at_peace(state, seat) and at_breaking_point(state, seat, other, config):
+                _go_to_war(state, seat, other, config, log)
     if state.war.raging:
         for place in range(config.seats):
             seat = state.turn_order[place]
@@ -33,7 +33,7 @@ def kindle(state: State, config: BackstoryConfig, log: Log) -> None:
 
 
 @rule
-def _come_to_blows(state: State, seat: int, other: int, config: BackstoryConfig, log: Log) -> None:
+def _go_to_war(state: State, seat: int, other: int, config: BackstoryConfig, log: Log) -> None:
     pair, war = bond(state, seat, other), state.war
     if not war.raging:
         start_war(state, pair.wronged, seat + other - pair.wronged, config, log)
@@ -60,26 +60,43 @@ def start_war(state: State, wronged: int, offender: int, config: BackstoryConfig
     war.exhausted_at = war.began + between(state.chance.dice, config.war.shortest, config.war.longest)
     where = home_of(state, wronged)
     war.event = emit(
-        log, Happening.WAR_STARTED, wronged, offender, where, war.number, Why.GRUDGE, 0.0, grievance
+        log,
+        Happening.WAR_STARTED,
+        who=wronged,
+        whom=offender,
+        where=where,
+        subject=war.number,
+        detail=Why.GRUDGE,
+        cause=grievance,
     )
     for side in range(1, SIDES):
         leader = wronged if side == 1 else offender
-        war.leaders[side], war.mustered[side], war.blow[side] = leader, 0, NOBODY
+        war.leaders[side], war.brought[side], war.last_loss[side] = leader, 0, NOBODY
         _take_side(state, leader, side, war.event)
 
 
 @rule
 def _take_side(state: State, power: int, side: int, event: int) -> None:
     own = state.powers[power]
-    own.side, own.enlisted, own.brought = side, event, own.tiles
+    own.side, own.joined_war, own.brought = side, event, own.tiles
     if is_faction(power):
-        state.war.mustered[side] += own.tiles
+        state.war.brought[side] += own.tiles
 
 
 @rule
 def join(state: State, power: int, side: int, whom: int, why: int, cause: int, log: Log) -> None:
     where = home_of(state, power)
-    event = emit(log, Happening.WAR_JOINED, power, whom, where, side, why, 0.0, cause, state.war.event)
+    event = emit(
+        log,
+        Happening.WAR_JOINED,
+        who=power,
+        whom=whom,
+        where=where,
+        subject=side,
+        detail=why,
+        cause=cause,
+        other_cause=state.war.event,
+    )
     _take_side(state, power, side, event)
 
 
@@ -93,15 +110,8 @@ def _follow_friend(state: State, seat: int, config: BackstoryConfig, log: Log) -
                 return
             friend = other
     if friend != NOBODY:
-        join(
-            state,
-            seat,
-            state.powers[friend].side,
-            friend,
-            Why.FRIENDSHIP,
-            bond(state, seat, friend).favour,
-            log,
-        )
+        favour = bond(state, seat, friend).favour
+        join(state, seat, state.powers[friend].side, friend, Why.FRIENDSHIP, favour, log)
 
 
 @rule
@@ -132,7 +142,7 @@ def count_sides(state: State) -> None:
 @rule
 def holding(state: State, side: int) -> float:
     """A side's territory, as a share of what its members brought to the war."""
-    return state.war.tiles[side] / max(state.war.mustered[side], 1)
+    return state.war.tiles[side] / max(state.war.brought[side], 1)
 
 
 @rule
@@ -145,21 +155,21 @@ def _collapsed(state: State, side: int, config: BackstoryConfig) -> bool:
 
 
 @rule
-def wear_down(state: State, config: BackstoryConfig, log: Log) -> None:
+def check_war_end(state: State, config: BackstoryConfig, log: Log) -> None:
     """Each turn's end: the war is over if a side has become too small, or if its time has run out."""
     war = state.war
     count_sides(state)
     worse = 1 if holding(state, 1) < holding(state, 2) else 2
     for side in (worse, other_side(worse)):
         if _collapsed(state, side, config):
-            end_war(state, other_side(side), Why.COLLAPSE, war.blow[side], config, log)
+            end_war(state, other_side(side), Why.COLLAPSE, war.last_loss[side], config, log)
             return
     if state.episode.clock >= war.exhausted_at:
         end_war(state, other_side(worse), Why.EXHAUSTION, NOBODY, config, log)
 
 
 @rule
-def can_talk(state: State, seat: int, config: BackstoryConfig) -> bool:
+def can_negotiate(state: State, seat: int, config: BackstoryConfig) -> bool:
     return at_war(state, seat) and state.episode.clock - state.war.began > config.war.talks_from
 
 
@@ -170,23 +180,21 @@ def retreat(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
     side = faction.side
     enemy = war.leaders[other_side(side)]
     if war.leaders[side] == seat:
-        event = end_war(state, other_side(side), Why.RETREAT, war.blow[side], config, log)
+        event = end_war(state, other_side(side), Why.RETREAT, war.last_loss[side], config, log)
     else:
         where = home_of(state, seat)
         event = emit(
             log,
             Happening.WAR_LEFT,
-            seat,
-            enemy,
-            where,
-            NOBODY,
-            Why.RETREAT,
-            0.0,
-            war.blow[side],
-            faction.enlisted,
+            who=seat,
+            whom=enemy,
+            where=where,
+            detail=Why.RETREAT,
+            cause=war.last_loss[side],
+            other_cause=faction.joined_war,
         )
         _make_peace(state, seat, config)
-        war.mustered[side] -= faction.brought
+        war.brought[side] -= faction.brought
         faction.withdrew = True
     earn(state.powers[enemy], pay(faction, faction.resources * config.war.tribute, event))
 
@@ -205,7 +213,17 @@ def end_war(state: State, side: int, how: int, cause: int, config: BackstoryConf
     war = state.war
     who, whom = war.leaders[side], war.leaders[other_side(side)]
     where = home_of(state, whom)
-    war.ended = emit(log, Happening.WAR_ENDED, who, whom, where, war.number, how, 0.0, cause, war.event)
+    war.ended = emit(
+        log,
+        Happening.WAR_ENDED,
+        who=who,
+        whom=whom,
+        where=where,
+        subject=war.number,
+        detail=how,
+        cause=cause,
+        other_cause=war.event,
+    )
     war.raging = False
     for seat in range(config.seats):
         _make_peace(state, seat, config)

@@ -7,7 +7,7 @@ from freebooter.envs.backstory import GAME
 from freebooter.envs.backstory.happenings import Happening, Why
 from freebooter.envs.backstory.rules import fleet, game, relations, territory, war
 from freebooter.envs.backstory.rules.grid import tile_at
-from freebooter.envs.backstory.rules.powers import take_stock
+from freebooter.envs.backstory.rules.powers import update_strengths
 from freebooter.envs.backstory.state import FIRST_BAND, WILD, Building, State
 from freebooter.envs.core import NOBODY, Log, scratch, start
 
@@ -25,11 +25,9 @@ class Sea:
     """Each faction has 100 resources and a city on the bottom row, out of the way."""
 
     def __init__(self, *changes, seed=0):
-        self.config, self.state, self.log = (
-            GAME.configure(None, [*CALM, *changes]),
-            scratch(State),
-            scratch(Log),
-        )
+        by_key = {change.partition("=")[0]: change for change in (*CALM, *changes)}  # The test's own win.
+        self.config = GAME.configure(None, list(by_key.values()))
+        self.state, self.log = scratch(State), scratch(Log)
         state, chart, self.powers = self.state, self.state.chart, self.state.powers
         self.log.recording, state.episode.seats, state.war.ended = True, self.config.seats, NOBODY
         start(state.chance.dice, seed)
@@ -91,11 +89,11 @@ class Sea:
     def war(self, attacker=0, defender=1):
         """A war that began a turn ago."""
         self.relate(attacker, defender, -10)
-        war.kindle(self.state, self.config, self.log)
+        war.start_or_join_war(self.state, self.config, self.log)
         self.state.episode.clock += 1
 
     def legal(self, seat):
-        take_stock(self.state, self.config)
+        update_strengths(self.state, self.config)
         mask = np.zeros(len(GAME.actions), np.int8)
         game.legal(self.state, seat, self.config, mask)
         return {GAME.action_names[action] for action in np.flatnonzero(mask)}

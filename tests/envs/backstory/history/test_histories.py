@@ -20,7 +20,7 @@ from freebooter.envs.backstory import (
     simulate_many,
     story,
 )
-from freebooter.envs.backstory.happenings import SWAYING, Happening, Why
+from freebooter.envs.backstory.happenings import DEED_KINDS, Happening, Why
 from freebooter.envs.backstory.history.building import world_of
 from freebooter.envs.backstory.history.names import words
 from freebooter.envs.backstory.history.simulation import histories
@@ -233,7 +233,7 @@ def test_house_worlds_go_to_war_on_balance_and_no_seat_is_favoured():
     wins, goodwill, wars = np.zeros(5), [], []
     for state, events in histories(range(500), GAME.configure()):
         wins += state.episode.successes[:5]
-        goodwill.append(events["amount"][events["kind"] < SWAYING].sum())
+        goodwill.append(events["amount"][events["kind"] < DEED_KINDS].sum())
         wars.append(state.war.number)
     assert np.mean(goodwill) < -40
     assert np.count_nonzero(wars) >= 495

@@ -14,6 +14,6 @@ def test_a_ship_heads_for_the_tile_that_a_search_of_its_range_would_find(width, 
     here, goal = data.draw(tiles), data.draw(tiles)
     found = grid.heading_for(chart, here, goal, reach)
     assume(found != NOBODY)
-    within = [grid.around(chart, here, index) for index in range(grid.in_range(reach))]
-    flights = {tile: grid.crow_flight(chart, tile, goal) for tile in within}
+    within = [grid.around(chart, here, index) for index in range(grid.tiles_in_range(reach))]
+    flights = {tile: grid.squared_distance(chart, tile, goal) for tile in within}
     assert [tile for tile in within if flights[tile] == min(flights.values())] == [found]

@@ -96,7 +96,7 @@ def plunder(sea):
     sea.own(0, (10, 11))
     sea.ship(0, (10, 11), health=1)
     sea.powers[0].resources = 25
-    pirates.hold_waters(sea.state, sea.slot(ship), sea.config, sea.log)
+    pirates.pirate_turn(sea.state, sea.slot(ship), sea.config, sea.log)
     return ship
 
 
@@ -160,5 +160,5 @@ def test_whose_tiles_pirates_take_first_follows_the_lot_and_not_the_seat(sea_wit
     sea.own(0, (9, 10))
     sea.own(3, (11, 10))
     ship, sea.state.turn_order[:4] = sea.ship(sea.band((10, 10)), (10, 10)), order
-    pirates.hold_waters(sea.state, sea.slot(ship), sea.config, sea.log)
+    pirates.pirate_turn(sea.state, sea.slot(ship), sea.config, sea.log)
     assert sea.event("territory_taken").whom == order[0]

@@ -5,7 +5,7 @@ import pytest
 from freebooter.envs.backstory import GAME
 from freebooter.envs.backstory.happenings import Why
 from freebooter.envs.backstory.rules import game
-from freebooter.envs.backstory.rules.conquest import conquer
+from freebooter.envs.backstory.rules.conquest import war_turn
 from freebooter.envs.backstory.rules.grid import position
 from freebooter.envs.backstory.state import WILD, Building, Ending, Summary
 from freebooter.envs.core import scratch
@@ -16,7 +16,7 @@ def sides(sea):
 
 
 def act(sea, ship):
-    conquer(sea.state, sea.slot(ship), sea.config, sea.log)
+    war_turn(sea.state, sea.slot(ship), sea.config, sea.log)
     return position(ship.tile)
 
 
