@@ -15,6 +15,7 @@ _Temper: Any = namedtuple("_Temper", tuple(Temperament.model_fields))  # pyright
 
 
 def _temper(**changes: float) -> Any:
+    """The default temperament with some fields changed, in a form that compiled code can read."""
     return _Temper(**Temperament.model_validate(changes).model_dump())
 
 
@@ -39,25 +40,25 @@ DIPLOMAT = _temper(
 
 @rule
 def trader(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
-    """Builds docks, seeks every trade route and starts no fight."""
+    """A bot that builds docks, seeks every trade route and starts no fight."""
     return by_temperament(seen, mask, TRADER, dice)
 
 
 @rule
 def warlord(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
-    """Builds a fleet, raids and invades, and hardly ever makes peace."""
+    """A bot that builds a fleet, raids and invades, and hardly ever makes peace."""
     return by_temperament(seen, mask, WARLORD, dice)
 
 
 @rule
 def diplomat(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
-    """Is never hostile, does every good deed that it can, and grants every request."""
+    """A bot that is never hostile, does every good deed that it can, and grants every request."""
     return by_temperament(seen, mask, DIPLOMAT, dice)
 
 
 @rule
 def novice(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
-    """Buys cities and ships, sees no use in docks, says yes to everything and never approaches anyone."""
+    """A weak bot: it buys cities and ships but no docks, grants every request, and approaches nobody."""
     for action in (Order.ACCEPT, Order.FOUND_CITY, Order.BUILD_SHIP):
         if mask[action]:
             return action
@@ -71,7 +72,7 @@ _LAST_TURNS = 10  # Too few for a grudge to be paid back.
 
 @rule
 def expert(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
-    """Builds a fleet, trades with all, invades the weak, and stays in a war only while it is winning."""
+    """A strong bot: it builds a fleet, trades with all, invades the weak, and quits a losing war."""
     if seen.answering:
         worth_it = not _winning(seen) if seen.request.truce else seen.request.trade > 0
         return Order.ACCEPT if worth_it else Order.DENY
@@ -92,11 +93,13 @@ def expert(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream)
 
 @rule
 def _winning(seen: Observation) -> bool:
+    """Whether its side has at least as many ships as the enemy."""
     return seen.own_side.ships >= seen.enemy_side.ships
 
 
 @rule
 def _best_liked(seen: Observation, mask: Mask, order: int) -> int:
+    """The legal action that gives `order` toward the rival that it likes best, or NO_ACTION."""
     best, liking = NO_ACTION, WORST - 1.0
     for index in range(RIVALS):
         if mask[order + index] and seen.rivals[index].relation > liking:
@@ -106,7 +109,10 @@ def _best_liked(seen: Observation, mask: Mask, order: int) -> int:
 
 @rule
 def _invasion(seen: Observation, mask: Mask) -> int:
-    """It picks on the smallest fleet, if that is smaller than its own. At the very end, on the strongest."""
+    """Invade the rival with the smallest fleet, if that is smaller than its own, or else wait.
+
+    In the last turns it invades the strongest rival that it can, whatever the fleets.
+    """
     best, appeal = Order.WAIT, 0.0
     for index in range(RIVALS):
         rival = seen.rivals[index]

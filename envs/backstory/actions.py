@@ -5,7 +5,11 @@ from .state import RIVALS
 
 
 class Order(Kind):
-    """An order toward another faction is the first of `RIVALS` actions, one for each seat after its own."""
+    """A faction's actions: the orders that it gives, and its two answers to a request.
+
+    An order toward another faction stands for `RIVALS` actions in a row, one for each seat after the
+    faction's own. So `Order.INVADE + 1` invades the second seat on.
+    """
 
     WAIT = 0
     BUILD_SHIP = 1

@@ -27,6 +27,8 @@ MAX_ISLAND_SIZE = 40
 
 
 class MapConfig(Settings):
+    """The size of the sea, and the islands in it."""
+
     width: int = setting(48, 32, MAX_WIDTH, "Columns. The map wraps both ways.")
     height: int = setting(32, 24, MAX_HEIGHT, "Rows.")
     islands: int = setting(14, 0, MAX_ISLANDS - MAX_SEATS, "Islands beside the homes, where there is room.")
@@ -35,6 +37,8 @@ class MapConfig(Settings):
 
 
 class EconomyConfig(Settings):
+    """What a faction earns, and what ships and ports cost."""
+
     start: float = setting(30, 0, MAX_RESOURCES, "Resources at the start.")
     head_start: float = setting(0.0, 0, MAX_RESOURCES, "More resources for seat 0 alone, as a handicap.")
     city_income: float = setting(1.3, 0, 20, "Resources from a city each turn.")
@@ -49,6 +53,8 @@ class EconomyConfig(Settings):
 
 
 class StrengthConfig(Settings):
+    """What each holding adds to a faction's strength, which decides the winner."""
+
     ship: float = setting(4, 0, 100, "Strength of a ship.")
     dock: float = setting(6, 0, 100, "Strength of a dock.")
     city: float = setting(11, 0, 100, "Strength of a city.")
@@ -56,6 +62,8 @@ class StrengthConfig(Settings):
 
 
 class ShipConfig(Settings):
+    """The factions' fleets: their size and health, and how ships explore."""
+
     first_fleet: int = setting(2, 1, MAX_FLEET, "Ships at the start, and the fleet's limit with no dock.")
     per_dock: int = setting(1, 0, MAX_FLEET, f"More ships allowed for each dock, up to {MAX_FLEET} in all.")
     health: int = setting(10, 1, MAX_HEALTH, "A new ship's health.")
@@ -68,6 +76,8 @@ class ShipConfig(Settings):
 
 
 class BattleConfig(Settings):
+    """Shots, sinkings and calls for help."""
+
     miss_chance: float = setting(0.3, 0, 1, "Chance that a shot misses.")
     least_damage: int = setting(1, 0, MAX_HEALTH, "The least damage of a hit.")
     most_damage: int = setting(5, 0, MAX_HEALTH, "The most damage of a hit.")
@@ -84,6 +94,8 @@ class BattleConfig(Settings):
 
 
 class DealingsConfig(Settings):
+    """What factions do to each other in peace: aid, diplomacy, trade, invasion and envy."""
+
     shortage: float = setting(
         10, 0, MAX_RESOURCES, "A faction may ask for aid with fewer resources than this."
     )
@@ -106,6 +118,8 @@ class DealingsConfig(Settings):
 
 
 class Changes(Record):
+    """The change in a relationship for each kind of deed, as an array that rules can index."""
+
     by_kind: Annotated[Array[float], DEED_KINDS]
 
 
@@ -114,6 +128,8 @@ def _change(default: float, description: str) -> float:
 
 
 class RelationsConfig(Settings):
+    """What each deed does to a relationship, and the values at which war and friendship begin."""
+
     start: float = setting(0, WORST + 1, BEST, "Every pair's value at the start.")
     war_at: float = setting(WORST, WORST, 0, "Given: war breaks out at this value.")
     friendly_at: float = setting(5, 0.5, BEST, "Given: a pair is friendly from this value up.")
@@ -138,6 +154,7 @@ class RelationsConfig(Settings):
 
     @property
     def changes(self) -> Changes:
+        """The settings above, indexed by `Happening`."""
         changes = scratch(Changes)
         for kind in range(Happening.TRADE_TRIP_COMPLETED):
             changes.by_kind[kind] = getattr(self, Happening.name_of(kind))
@@ -153,6 +170,8 @@ class RelationsConfig(Settings):
 
 
 class WarConfig(Settings):
+    """When a war may end, and what a retreat costs."""
+
     talks_from: int = setting(4, 0, MAX_TURNS, "Turns of war before a faction may offer a truce or retreat.")
     shortest: int = setting(14, 1, MAX_TURNS, "The earliest turn of a war at which it ends by exhaustion.")
     longest: int = setting(26, 1, MAX_TURNS, "The latest. The turn is drawn when the war starts.")
@@ -172,6 +191,8 @@ class WarConfig(Settings):
 
 
 class PirateConfig(Settings):
+    """How often pirates rise, how strong they grow, and how they bury their loot."""
+
     chance: float = setting(0.006, 0, 1, "Chance each turn that pirates take over a port.")
     after_war_chance: float = setting(0.4, 0, 1, "Chance that they do so when a war ends.")
     bands: int = setting(3, 0, MAX_BANDS_AT_ONCE, "The most bands at one time.")
@@ -185,6 +206,8 @@ class PirateConfig(Settings):
 
 
 class MonsterConfig(Settings):
+    """How often sea monsters surface, how tough they are, and how long they stay."""
+
     chance: float = setting(0.02, 0, 1, "Chance each turn that a sea monster surfaces.")
     at_once: int = setting(2, 0, MAX_MONSTERS, "The most monsters at one time.")
     health: int = setting(14, 1, MAX_HEALTH, "A monster's health.")
@@ -192,7 +215,10 @@ class MonsterConfig(Settings):
 
 
 class ItemConfig(Settings):
-    """An item does nothing in the history. Its power is for whoever raises it from the wreck."""
+    """How often a ship carries a special item, and the size of each item's effect.
+
+    An item does nothing in the history. Its power is for whoever raises it from the wreck.
+    """
 
     chance: float = setting(0.12, 0, 1, "Chance that a new ship carries an item, while any is left.")
     trident: int = setting(4, 1, 12, "Given: the speed that the trident allows.")
@@ -206,7 +232,10 @@ class ItemConfig(Settings):
 
 
 class Temperament(Settings):
-    """The weight of each order, before relationships tilt it, and the chance of granting each request."""
+    """How the house plays: the weight of each order, and its chance of granting a request.
+
+    Relationships and the course of a war tilt these numbers.
+    """
 
     wait: float = setting(10, 0.01, 100, "Weight of waiting.")
     ship: float = setting(1.5, 0, 100, "Weight of building a ship.")
@@ -224,6 +253,12 @@ class Temperament(Settings):
 
 
 class BackstoryConfig(GameConfig):
+    """Backstory's settings: the number of factions and turns, and a group for each part of the rules.
+
+    Give any of them by keyword, with a group as a dict: `BackstoryConfig(seats=3, war={"tribute": 0.25})`.
+    The rest keep their defaults.
+    """
+
     seats: int = setting(5, 2, MAX_SEATS, "Factions.")
     turns: int = setting(200, 1, MAX_TURNS, "Turns in a history.")
     map: MapConfig = MapConfig()

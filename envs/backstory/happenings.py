@@ -1,4 +1,4 @@
-"""The words for what can happen, and for why."""
+"""The kinds of event in a history, and the circumstances in which they happen."""
 
 from ..core import Kind
 
@@ -56,7 +56,7 @@ DEED_KINDS = Happening.TRADE_TRIP_COMPLETED + 1  # Every kind below this number 
 
 
 class Why(Kind):
-    """The circumstance that a rule acted on. The chronicle picks a reason that fits it."""
+    """An event's circumstance: what the rule acted on. The chronicle picks a reason that fits it."""
 
     PLAIN = 0
     FOUNDING = 1

@@ -41,7 +41,7 @@ _MOST_HELD = 4
 
 
 class Rival(Record):
-    """The other seats, starting with the next one. All 0 for a faction that is out, or an empty seat."""
+    """What a faction sees of one rival. All 0 for one that has fallen, or for an empty seat."""
 
     standing: Annotated[float, Seen("1 while it is in the game")]
     relation: Annotated[float, Seen("The pair's relationship", WORST, BEST, 8)]
@@ -75,6 +75,8 @@ class Petition(Record):
 
 
 class Observation(Record):
+    """What one faction sees. Its `rivals` are the other seats, starting with the next one."""
+
     answering: Annotated[float, Seen("1 in an answers step, 0 in an orders step")]
     turns_left: Annotated[float, Seen("Turns left after this one", 0, MAX_TURNS, 128)]
     resources: Annotated[float, Seen("Resources", 0, MAX_RESOURCES, 128)]
@@ -102,6 +104,7 @@ class Observation(Record):
 
 @rule
 def observe(state: State, seat: int, config: BackstoryConfig, seen: Observation) -> None:
+    """Fill in `seen` with what the faction in `seat` may know."""
     faction, war = state.powers[seat], state.war
     seen.answering, seen.turns_left = state.answering, config.turns - 1 - state.episode.clock
     seen.resources, seen.ships, seen.traders = faction.resources, faction.ships, faction.traders
@@ -132,6 +135,7 @@ def _read_front(seen: Front, state: State, side: int) -> None:
 
 @rule
 def _read_request(seen: Petition, state: State, seat: int) -> int:
+    """Fill in the request that the faction answers next. Returns the faction that made it."""
     request = state.requests[next_request(state, seat)]
     seen.aid, seen.trade = request.plea == Plea.AID, request.plea == Plea.TRADE
     seen.battle_aid, seen.truce = request.plea == Plea.BATTLE_AID, request.plea == Plea.TRUCE

@@ -1,4 +1,4 @@
-"""What is on the table in Backstory."""
+"""Backstory's state: the map, the powers and their ships, the relationships, the requests and the war."""
 
 from typing import Annotated
 
@@ -33,6 +33,8 @@ SIDES = 3
 
 
 class Ending(Kind):
+    """How a faction's game ended."""
+
     PLAYING = 0
     STRONGEST = 1
     SURVIVED = 2
@@ -49,12 +51,16 @@ class Plea(Kind):
 
 
 class Building(Kind):
+    """What stands on a site."""
+
     NONE = 0
     DOCK = 1
     CITY = 2
 
 
 class Item(Kind):
+    """The special items. A world has at most one of each, and `rules/items.py` says what they do."""
+
     TRIDENT = 0
     DRUM = 1
     FIGUREHEAD = 2
@@ -87,6 +93,8 @@ class Ship(Record):
 
 
 class Power(Record):
+    """The holdings and standing of a faction, a pirate band, the monsters or the wild."""
+
     resources: float
     strength: float
     ships: int
@@ -117,7 +125,7 @@ class Power(Record):
 
 
 class Bond(Record):
-    """What lies between two factions."""
+    """The relationship between two factions."""
 
     value: float  # From WORST to BEST.
     envoys_from: int  # The first turn on which they may try diplomacy again.
@@ -129,6 +137,8 @@ class Bond(Record):
 
 
 class Request(Record):
+    """What one faction, the `asker`, has asked of another. It is `open` until answered or lapsed."""
+
     open: bool
     plea: int
     asker: int
@@ -139,6 +149,8 @@ class Request(Record):
 
 
 class War(Record):
+    """The world's current war, or its last. The arrays are by side: 1 declared it, and 2 defends."""
+
     raging: bool
     number: int  # Wars begun so far.
     began: int  # A turn.
@@ -160,6 +172,8 @@ class Site(Record):
 
 
 class Chart(Record):
+    """The map: its islands and sites, and the owner of each tile and the ship on it."""
+
     width: int
     height: int
     islands: int
@@ -175,12 +189,16 @@ class Chart(Record):
 
 
 class Tally(Record):
+    """Counts over the whole history, for the score and the summary."""
+
     turns_at_war: int
     treasures: int
     winners: int
 
 
 class State(GameState):
+    """One game of Backstory at one moment."""
+
     answering: bool  # The next step is an answers step.
     total_strength: float
     slots: int  # Ship slots in use, counting empty ones among them.
@@ -201,6 +219,8 @@ class State(GameState):
 
 
 class Summary(Record):
+    """The figures in a faction's last info."""
+
     turns: int
     strength: float
     ships: int

@@ -22,6 +22,7 @@ APPROACHES = {
 
 
 def _priced(state: State, seat: int, action: str, key: str, label: str, cost: float, refusal: str) -> Option:
+    """An option that costs resources. It is refused for `refusal`, or else if it is too dear."""
     price = {"resources": float(cost)} if cost else {}
     return Option(
         action, key, label, price, refusal or too_dear(price, {"resources": state.powers[seat].resources})
@@ -29,13 +30,14 @@ def _priced(state: State, seat: int, action: str, key: str, label: str, cost: fl
 
 
 def _tribute(state: State, seat: int, config: BackstoryConfig) -> float:
-    """The rule has no quote, so it is tried on a copy."""
+    """What a retreat would cost the faction, found by playing the rule on a copy of the state."""
     trial = deepcopy(state)
     retreat(trial, seat, config, scratch(Log))
     return state.powers[seat].resources - trial.powers[seat].resources
 
 
 def _own_orders(state: State, seat: int, config: BackstoryConfig) -> list[Option]:
+    """The options for the orders that name no rival."""
     faction, economy = state.powers[seat], config.economy
     limit = fleet_limit(faction, config)
     no_berth = unless(ports(faction) > 0, "You have no port to launch it from.") or unless(
@@ -58,7 +60,7 @@ def _own_orders(state: State, seat: int, config: BackstoryConfig) -> list[Option
 
 
 def _refusals(state: State, seat: int, rival: int, config: BackstoryConfig) -> dict[str, str]:
-    """For each approach to one rival, whatever the price."""
+    """Why each order toward one rival is not allowed, price apart, or "" where it is."""
     faction, other, dealings = state.powers[seat], state.powers[rival], config.dealings
     name, now, pair = names_of(state).power(rival), state.episode.clock, bond(state, seat, rival)
     barred = unless(playing(state.episode, rival), f"{name} has fallen.") or unless(
@@ -97,6 +99,7 @@ def _refusals(state: State, seat: int, rival: int, config: BackstoryConfig) -> d
 
 
 def _approaches(state: State, seat: int, index: int, config: BackstoryConfig) -> list[Option]:
+    """The options for the orders toward rival number `index`."""
     if index >= config.seats - 1:
         nobody = f"You have {counted(config.seats - 1, 'rival')}, counted from 0."
         return [
@@ -121,6 +124,7 @@ def _approaches(state: State, seat: int, index: int, config: BackstoryConfig) ->
 
 
 def menu(state: State, seat: int, config: BackstoryConfig) -> Menu:
+    """A faction's choices in this step, each with its key, its price, and any reason that it is refused."""
     if state.answering:
         for_aid = state.requests[next_request(state, seat)].plea == Plea.AID
         accept = Option("accept", "y", "accept", {"resources": config.dealings.gift} if for_aid else {})

@@ -41,7 +41,10 @@ _WORLD_NEWS = {
 
 
 def _small_map(shown: View, seat: int, room: Room) -> list[str]:
-    """Each character is a block of tiles: the seat's if it has any there, or else its main owner's."""
+    """The map shrunk to fit `room`.
+
+    Each character is a block of tiles: the seat's if it has any there, or else its main owner's.
+    """
     owners, land = (np.array([list(row) for row in shown[part]]) for part in ("owners", "land"))
     lines = []
     for rows in np.array_split(np.arange(len(land)), min(room.height, len(land))):
@@ -58,6 +61,7 @@ def _small_map(shown: View, seat: int, room: Room) -> list[str]:
 
 
 def _request(state: State, shown: View, seat: int, config: BackstoryConfig, keys: Menu) -> list[str]:
+    """The lines for the request to be answered, with what each answer does to the relationship."""
     request = shown["factions"][seat]["request"]
     words = f"{shown['factions'][request['by']]['name']} asks for {PLEAS[request['for']]}."
     lines = [option.line() for option in keys.shown()]
@@ -68,6 +72,7 @@ def _request(state: State, shown: View, seat: int, config: BackstoryConfig, keys
 
 
 def _affairs(state: State, shown: View, seat: int, config: BackstoryConfig, keys: Menu) -> list[str]:
+    """The panel beside the map: the faction's holdings, and its own orders or the request before it."""
     faction = state.powers[seat]
     lines = [
         f"Resources {int(faction.resources)}, {income(faction, config.economy):+.1f} a turn before trade",
@@ -83,6 +88,7 @@ def _affairs(state: State, shown: View, seat: int, config: BackstoryConfig, keys
 
 
 def _standing(state: State, seat: int, other: int) -> str:
+    """A word or two on a faction as the seat sees it, such as "enemy", "trade" or "big"."""
     if state.episode.endings[other] == Ending.FALLEN:
         return "fallen"
     if other == seat:
@@ -96,7 +102,10 @@ def _standing(state: State, seat: int, other: int) -> str:
 
 
 def _factions(state: State, shown: View, seat: int, config: BackstoryConfig, keys: Menu) -> list[str]:
-    """A rival's resources are left out, since no agent observes them."""
+    """The table of factions, with the keys toward each rival.
+
+    A rival's resources are left out, since no agent observes them.
+    """
     ordering = bool(keys.shown("ask_aid"))
     heads = "".join(f"{head:<7}" for head in _COLUMNS) if ordering else ""
     lines = [f"{'':<13}{'share':>5}{'ships':>6}{'relation':>9}{'':<12}{heads}"]
@@ -118,6 +127,7 @@ def _factions(state: State, shown: View, seat: int, config: BackstoryConfig, key
 
 
 def screen(state: State, seat: int, config: BackstoryConfig, keys: Menu, room: Room) -> list[str]:
+    """The lines of a faction's main screen, made to fit `room`. `keys` is its menu for this step."""
     shown = view(state, config)
     factions = _factions(state, shown, seat, config, keys)
     chart = _small_map(
@@ -135,6 +145,7 @@ def screen(state: State, seat: int, config: BackstoryConfig, keys: Menu, room: R
 
 
 def whole_map(state: State, seat: int, config: BackstoryConfig) -> list[str]:
+    """The lines of the `map` page: every tile as one character, beside a legend."""
     shown = view(state, config)
     cells = [
         ["#" if tile == "#" else owner for owner, tile in zip(owners, land, strict=True)]
@@ -150,6 +161,7 @@ def whole_map(state: State, seat: int, config: BackstoryConfig) -> list[str]:
 
 
 def rules(state: State, seat: int, config: BackstoryConfig) -> list[str]:
+    """The paragraphs of the `rules` page, with the numbers of the config that is being played."""
     strength, dealings = config.strength, config.dealings
     return [
         f"Have the largest share of all strength after {counted(config.turns, 'turn')}. A ship counts "
@@ -170,6 +182,7 @@ def rules(state: State, seat: int, config: BackstoryConfig) -> list[str]:
 
 
 def tell_seat(event: Event, state: State, seat: int, config: BackstoryConfig) -> str:
+    """An event's sentence if the faction took part in it or it is world news, or else ""."""
     return tell(event, state, config) if seat in (event.who, event.whom) or event.kind in _WORLD_NEWS else ""
 
 

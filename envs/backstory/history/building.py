@@ -1,4 +1,4 @@
-"""Makes a `World` from a table and its events."""
+"""Builds a `World` from a game's state and its events."""
 
 from collections import namedtuple
 from collections.abc import Sequence
@@ -25,6 +25,7 @@ _PlainEvent: Any = namedtuple("_PlainEvent", tuple(Event.__annotations__))  # py
 
 
 def events_at(events: np.ndarray, which: np.ndarray) -> list[Event]:
+    """The events that `which`, a mask or an array of indices, picks out, as plain named tuples."""
     return list(map(_PlainEvent._make, events[which].tolist()))
 
 
@@ -38,7 +39,14 @@ def _where(tile: int) -> Position:
 
 
 def world_of(state: State, config: BackstoryConfig, events: np.ndarray, chronicle: bool = True) -> World:
-    """The world as it stands. `events` are all those since the reset."""
+    """Build the world as it stands in a game.
+
+    Args:
+        state: The game, finished or not.
+        config: Its settings.
+        events: All of its events since the reset.
+        chronicle: Whether to write the `wars`, `events` and `timeline` too.
+    """
     chart, names = state.chart, names_of(state)
     islands, ports, ships = _islands(state), _ports(state, config, events), _ships(state, events)
     items, pirates = _items(config), _pirates(state)
@@ -74,11 +82,12 @@ def world_of(state: State, config: BackstoryConfig, events: np.ndarray, chronicl
 
 
 def chronicle_of(state: State, config: BackstoryConfig, events: np.ndarray) -> dict[str, Any]:
+    """The world as it stands, as a dict that is ready for JSON. `env.chronicle()` returns this."""
     return world_of(state, config, events).model_dump(mode="json")
 
 
 def _islands(state: State) -> list[Island]:
-    """An island's centre is its tile that is nearest to all its others."""
+    """The islands. Each one's centre is its tile that is nearest to all its others."""
     chart, islands = state.chart, []
     size, numbers = np.array([chart.width, chart.height]), by_row(chart, chart.island)
     for number in range(chart.islands):
@@ -121,7 +130,10 @@ def _pirates(state: State) -> list[Band]:
 
 
 def _friends(state: State, owner: int, config: BackstoryConfig) -> tuple[str, ...]:
-    """The owner and its friends. An abandoned port is friendly with all, and a pirates' one with none."""
+    """The ids of the factions that a port of this owner is friendly with.
+
+    Those are the owner and its friends. An abandoned port is friendly with all, and a pirates' one with none.
+    """
     seats = [seat for seat in range(config.seats) if state.episode.endings[seat] != Ending.FALLEN]
     if is_faction(owner):
         seats = [

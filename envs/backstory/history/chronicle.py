@@ -34,13 +34,14 @@ class _Phrasebook:
         self._next: defaultdict[str, int] = defaultdict(lambda: int(dice.random() * 1000))
 
     def pick(self, lists: dict[str, list[str]], keys: Sequence[str | None]) -> str:
+        """The next phrase from the list of the first of `keys` that has one, or else from "any"."""
         phrases = next(lists[key] for key in (*keys, "any") if key in lists)
         self._next[phrases[0]] += 1
         return phrases[self._next[phrases[0]] % len(phrases)]
 
 
 def write_chronicle(state: State, config: BackstoryConfig, events: Sequence[Event]) -> Fields:
-    """The `wars`, `events` and `timeline` of a `World`."""
+    """Make the `wars`, `events` and `timeline` fields of a `World` from all of a game's events."""
     names, past = names_of(state), Timeline(config)
     phrases, entries, timeline = _Phrasebook(names.key), [], []
     owners = {event.subject: event.who for event in events if event.kind == Happening.SHIP_LAUNCHED}
@@ -61,6 +62,7 @@ def write_chronicle(state: State, config: BackstoryConfig, events: Sequence[Even
 
 
 def _entry(event: Event, state: State, names: Names) -> Fields:
+    """The fields of an event's `Entry`, but for `ships` and `why`."""
     circumstance = Why.name_of(event.detail)
     return {
         "id": event.id,
@@ -78,7 +80,10 @@ def _entry(event: Event, state: State, names: Names) -> Fields:
 
 
 def _ships(event: Event, events: Sequence[Event], owners: dict[int, int]) -> list[int]:
-    """Those that took part. A monster is none, and a victor is known from the battle that it won."""
+    """The serials of the ships that took part in an event. Monsters are left out.
+
+    A sinking does not name its victor, which is found from the battle that led to it.
+    """
     serials = [event.subject] if event.kind in _ABOUT_SHIPS else []
     if event.kind == Happening.BATTLE_BEGAN:
         serials.append(int(event.amount))
@@ -89,7 +94,11 @@ def _ships(event: Event, events: Sequence[Event], owners: dict[int, int]) -> lis
 
 
 def _causes(event: Event, past: Timeline) -> list[int]:
-    """The rules note a war's last straw. The rest is every grievance since the pair's best day."""
+    """The ids of an event's causes.
+
+    For a war over a grudge, the rules note only the last straw. This adds every other grievance since the
+    pair's relationship was last at its best.
+    """
     causes = [event.cause]
     if event.kind in (Happening.WAR_STARTED, Happening.WAR_JOINED) and event.detail == Why.GRUDGE:
         causes += reversed(past.grievances[frozenset((event.who, event.whom))])
@@ -97,6 +106,7 @@ def _causes(event: Event, past: Timeline) -> list[int]:
 
 
 def _wars(events: Sequence[Event], names: Names, phrases: _Phrasebook) -> list[Fields]:
+    """The fields of each `WarRecord`. A war is named after its last straw, and the island nearest to that."""
     wars: list[Fields] = []
     taken: list[str] = []
     for event in events:
@@ -116,6 +126,7 @@ def _wars(events: Sequence[Event], names: Names, phrases: _Phrasebook) -> list[F
 
 
 def _numbered(name: str, number: int) -> str:
+    """A war's name when it is used for the `number`th time, as in "the Second ..."."""
     if number == 1:
         return name
     return (

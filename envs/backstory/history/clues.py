@@ -10,6 +10,8 @@ _VAGUENESS = 4  # The first rumour rounds its distance up to a multiple of this.
 
 
 class Rumours:
+    """Writes the clues of a world, on a map of `size` columns and rows, from its islands and ports."""
+
     def __init__(self, size: Position, islands: Sequence[Island], ports: Sequence[Port]) -> None:
         self.size, self.islands, self.ports = size, islands, ports
 
@@ -17,6 +19,7 @@ class Rumours:
         return max(map(abs, offset(start, end, *self.size)))
 
     def _vaguely(self, island: Island, where: Position) -> dict[str, Any]:
+        """A clue's area: a rounded-up distance from an island's centre, with no bearing."""
         within = (self._apart(island.centre, where) // _VAGUENESS + 1) * _VAGUENESS
         return {"near": island.centre, "within": within, "bearing": None}
 
@@ -31,6 +34,7 @@ class Rumours:
         }, f"{counted(within, 'tile')} {way} of {port.name}"
 
     def of_wreck(self, number: int, wreck: Wreck, relic: Relic) -> Iterator[Clue]:
+        """The vague clue and then the close one for `wrecks[number]`, in which `relic` lies."""
         about: dict[str, Any] = {"about": "wreck", "target": number, "item": relic.id, "event": wreck.event}
         island = min(self.islands, key=lambda island: self._apart(island.centre, wreck.where))
         area = self._vaguely(island, wreck.where)
@@ -40,6 +44,7 @@ class Rumours:
         yield Clue(**about, **area, text=f"Nets snag on {wreck.name} {words}. In her lies {relic.text}.")
 
     def of_treasure(self, number: int, treasure: Treasure, band: str) -> Iterator[Clue]:
+        """The vague clue and then the close one for `treasures[number]`, which `band` buried."""
         about: dict[str, Any] = {"about": "treasure", "target": number, "item": None, "event": treasure.event}
         island = self.islands[treasure.island]
         text = f"They say that {band} buried a treasure worth {treasure.worth:.0f} on {island.name}."

@@ -28,11 +28,15 @@ _SHORT = {
 
 
 class _Wanted(NamedTuple):
+    """One event of a pattern: its kind, and its circumstance if that matters."""
+
     kind: int
     circumstance: int | None
 
 
 class Sighting(NamedTuple):
+    """An event that matched part of a pattern: its id, its turn, its kind and a sentence that tells it."""
+
     id: int
     when: int
     what: str
@@ -40,12 +44,15 @@ class Sighting(NamedTuple):
 
 
 class Found(NamedTuple):
+    """A history that matched: its seed, its sea's name, and the events that matched."""
+
     seed: int
     name: str
     events: list[Sighting]  # One for each that was asked for, in the order asked.
 
 
 def _wanted(words: str) -> _Wanted:
+    """Parse one event of a pattern, such as "war" or "war_ended:truce"."""
     name, _, why = (re.sub(r"[\s-]+", "_", part.strip()) for part in words.partition(":"))
     kind, _, implied = _SHORT.get(name, name).partition(":")
     why = why or implied
@@ -58,7 +65,10 @@ def _wanted(words: str) -> _Wanted:
 
 
 def _chain(events: np.ndarray, pattern: Sequence[_Wanted], within: int) -> list[int]:
-    """The ids of the run of events that is complete soonest, each as near to the next as can be; or none."""
+    """The ids of events that match a pattern in order, or an empty list if there are none.
+
+    It is the match that is complete soonest, with each event as near to the next as can be.
+    """
     stages: list[np.ndarray] = []  # For each of the pattern, the events that can take its place.
     for kind, why in pattern:
         ids = np.flatnonzero((events["kind"] == kind) & (why is None or events["detail"] == why))
@@ -82,9 +92,23 @@ def find_histories(
     *,
     within: int | None = None,
 ) -> Iterator[Found]:
-    """The seeds whose history has every one of `patterns`, such as `"truce then treasure"`.
+    """Search seeds for histories in which given events happen, in a given order.
 
-    Each event of a pattern comes after the one before it, and at most `within` turns after.
+    Args:
+        patterns: A pattern such as `"truce then treasure"`, or several that must all match. Events are joined
+            by `then` or a comma. Each is a kind of event, such as `ship_sunk`, or one of the short names
+            `war`, `peace`, `pirates`, `treasure`, `monster`, `wreck`, `truce`, `retreat`, `collapse` and
+            `exhaustion`. A circumstance may follow a colon, as in `ship_sunk:piracy`.
+        seeds: The seeds to try, in order.
+        config: The settings to play them under, as for `simulate`.
+        within: The most turns from one event of a pattern to the next. `None` is no limit.
+
+    Returns:
+        An iterator that searches as it is read. Each match has its `seed`, its sea's `name`, and the `events`
+        that matched, each with its `id`, `when`, `what` and `text`.
+
+    Raises:
+        UserError: A pattern names an unknown event or circumstance, or `within` is out of range.
     """
     texts = [patterns] if isinstance(patterns, str) else list(patterns) or [""]
     wanted = [[_wanted(words) for words in _THEN.split(text.lower())] for text in texts]

@@ -21,6 +21,7 @@ Position = tuple[int, int]
 
 
 def roman(number: int) -> str:
+    """A number in Roman numerals."""
     numeral = ""
     for sign, value in _NUMERALS.items():
         numeral, number = numeral + sign * (number // value), number % value
@@ -29,7 +30,7 @@ def roman(number: int) -> str:
 
 @cache
 def words(name: str) -> dict[str, Any]:
-    """One of the game's data files."""
+    """The contents of `names.toml` or `reasons.toml`, given its name without the suffix."""
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
@@ -53,10 +54,13 @@ def offset(start: Position, end: Position, width: int, height: int) -> Position:
 
 
 def bearing(across: int, down: int) -> str:
+    """The nearest of the eight compass points to a way across and down, such as "north-east"."""
     return COMPASS[round(np.arctan2(down, across) / (np.pi / 4)) % len(COMPASS)]
 
 
 class Names:
+    """The names in one world, dealt from the lists in `names.toml`. Get it from `names_of`."""
+
     def __init__(self, key: int, width: int, height: int, islands: bytes) -> None:
         self.key, self.width, self.height = key, width, height
         # Python promises the same numbers from `random()` in every version, but not the same shuffles.
@@ -69,27 +73,35 @@ class Names:
         self.sea = f"the {self._words['seas'][0]} Sea"
 
     def _pair(self, kind: str, number: int, joint: str = " ") -> str:
-        """The two lists' lengths share no factor, so every pair comes up before any comes twice."""
+        """The two-part name of the thing of this kind and number.
+
+        The two lists' lengths share no factor, so every pair comes up before any comes twice.
+        """
         firsts, seconds = self._words[f"{kind}_first"], self._words[f"{kind}_second"]
         lap = number // (len(firsts) * len(seconds))
         again = f" {roman(lap + 1)}" if lap else ""
         return firsts[number % len(firsts)] + joint + seconds[number % len(seconds)] + again
 
     def power(self, power: int) -> str:
+        """The name of a faction or a band. Any other power is "the deep"."""
         if is_band(power):
             return f"the {self._pair('band', power - FIRST_BAND)}"
         return self._words["factions"][power] if is_faction(power) else "the deep"
 
     def realm(self, seat: int) -> str:
+        """A faction's full title, in the form "the Kingdom of Ravenna"."""
         return f"the {self._words['realms'][seat]} of {self.power(seat)}"
 
     def ship(self, serial: int, owner: int) -> str:
+        """The name of a ship or a monster, with its "the"."""
         return f"the {self._pair('monster' if owner == MONSTERS else 'ship', serial)}"
 
     def port(self, site: int) -> str:
+        """The name of the dock or city on a site."""
         return self._pair("port", site, "")
 
     def island(self, number: int) -> str:
+        """The name of the island with this number."""
         return self._pair("island", number)
 
     def landfall(self, tile: int) -> tuple[int, int, int]:
@@ -102,7 +114,7 @@ class Names:
         return int(island), int(across[nearest]), int(down[nearest])
 
     def place(self, tile: int) -> str:
-        """Such as "on Gull Rock", "off Gull Rock" or "north of Gull Rock"."""
+        """Where a tile is, in words such as "on Gull Rock", "off Gull Rock" or "north of Gull Rock"."""
         if tile not in self._places:
             island, across, down = self.landfall(tile)
             apart = max(abs(across), abs(down))
@@ -115,6 +127,7 @@ _names = lru_cache(maxsize=16)(Names)
 
 
 def names_of(state: State) -> Names:
+    """The names of the world in which a game is played."""
     chart = state.chart
     return _names(
         int(state.name_key), int(chart.width), int(chart.height), np.asarray(chart.island).tobytes()
@@ -122,8 +135,10 @@ def names_of(state: State) -> Names:
 
 
 def capital(text: str) -> str:
+    """The text with its first letter in upper case, and the rest as it was."""
     return text[:1].upper() + text[1:]
 
 
 def counted(count: float, noun: str, plural: str = "") -> str:
+    """A rounded count with its noun: "no ships", "1 ship", "2 ships". `plural` is for an irregular one."""
     return f"{round(count) or 'no'} {noun if round(count) == 1 else plural or noun + 's'}"

@@ -30,7 +30,17 @@ def _passage(passage: Passage) -> Iterator[str]:
 
 
 def story(world: World) -> str:
-    """The history in chapters. The numbers in brackets are event ids, for `explain`."""
+    """Tell a world's history as plain text: its chapters, how things stand, and the taverns' rumours.
+
+    Args:
+        world: A world with its chronicle.
+
+    Returns:
+        The text, wrapped at 100 columns. A number in brackets is an event's id, for `explain`.
+
+    Raises:
+        UserError: The world was made without its chronicle.
+    """
     title, passages, standings = telling(world)
     parts = [_underlined(title, "="), f"Seed {world.seed}. A number in brackets is an event's id."]
     parts += [part for passage in passages for part in _passage(passage)]
@@ -42,7 +52,18 @@ def story(world: World) -> str:
 
 
 def explain(world: World, event: int) -> str:
-    """Why an event happened: each cause is indented under what it caused."""
+    """Tell why an event happened, as plain text. A trail of causes stops at the start of a war.
+
+    Args:
+        world: A world with its chronicle.
+        event: The event's id, as `story` shows it in brackets.
+
+    Returns:
+        The event and its causes, each indented under what it caused.
+
+    Raises:
+        UserError: The world has no chronicle, or no such event.
+    """
     lines = []
     for depth, entry in causes_of(world, event, past_wars=False):
         change = f" ({entry.change:+g})" if entry.change else ""

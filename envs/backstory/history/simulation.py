@@ -17,20 +17,43 @@ _TURNS_AT_A_TIME = 25  # Few enough that the busiest world's events fit in one c
 
 
 def simulate(seed: int = 0, config: ConfigLike = None, *, chronicle: bool = True) -> World:
-    """The world that the house makes of a seed. Without its `chronicle` it is several times as quick."""
+    """Let the house play every faction through one history.
+
+    Args:
+        seed: Decides the map and all chance. The same seed and config give the same world.
+        config: A preset's name, a TOML file, a dict of settings or a `BackstoryConfig`. `None` is the
+            defaults.
+        chronicle: Whether to write the world's `wars`, `events` and `timeline`. Without them it is several
+            times as quick, but the world has no story to tell.
+
+    Returns:
+        The world that the history left behind.
+    """
     return next(simulate_many([seed], config, chronicle=chronicle))
 
 
 def simulate_many(
     seeds: Iterable[int], config: ConfigLike = None, *, chronicle: bool = True
 ) -> Iterator[World]:
-    """Like `simulate`, for each seed in turn, with the setting up done once."""
+    """Let the house play one history for each seed, with the setting up done only once.
+
+    Args:
+        seeds: One for each world.
+        config: The settings of all the worlds, as for `simulate`.
+        chronicle: Whether to write each world's `wars`, `events` and `timeline`.
+
+    Returns:
+        An iterator of the worlds, in the order of the seeds. Each is played when it is asked for.
+    """
     rules = load_game("backstory").configure(config)
     return (world_of(state, rules, events, chronicle) for state, events in histories(seeds, rules))
 
 
 def histories(seeds: Iterable[int], config: BackstoryConfig) -> Iterator[tuple[State, np.ndarray]]:
-    """Each seed's last state, which the next history overwrites, and all its events."""
+    """Let the house play each seed, and yield its last state and all its events.
+
+    The next history overwrites that state, so copy what you keep.
+    """
     batch = Batch(load_game("backstory"), config, 1, range(config.seats), recording=True)
     batch.slots["by_house"] = True
     for seed in seeds:

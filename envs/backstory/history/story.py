@@ -1,4 +1,4 @@
-"""A world's chronicle as a history to read, and the causes behind one event."""
+"""Arranges a world's chronicle into chapters to read, and traces the causes behind one event."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,12 +33,16 @@ _SLIGHTS = {
 
 
 class Chapter(NamedTuple):
+    """A stretch of a history: its title, its war (`None` for a peace), and its events."""
+
     title: str
     war: WarRecord | None
     entries: Sequence[Entry]
 
 
 class Line(NamedTuple):
+    """An event that gets a line of its own in the story, and the words for it."""
+
     entry: Entry
     text: str
     secret: str  # A last sentence that tells where an item lies.
@@ -55,12 +59,15 @@ class Passage(NamedTuple):
 
 
 class Telling(NamedTuple):
+    """A whole history in words, ready to be laid out as text or as a page."""
+
     title: str
     passages: list[Passage]
     standings: list[str]
 
 
 def _listed(parts: Iterable[str]) -> str:
+    """The parts as "a, b and c"."""
     *rest, last = list(parts) or [""]
     return f"{', '.join(rest)} and {last}" if rest else last
 
@@ -71,7 +78,17 @@ def _need_chronicle(world: World) -> None:
 
 
 def chapters(world: World) -> list[Chapter]:
-    """Each war is a chapter, and so is each peace that lasts. A briefer one goes with the war before."""
+    """Divide a history into chapters: one for each war, and one for each peace that lasts.
+
+    A peace of under three turns goes with the war before it.
+
+    Args:
+        world: The world whose history it is.
+
+    Returns:
+        The chapters in order, each with its `title`, its `war` (`None` for a peace) and its events,
+        `entries`. There are none if the world was made without its chronicle.
+    """
     found, start = [], 0
     for war in [*world.wars, None]:
         peace = world.events[start : war.event if war else None]
@@ -89,6 +106,7 @@ def chapters(world: World) -> list[Chapter]:
 
 
 def power_names(world: World) -> dict[str, str]:
+    """The name of each faction and band, and of the monsters, by id."""
     return {power.id: power.name for power in world.powers.values()} | {power_id(MONSTERS): "sea monsters"}
 
 
@@ -111,6 +129,8 @@ def _peace_title(world: World, entries: Sequence[Entry], is_last: bool) -> str:
 
 
 class _Teller:
+    """Puts the chapters of one world into words."""
+
     def __init__(self, world: World) -> None:
         self.world = world
         self.names = power_names(world)
@@ -118,9 +138,11 @@ class _Teller:
         self.ports = {port.where: port for port in world.ports}
 
     def named(self, powers: Iterable[str]) -> str:
+        """The names of these powers, as "A, B and C"."""
         return _listed(self.names[power] for power in powers)
 
     def passage(self, number: int, chapter: Chapter) -> Passage:
+        """Tell a chapter: its heading, its summary and its lines. `number` counts from 1."""
         title, war, entries = chapter
         first, last = entries[0].when, (war and war.ended) or entries[-1].when
         turns = f"turns {first} to {last}" if last > first else f"turn {first}"
@@ -129,7 +151,10 @@ class _Teller:
         return Passage(chapter, f"{roman(number)}. {title}", turns, summary, list(self.lines(entries)))
 
     def lines(self, entries: Sequence[Entry]) -> Iterator[Line]:
-        """A faction's frights of one turn share a line, and a city's first fall stands for later ones."""
+        """The lines for those of a chapter's events that are told one by one.
+
+        A faction's frights of one turn share a line, and a city's first fall stands for later ones.
+        """
         falls = {entry.where: entry.id for entry in reversed(entries) if entry.what == "building_taken"}
         told = [entry for entry in entries if self.is_told(entry, falls)]
         for _, group in groupby(told, lambda e: (e.when, e.who[0]) if e.what == "grew_too_strong" else e.id):
@@ -143,6 +168,7 @@ class _Teller:
             )
 
     def is_told(self, entry: Entry, falls: dict[tuple[int, int], int]) -> bool:
+        """Whether an event gets a line. `falls` has the id of each port's first fall in the chapter."""
         if entry.what == "building_taken" and entry.circumstance in ("war", "piracy"):
             port = self.ports.get(entry.where)
             return port is not None and port.kind == "city" and falls[entry.where] == entry.id
@@ -153,6 +179,7 @@ class _Teller:
         return entry.what in _ALWAYS_TOLD or entry.what == "building_taken"
 
     def peace_summary(self, entries: Sequence[Entry]) -> Iterator[str]:
+        """Sentences on what was claimed and built in a peace, and who drew closer or apart."""
         counts = Counter(entry.what for entry in entries if entry.circumstance != "founding")
         claims = _tally([entry for entry in entries if entry.circumstance == "plain"], "waters_claimed")
         if claims.total() >= _WORTH_MENTION:
@@ -186,6 +213,7 @@ class _Teller:
             yield f"Things soured most between {self.named(worst)}{f', over {slights}' if slights else ''}."
 
     def war_summary(self, war: WarRecord, entries: Sequence[Entry]) -> Iterator[str]:
+        """Sentences on who fought a war and why, what it cost, and who gained by it."""
         yield f"{self.named(war.attackers)} fought against {self.named(war.defenders)}."
         if slights := _counts(
             Counter(self.world.events[cause].what for cause in entries[0].why.causes), _SLIGHTS
@@ -210,6 +238,7 @@ class _Teller:
             yield "It was still raging when the chronicle broke off."
 
     def epilogue(self) -> list[str]:
+        """A sentence on how each faction ended, strongest first, and one on any pirates at large."""
         world = self.world
         total, lines = sum(faction.strength for faction in world.factions) or 1, []
         for faction in sorted(world.factions, key=lambda faction: -faction.strength):
@@ -235,6 +264,7 @@ class _Teller:
 
 
 def _tally(entries: Iterable[Entry], what: str, party: int = 0) -> Counter[str]:
+    """The tiles in the events of one kind, added up by power: the doer (`party` 0) or the victim (-1)."""
     tiles: Counter[str] = Counter()
     for entry in entries:
         if entry.what == what:
@@ -243,10 +273,12 @@ def _tally(entries: Iterable[Entry], what: str, party: int = 0) -> Counter[str]:
 
 
 def _counts(counts: Counter[str], nouns: dict[str, tuple[str, str]]) -> str:
+    """Counts in words, such as "2 cities and 1 dock". `nouns` has each kind's singular and plural."""
     return _listed(counted(counts[what], *noun) for what, noun in nouns.items() if counts[what])
 
 
 def telling(world: World) -> Telling:
+    """Put a world's history into words. A world without its chronicle raises `UserError`."""
     _need_chronicle(world)
     teller = _Teller(world)
     passages = [teller.passage(number, chapter) for number, chapter in enumerate(chapters(world), 1)]
@@ -254,9 +286,19 @@ def telling(world: World) -> Telling:
 
 
 def causes_of(world: World, event: int, *, past_wars: bool = True) -> list[tuple[int, Entry]]:
-    """An event and all that led to it, depth first and each once, with how many causes deep each lies.
+    """Trace an event back through all the events that led to it.
 
-    Without `past_wars`, a trail stops where it meets the start of a war.
+    Args:
+        world: A world with its chronicle.
+        event: The event's id, which is its index in `world.events`.
+        past_wars: Whether to go on past the start of a war. If not, a trail stops where it meets one.
+
+    Returns:
+        Pairs of a depth and an event, depth first and each event once. The event itself comes first, at depth
+        0, and its direct causes are at depth 1.
+
+    Raises:
+        UserError: The world has no chronicle, or no such event.
     """
     _need_chronicle(world)
     waiting, found = [(0, whole_number("The event id", event, 0, len(world.events) - 1))], {}

@@ -16,6 +16,8 @@ _STEPS = SPIRAL.tolist()
 
 
 class Timeline:
+    """Rebuilds the world turn by turn: `follow` each event in order, and `close_turn` after each turn."""
+
     def __init__(self, config: BackstoryConfig) -> None:
         self.config, self.seats = config, range(config.seats)
         self.owners: dict[Position, int] = {}
@@ -29,6 +31,7 @@ class Timeline:
         self.grievances: dict[frozenset[int], list[int]] = {pair: [] for pair in self.values}
 
     def follow(self, event: Event) -> None:
+        """Apply the next event to the territory, ports, fleets, sides and relationships."""
         if event.kind < DEED_KINDS and event.amount:
             self._change_relationship(frozenset((event.who, event.whom)), event)
         column, row = position(event.where)
@@ -77,7 +80,7 @@ class Timeline:
         self.sides[seat] = NEUTRAL
 
     def close_turn(self, turn: int) -> dict[str, Any]:
-        """The fields of a `Frame`."""
+        """End a turn, and return the fields of its `Frame`."""
         tiles = defaultdict(list)
         for at in sorted(self.changed):
             tiles[power_sign(self.owners[at])].append(at)

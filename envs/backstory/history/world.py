@@ -42,6 +42,7 @@ _LARGE = 10**9
 
 
 def _one_of(names: Iterable[str]) -> AfterValidator:
+    """A validator that accepts only these names."""
     known = tuple(names)
 
     def check(name: str) -> str:
@@ -65,11 +66,16 @@ How = Literal["truce", "retreat", "collapse", "exhaustion"]
 
 
 class Part(BaseModel):
+    """The base of a world and all its parts: frozen, with finite numbers and no unknown fields."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
 
 
 class Map(Part):
-    """It wraps both ways. `land` has # and `.`, and `owners` has each power's `sign`, or `.` for none."""
+    """The map at the end, as one string a row. It wraps both ways.
+
+    `land` has `#` for land and `.` for sea. `owners` has each power's `sign`, or `.` for none.
+    """
 
     width: Annotated[int, Field(strict=True, ge=1, le=MAX_WIDTH)]
     height: Annotated[int, Field(strict=True, ge=1, le=MAX_HEIGHT)]
@@ -78,11 +84,15 @@ class Map(Part):
 
 
 class Island(Part):
+    """An island's name, and its most central tile."""
+
     name: Name
     centre: Where
 
 
 class Faction(Part):
+    """A faction as the history left it. Its `sign` marks its tiles, and `home` is its capital."""
+
     id: Name
     sign: Name
     name: Name
@@ -95,6 +105,8 @@ class Faction(Part):
 
 
 class Band(Part):
+    """A pirate band. It is `at_large` unless it was routed."""
+
     id: Name
     sign: Name
     name: Name
@@ -103,6 +115,8 @@ class Band(Part):
 
 
 class Port(Part):
+    """A dock or a city. `island` is an index of the world's `islands`."""
+
     name: Name
     kind: Literal["dock", "city"]
     where: Where
@@ -113,6 +127,8 @@ class Port(Part):
 
 
 class Vessel(Part):
+    """A ship of a faction or a band, and its fate. A routed band's ships are `scattered`."""
+
     id: Count
     name: Name
     owner: Name
@@ -134,6 +150,8 @@ class Relic(Part):
 
 
 class Wreck(Part):
+    """Where a ship sank, and any item that went down with it. `event` is the sinking."""
+
     ship: Count
     name: Name
     where: Where
@@ -142,6 +160,8 @@ class Wreck(Part):
 
 
 class Treasure(Part):
+    """What a pirate band buried, and where. `event` is the burial."""
+
     where: Where
     island: Count
     worth: Amount
@@ -150,7 +170,10 @@ class Treasure(Part):
 
 
 class Clue(Part):
-    """`wrecks[target]` or `treasures[target]` lies `within` tiles of `near`, on any `bearing` given."""
+    """A true rumour of where a wreck or a treasure lies.
+
+    `wrecks[target]` or `treasures[target]` lies `within` tiles of `near`, on any `bearing` given.
+    """
 
     about: Literal["wreck", "treasure"]
     target: Count
@@ -163,6 +186,8 @@ class Clue(Part):
 
 
 class WarRecord(Part):
+    """A war's name, dates, ending and sides. Each side's first leader comes first. `event` is its start."""
+
     name: Name
     began: Turn
     ended: Turn | None  # None if it outlasted the history.
@@ -173,12 +198,17 @@ class WarRecord(Part):
 
 
 class Because(Part):
+    """Why an event happened: a `reason` for colour, and the ids of the events that were its `causes`."""
+
     reason: Text
     causes: tuple[Count, ...]
 
 
 class Entry(Part):
-    """An event with its five Ws. The fields after `circumstance` are left out where they do not apply."""
+    """One event of the chronicle: who, what, where, when and why, with a sentence that tells it.
+
+    The fields after `circumstance` are left out of a file where they do not apply.
+    """
 
     id: Count
     when: Turn
@@ -200,7 +230,7 @@ class Entry(Part):
 
 
 class Frame(Part):
-    """The end of one turn. `tiles` has those that changed hands in it, by their new owner's sign."""
+    """The world at the end of one turn. `tiles` has those that changed hands, by their new owner's sign."""
 
     turn: Turn
     tiles: dict[str, tuple[Where, ...]]
@@ -210,7 +240,31 @@ class Frame(Part):
 
 
 class World(Part):
-    """`wars`, `events` and `timeline` are empty in a world that was made without its chronicle."""
+    """All that one history left behind: its map, powers, ports, wrecks, treasures and chronicle.
+
+    Get one from `simulate` or `World.load`. It cannot be changed. Positions are `(column, row)`, and turns
+    count from 1. `wars`, `events` and `timeline` are empty in a world that was made without its chronicle.
+
+    Attributes:
+        name: The sea's name.
+        seed: The seed that it was played from.
+        turns: How many turns were played.
+        config: The settings that it was played under.
+        map: The land, and the owner of each tile.
+        islands: Each island's name and centre.
+        factions: The factions, by seat.
+        relations: The last relationship of each two factions, by seat.
+        pirates: Every band that rose.
+        ports: The docks and cities.
+        ships: Every ship that was launched, and its fate.
+        items: The special items, and what each does.
+        wrecks: The ships that sank.
+        treasures: What pirates buried.
+        clues: A vague and a close rumour for each treasure, and for each wreck with an item.
+        wars: The wars, in order.
+        events: The chronicle. An event's id is its index here.
+        timeline: One frame for each turn.
+    """
 
     format_version: int = FORMAT_VERSION
     game: Literal["backstory"]
@@ -235,32 +289,87 @@ class World(Part):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "World":
-        """Read what `save` or `freebooter chronicle --out` wrote. A damaged file raises `UserError`."""
+        """Read a world that `save` or `freebooter chronicle --out` wrote.
+
+        Args:
+            path: The JSON file.
+
+        Returns:
+            The world, with every field checked against its map.
+
+        Raises:
+            UserError: The file is damaged, or is no Backstory world.
+        """
         return read_stored(Path(path), cls, "Backstory world")
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the world as JSON, for `World.load`.
+
+        Args:
+            path: The file to write.
+        """
         write_stored(Path(path), self)
 
     @property
     def powers(self) -> dict[str, Faction | Band]:
+        """The factions and the pirate bands, by id, such as `"faction_0"` or `"pirates_2"`."""
         return {power.id: power for power in (*self.factions, *self.pirates)}
 
     def is_land(self, where: Position) -> bool:
+        """Whether a tile is part of an island.
+
+        Args:
+            where: The tile's column and row.
+
+        Returns:
+            True for land, and False for sea.
+        """
         return self.map.land[where[1]][where[0]] == "#"
 
     def owner_at(self, where: Position) -> str | None:
-        """The id of the faction or band that holds a tile."""
+        """The power that holds a tile at the end of the history.
+
+        Args:
+            where: The tile's column and row.
+
+        Returns:
+            The id of a faction or a band, or `None` if nobody holds it.
+        """
         sign = self.map.owners[where[1]][where[0]]
         return next((power.id for power in (*self.factions, *self.pirates) if power.sign == sign), None)
 
     def item(self, item_id: str) -> Relic:
+        """Look up a special item.
+
+        Args:
+            item_id: Its id, such as `"trident"`, or the `item` of a ship, a wreck or a clue.
+
+        Returns:
+            The item, with its name, effect and amount.
+        """
         return next(relic for relic in self.items if relic.id == item_id)
 
     def target_of(self, clue: Clue) -> Wreck | Treasure:
+        """What a clue tells of.
+
+        Args:
+            clue: One of this world's `clues`.
+
+        Returns:
+            The wreck or the treasure, whose `where` is the true place.
+        """
         return (self.wrecks if clue.about == "wreck" else self.treasures)[clue.target]
 
     def fits(self, clue: Clue, where: Position) -> bool:
-        """Whether what a clue tells of could be at `where`."""
+        """Whether what a clue tells of could be on a tile.
+
+        Args:
+            clue: One of this world's `clues`.
+            where: The tile's column and row.
+
+        Returns:
+            True if the tile is within the clue's distance, and on its bearing if it gives one.
+        """
         across, down = offset(clue.near, where, self.map.width, self.map.height)
         return max(abs(across), abs(down)) <= clue.within and clue.bearing in (None, bearing(across, down))
 
@@ -277,10 +386,12 @@ def _require(holds: object, problem: str) -> None:
 
 
 def _sized(rows: Iterable[Sized], count: int, length: int) -> bool:
+    """Whether there are `count` rows, each of this `length`."""
     return [len(row) for row in rows] == [length] * count
 
 
 def _check_powers(world: World) -> None:
+    """Each power has the id and sign of its place, and relationships are the same both ways."""
     seats = len(world.factions)
     numbered = [*enumerate(world.factions), *enumerate(world.pirates, FIRST_BAND)]
     for power, own in numbered:
@@ -290,6 +401,7 @@ def _check_powers(world: World) -> None:
 
 
 def _check_map(world: World) -> None:
+    """The map has its stated size and only known signs, and every position is on it."""
     chart = world.map
     holders = [own for own in world.factions if own.survived] + [own for own in world.pirates if own.at_large]
     for name, rows, signs in (
@@ -314,6 +426,7 @@ def _check_map(world: World) -> None:
 
 
 def _check_places(world: World) -> None:
+    """Ports and ships agree with the map, and name only known powers and items."""
     factions, powers = {faction.id for faction in world.factions}, world.powers
     items = {None, *(relic.id for relic in world.items)}
     _require(len(items) == len(world.items) + 1, "items lists one twice")
@@ -332,6 +445,7 @@ def _check_places(world: World) -> None:
 
 
 def _check_remains(world: World) -> None:
+    """Wrecks are of sunk ships, treasures are on land, and every clue is true."""
     sunk = {ship.id: ship.item for ship in world.ships if ship.fate == "sunk"}
     for wreck in world.wrecks:
         _require(not world.is_land(wreck.where), f"the wreck of {wreck.name} is on land")
@@ -352,6 +466,7 @@ def _check_remains(world: World) -> None:
 
 
 def _check_chronicle(world: World) -> None:
+    """Events are in order and after their causes, and the wars and the timeline agree with them."""
     known, seats = {*world.powers, power_id(MONSTERS)}, len(world.factions)
     ships = {ship.id for ship in world.ships}
     for number, entry in enumerate(world.events):

@@ -1,4 +1,4 @@
-"""The house: it plays by chance, with each order's weight tilted by relationships."""
+"""The house, Backstory's built-in player. It plays by chance, with weights that relationships tilt."""
 
 from typing import Any
 
@@ -14,12 +14,23 @@ _PRESSURE_EXPONENT = 3  # The power by which a war that goes badly raises the wi
 
 @rule
 def house(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
+    """Choose an action by the temperament in the config's `house` group."""
     return by_temperament(seen, mask, config.house, dice)
 
 
 @rule
 def by_temperament(seen: Observation, mask: Mask, temper: Any, dice: Stream) -> int:
-    """`temper` has the fields of `Temperament`."""
+    """Draw a legal order by its weight, or answer a request by chance.
+
+    Args:
+        seen: The faction's observation.
+        mask: Its legal actions.
+        temper: Anything with the fields of `Temperament`.
+        dice: The player's own stream of chance.
+
+    Returns:
+        The action's number.
+    """
     if seen.answering:
         return Order.ACCEPT if happens(dice, _grant_chance(seen, temper)) else Order.DENY
     total = 0.0
@@ -37,7 +48,7 @@ def by_temperament(seen: Observation, mask: Mask, temper: Any, dice: Stream) -> 
 
 @rule
 def _war_pressure(seen: Observation) -> float:
-    """1 in an even war, more when it is being lost, and less when it is being won."""
+    """How much the faction wants its war to end: 1 if it is even, more if losing, less if winning."""
     odds = (float(seen.enemy_side.holding) + 0.1) / (float(seen.own_side.holding) + 0.1)
     return odds**_PRESSURE_EXPONENT
 
@@ -54,6 +65,7 @@ def _grant_chance(seen: Observation, temper: Any) -> float:
 
 @rule
 def _weight(seen: Observation, action: int, temper: Any) -> float:
+    """The weight of one order in the draw."""
     if action >= Order.ASK_AID:
         index = (action - Order.ASK_AID) % RIVALS
         return _weight_toward(action - index, float(seen.rivals[index].relation) / BEST, temper)
@@ -70,7 +82,10 @@ def _weight(seen: Observation, action: int, temper: Any) -> float:
 
 @rule
 def _weight_toward(order: int, liking: float, temper: Any) -> float:
-    """`liking` is from -1 to 1. Friends are asked, and those who are disliked are attacked."""
+    """The weight of an order toward a rival: friends are asked, and the disliked are attacked.
+
+    `liking` is the relationship, scaled to run from -1 to 1.
+    """
     if order == Order.ASK_AID:
         return temper.aid * (1 + liking)
     if order == Order.PROPOSE_TRADE:

@@ -29,7 +29,10 @@ def _passage(passage: Passage) -> dict[str, Any]:
 
 
 def _wars(world: World) -> Iterator[dict[str, Any]]:
-    """A war's events are its causes, and whatever those who fought in it took part in while it lasted."""
+    """Each war's data for the page.
+
+    A war's events are its causes, and whatever those who fought in it took part in while it lasted.
+    """
     for war in world.wars:
         fought, ids = {*war.attackers, *war.defenders}, list(world.events[war.event].why.causes)
         for entry in world.events[war.event :]:
@@ -67,7 +70,18 @@ def _hoards(world: World) -> list[dict[str, Any]]:
 
 
 def save_page(world: World, path: str | os.PathLike[str], event: int | None = None) -> None:
-    """One HTML file with the map over time, the story and every event. It opens at `event`, if given."""
+    """Save a world's history as one HTML file, with the map over time, the story and every event.
+
+    The page needs no server and no other file.
+
+    Args:
+        world: A world with its chronicle.
+        path: The file to write.
+        event: The id of the event at which the page opens, if any.
+
+    Raises:
+        UserError: The world has no chronicle, or no such event.
+    """
     told, reel = telling(world), Reel()
     if event is not None:
         whole_number("The event id", event, 0, len(world.events) - 1)

@@ -18,6 +18,7 @@ _STRENGTHS_WIDTH, _NAMES_WIDTH = 504, 128
 
 
 def map_key(spoilers: bool) -> Canvas:
+    """Draw the key under the page's map. It lists treasure only with `spoilers`."""
     canvas = Canvas(_POWERS_SIZE[0], KEY_HEIGHT, None)
     key = key_of("city", "dock", "wreck", *["treasure"] * spoilers)
     rings = (
@@ -29,7 +30,7 @@ def map_key(spoilers: bool) -> Canvas:
 
 
 class _Strengths:
-    """A line for each faction over the whole history, with the wars shaded."""
+    """The chart of strengths: a line for each faction over the whole history, with the wars shaded."""
 
     def __init__(self, world: World, room: Rect) -> None:
         self.world, self.ground = world, Canvas(*_POWERS_SIZE, None)
@@ -50,6 +51,7 @@ class _Strengths:
             self.ground.line(line, SEAT_COLOURS[seat], 1.5)
 
     def point(self, turn: int, strength: float) -> Point:
+        """Where a turn and a strength lie on the canvas."""
         across = (turn - 1) / max(self.world.turns - 1, 1)
         return (
             self.plot.x + across * self.plot.width,
@@ -57,6 +59,7 @@ class _Strengths:
         )
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
+        """Draw the chart with one turn marked, and the factions ranked by their strength in it."""
         canvas.place(self.ground)
         canvas.line([self.point(frame.turn, 0), self.point(frame.turn, self.top)], TEXT)
         pitch = min(self.inner.height / len(frame.strengths), 26)
@@ -69,7 +72,7 @@ class _Strengths:
 
 
 def _island_names(world: World) -> Canvas:
-    """Each goes in the row nearest its island's centre where it hides the fewest ports."""
+    """A layer with the islands' names, each in a row near its centre that hides the fewest ports."""
     layer = Canvas(world.map.width * TILE, world.map.height * TILE, None)
     for island in world.islands:
         (column, row), name = island.centre, capital(island.name)
@@ -82,7 +85,7 @@ def _island_names(world: World) -> Canvas:
 
 
 def history_pictures(world: World) -> Iterator[dict[str, Canvas]]:
-    """For each turn: the `map`, the `treasures` to lay over it, and the `powers`."""
+    """Draw each turn in order: its `map`, the `treasures` to lay over that, and the `powers`."""
     width, height = world.map.width, world.map.height
     owners = [["."] * width for _ in range(height)]
     names = {faction.sign: faction.name for faction in world.factions}

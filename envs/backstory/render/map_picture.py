@@ -22,19 +22,25 @@ _NAME_ROOM = 3, 7  # Rows and columns.
 
 
 class Thing(NamedTuple):
+    """An icon to draw on the map: what it is, its column and row, and whose colour it has."""
+
     kind: str  # A key of `_ICONS`.
     position: Sequence[int]
     owner: str = "."  # A power's sign.
 
 
 def colour_of(sign: str) -> str:
+    """The colour of a power, by its sign: a faction's own, black for pirates, and grey for nobody."""
     if sign.isdigit():
         return SEAT_COLOURS[int(sign)]
     return MUTED if sign == "." else BLACK_FLAG
 
 
 def waters_colour(sign: str, share: float = 0.36) -> str:
-    """Mixed with the night and not the sea, whose blue would turn warm colours to mud."""
+    """The colour of a power's territory: `share` of a faction's colour, or black for pirates.
+
+    It is mixed with the night and not the sea, whose blue would turn warm colours to mud.
+    """
     return blend(NIGHT, colour_of(sign), share) if sign.isdigit() else BLACK_FLAG
 
 
@@ -91,6 +97,8 @@ _ICONS: dict[str, Callable[[Canvas, Point, float, str], None]] = {
 
 
 def key_of(*kinds: str) -> Key:
+    """A map's key: the icons of these kinds of thing, then pirates' waters and the open sea."""
+
     def icon(kind: str) -> Icon:
         return lambda canvas, at: _ICONS[kind](canvas, at, 14, TEXT)
 
@@ -106,7 +114,7 @@ def key_of(*kinds: str) -> Key:
 
 @lru_cache(maxsize=4)
 def _open_sea(columns: int, rows: int, tile: float) -> Canvas:
-    """Its waves tell it from a faction's waters, which some eyes cannot do by colour."""
+    """A layer of unowned sea. Its waves tell it from a faction's waters without the need for colour."""
     layer = Canvas(columns * tile, rows * tile, SEA)
     waves = (
         [((column + across) * tile, (row + down) * tile) for across, down in _WAVE]
@@ -122,6 +130,7 @@ def _tiles(rows: Sequence[str]) -> np.ndarray:
 
 
 def _outlines(inside: np.ndarray, shift: int = 0) -> list[Loop]:
+    """The loops around the tiles that are `inside`, moved up and left by `shift` tiles."""
     (height, width), edges = inside.shape, []
     framed = np.zeros((height + 2, width + 2), bool)
     framed[1:-1, 1:-1] = inside
@@ -142,6 +151,8 @@ def _islands(rows: tuple[str, ...], tile: float) -> Canvas:
 
 
 class _Territory(NamedTuple):
+    """One power's territory as two layers, and the point at which to write its name."""
+
     waters: Canvas
     border: Canvas
     heart: Point  # Deep inside it, and clear of land if it can be.
@@ -175,11 +186,13 @@ def _things(things: tuple[Thing, ...], width: float, height: float, tile: float)
 
 
 def place_things(canvas: Canvas, things: Iterable[Thing], tile: float) -> None:
+    """Draw the icons of `things` on a map whose tiles are `tile` wide."""
     kept = tuple(Thing(kind, tuple(position), owner) for kind, position, owner in things)
     canvas.place(_things(kept, canvas.width, canvas.height, tile))
 
 
 def place_name(canvas: Canvas, at: Point, name: str, size: int, colour: str) -> None:
+    """Write a name on the map, centred on `at` but moved in from the edge so that all of it shows."""
     half = text_width(name, size) / 2 + 4
     inside = min(max(at[0], half), canvas.width - half), min(max(at[1], size), canvas.height - size)
     canvas.text(inside, name, size, colour, "mm", NIGHT)
@@ -192,7 +205,15 @@ def draw_map(
     tile: float,
     *things: Iterable[Thing],
 ) -> Canvas:
-    """The sea, the islands, the territories and layers of things. `names` has the factions', by sign."""
+    """Draw the sea, the islands, the territories and the things on them.
+
+    Args:
+        land: One string a row, with `#` for land.
+        owners: One string a row, with the sign of each tile's owner.
+        names: The factions' names, by sign.
+        tile: The width of a tile on the canvas.
+        *things: Layers of icons, lowest first.
+    """
     if any(len(rows) > MAX_HEIGHT or max(map(len, rows)) > MAX_WIDTH for rows in (land, owners)):
         raise ValueError(f"a map is past the limit of {MAX_WIDTH}x{MAX_HEIGHT} tiles")
     canvas, signs = Canvas(len(land[0]) * tile, len(land) * tile, None), _tiles(owners)

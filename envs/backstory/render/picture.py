@@ -36,7 +36,7 @@ def _draw_map(canvas: Canvas, view: View, room: Rect) -> None:
 
 
 def _draw_factions(canvas: Canvas, view: View, room: Rect) -> Rect:
-    """Returns the room that is left."""
+    """Draw the panel of factions at the top of `room`. Returns the room that is left."""
     factions = view["factions"]
     pitch = min(58, (_FACTIONS_HEIGHT - 40) // len(factions))
     room, rest = room.split_down(40 + pitch * len(factions))
@@ -58,7 +58,10 @@ def _draw_factions(canvas: Canvas, view: View, room: Rect) -> Rect:
 def draw_relations(
     canvas: Canvas, room: Rect, values: Sequence[Sequence[float]], sides: Sequence[int | None]
 ) -> None:
-    """Blue for liking and orange for dislike. A fallen faction's side is `None`."""
+    """Draw the table of relationships: blue for liking, orange for dislike, and enemies framed.
+
+    `values` and `sides` are by seat. A fallen faction's side is `None`, and its cells stay empty.
+    """
     inner = panel(canvas, room, "Relationships", "framed: enemies at war")
     canvas.place(_matrix(tuple(map(tuple, values)), tuple(sides), inner.width, inner.height), inner.corner)
 
@@ -86,6 +89,7 @@ def _matrix(
 
 @Drawn
 def picture(view: View) -> Canvas:
+    """Draw a view as the `rgb_array` frame."""
     title = f"{capital(view['sea'])}, turn {view['turn']} of {view['turns']}"
     canvas, board, side = sheet(view, title, f"{headline(view)}. Seed {view['seed']}, {view['phase']}")
     _draw_map(canvas, view, board)

@@ -104,10 +104,12 @@ class _Phrases:
 
 
 def sentence(event: Event, state: State, names: Names) -> str:
+    """Tell any event in one sentence, with the world's own names."""
     kind = Happening(event.kind)
     template = _BY_CIRCUMSTANCE.get((kind, Why(event.detail))) or _SENTENCES[kind]
     return capital(template.format_map(_Phrases(event, state, names)))
 
 
 def tell(event: Event, state: State, config: BackstoryConfig) -> str:
+    """An event's sentence for the log under a screen, or "" if the event is too routine for it."""
     return "" if event.kind in _ROUTINE else sentence(event, state, names_of(state))

@@ -11,11 +11,13 @@ PLEAS = {"aid": "aid", "trade": "trade", "battle_aid": "help in battle", "truce"
 
 
 def headline(view: View) -> str:
+    """Whether the world is at war, as "Peace" or as "War 2, since turn 61"."""
     war = view["war"]
     return f"War {war['number']}, since turn {war['since']}" if war else "Peace"
 
 
 def faction_status(view: View, seat: int) -> str:
+    """A faction's ending, or while it plays, its side in the war and whether it is feared."""
     faction, ending = view["factions"][seat], view["endings"][seat]
     if ending != "playing":
         return ending
@@ -23,7 +25,7 @@ def faction_status(view: View, seat: int) -> str:
 
 
 def _map_lines(view: View) -> list[str]:
-    """Two characters a tile. A ship shows its own owner, and anything else the tile's."""
+    """The map, at two characters a tile. A ship shows its own owner, and anything else the tile's."""
     cells = [
         [owner + ("#" if tile == "#" else " ") for owner, tile in zip(owners, land, strict=True)]
         for owners, land in zip(view["owners"], view["land"], strict=True)
@@ -64,6 +66,7 @@ def _faction_lines(view: View) -> list[str]:
 
 
 def text(view: View) -> str:
+    """Write a view as the `ansi` screen: the map, the table of factions, and the latest events."""
     title = (
         f"{capital(view['sea'])}, turn {view['turn']} of {view['turns']}: {view['phase']}.  {headline(view)}."
     )

@@ -1,4 +1,4 @@
-"""The table as plain data."""
+"""The view: a game's state as plain data, from which its text and picture are made."""
 
 from typing import Any
 
@@ -22,14 +22,17 @@ def by_row(chart: Chart, tiles: Any) -> np.ndarray:
 
 
 def land_rows(chart: Chart) -> list[str]:
+    """The map as one string a row, with `#` for land and `.` for sea."""
     return ["".join(row) for row in np.where(by_row(chart, chart.island) == NOBODY, ".", "#").tolist()]
 
 
 def owner_rows(chart: Chart) -> list[str]:
+    """The map as one string a row, with the sign of each tile's owner."""
     return ["".join(row) for row in SIGNS[by_row(chart, chart.owner)].tolist()]
 
 
 def relation_rows(state: State) -> list[list[float]]:
+    """The relationship of each two factions, by seat, with 0 for a faction and itself."""
     seats = range(state.episode.seats)
     return [[0.0 if a == b else float(bond(state, a, b).value) for b in seats] for a in seats]
 
@@ -53,6 +56,7 @@ def _faction_view(state: State, seat: int) -> dict[str, Any]:
 
 
 def view(state: State, config: BackstoryConfig) -> View:
+    """The game as a spectator sees it, in plain lists and dicts. It includes what factions cannot see."""
     chart, war, names = state.chart, state.war, names_of(state)
     sites = [(index, chart.sites[index]) for index in range(chart.site_count)]
     remains = np.flatnonzero(np.asarray(chart.remains)).tolist()

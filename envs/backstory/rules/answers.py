@@ -1,4 +1,4 @@
-"""The answers steps: what granting or denying each kind of request does."""
+"""The answers step: what granting or denying each kind of request does."""
 
 from ...core import Log, emit, rule
 from ..config import BackstoryConfig
@@ -14,7 +14,7 @@ from .war import end_war
 
 @rule
 def _can_be_granted(state: State, request: Request, config: BackstoryConfig) -> bool:
-    """Whether what it asks for can still be given."""
+    """Whether what a request asks for can still be given."""
     asker, asked = request.asker, request.asked
     if request.plea == Plea.AID:
         return state.powers[asked].resources >= config.dealings.gift
@@ -28,13 +28,14 @@ def _can_be_granted(state: State, request: Request, config: BackstoryConfig) -> 
 
 @rule
 def _close(state: State, request: Request) -> None:
+    """Take a request off the list of those that wait."""
     request.open = False
     state.powers[request.asked].requests -= 1
 
 
 @rule
 def drop_lapsed_requests(state: State, config: BackstoryConfig, log: Log) -> None:
-    """A request that events have overtaken lapses, and nobody is blamed."""
+    """Close each request that can no longer be granted. Nobody is blamed for it."""
     for place in range(state.request_count):
         request = state.requests[place]
         if request.open and not _can_be_granted(state, request, config):
@@ -44,6 +45,7 @@ def drop_lapsed_requests(state: State, config: BackstoryConfig, log: Log) -> Non
 
 @rule
 def _emit_reply(kind: int, request: Request, why: int, log: Log) -> int:
+    """Emit an event that tells what became of a request. Returns its id."""
     return emit(
         log,
         kind,
@@ -58,6 +60,7 @@ def _emit_reply(kind: int, request: Request, why: int, log: Log) -> int:
 
 @rule
 def answer(state: State, request: Request, granted: bool, config: BackstoryConfig, log: Log) -> None:
+    """Grant or deny a request. A denial sours the relationship, unless it is of a truce."""
     _close(state, request)
     if granted:
         _grant(state, request, config, log)
@@ -80,6 +83,7 @@ def answer(state: State, request: Request, granted: bool, config: BackstoryConfi
 
 @rule
 def _denial(plea: int) -> int:
+    """The kind of event for denying aid, trade or battle aid."""
     if plea == Plea.AID:
         return Happening.AID_DENIED
     return Happening.TRADE_ROUTE_DENIED if plea == Plea.TRADE else Happening.BATTLE_AID_DENIED
@@ -87,6 +91,7 @@ def _denial(plea: int) -> int:
 
 @rule
 def _grant(state: State, request: Request, config: BackstoryConfig, log: Log) -> None:
+    """Do what was asked: give resources, start a trade route, end the war, or send a ship to fight."""
     asker, asked, where = request.asker, request.asked, request.where
     why = Why.WAR if request.plea == Plea.TRUCE else mood(state, asked, asker, config)
     cause = _emit_reply(Happening.REQUEST_GRANTED, request, why, log)

@@ -13,7 +13,7 @@ from .trade import end_route
 
 @rule
 def in_large_battle(state: State, ship: Ship, config: BackstoryConfig) -> bool:
-    """Enough ships that are at war lie within its range."""
+    """Whether a ship has `pirates.large_battle` or more ships at war in range, itself included."""
     chart, count = state.chart, 0
     for index in range(tiles_in_range(config.ships.reach)):
         slot = chart.ship[around(chart, ship.tile, index)]
@@ -33,7 +33,10 @@ def hostile(state: State, ship: Ship, other: Ship, config: BackstoryConfig) -> b
 
 @rule
 def kept_target(state: State, ship: Ship, config: BackstoryConfig) -> int:
-    """The ship that it was fighting, while that is in range and still a foe."""
+    """The slot of the ship that it is fighting, or NOBODY.
+
+    It drops a target that is out of range, or no longer a foe.
+    """
     if ship.target != NOBODY:
         other = state.ships[ship.target]
         near = distance(state.chart, ship.tile, other.tile) <= config.ships.reach
@@ -44,7 +47,7 @@ def kept_target(state: State, ship: Ship, config: BackstoryConfig) -> int:
 
 @rule
 def find_foe(state: State, ship: Ship, config: BackstoryConfig) -> int:
-    """Its kept target, or else the first foe that a scan of its range meets, nearest first."""
+    """The slot of the ship to fire on: its kept target, or else the nearest foe in range, or NOBODY."""
     if kept_target(state, ship, config) != NOBODY:
         return ship.target
     for index in range(1, tiles_in_range(config.ships.reach)):
@@ -56,6 +59,7 @@ def find_foe(state: State, ship: Ship, config: BackstoryConfig) -> int:
 
 @rule
 def _battle_reason(state: State, ship: Ship, other: Ship) -> int:
+    """Why two ships fight, as a `Why`."""
     if ship.owner == MONSTERS or other.owner == MONSTERS:
         return Why.MONSTER
     if is_band(ship.owner) and is_band(other.owner):
@@ -67,7 +71,7 @@ def _battle_reason(state: State, ship: Ship, other: Ship) -> int:
 
 @rule
 def engage(state: State, slot: int, foe: int, cause: int, log: Log) -> None:
-    """Begin a battle. The other ship turns to fight, unless it has a fight already."""
+    """Begin a battle between the ships in `slot` and `foe`. The foe turns to fight, unless it is busy."""
     ship, other = state.ships[slot], state.ships[foe]
     event = emit(
         log,
@@ -87,7 +91,10 @@ def engage(state: State, slot: int, foe: int, cause: int, log: Log) -> None:
 
 @rule
 def attack(state: State, slot: int, foe: int, config: BackstoryConfig, log: Log) -> bool:
-    """A ship's shot for this turn. True if the foe sinks."""
+    """Fire this turn's shot at `foe`, beginning a battle if it is a new target. True if the foe sinks.
+
+    A faction's ship that a pirate or a monster sets upon calls for help.
+    """
     ship, other = state.ships[slot], state.ships[foe]
     if ship.target != foe:
         outlaw = other if is_faction(ship.owner) else ship
@@ -100,7 +107,7 @@ def attack(state: State, slot: int, foe: int, config: BackstoryConfig, log: Log)
 
 @rule
 def fire(state: State, slot: int, foe: int, battle: int, config: BackstoryConfig, log: Log) -> bool:
-    """One shot, which may miss. True if the foe sinks."""
+    """Fire one shot, which may miss, in the battle that the event `battle` began. True if the foe sinks."""
     other, dice = state.ships[foe], state.chance.dice
     if not happens(dice, config.battle.miss_chance):
         other.health -= between(dice, config.battle.least_damage, config.battle.most_damage)
@@ -112,7 +119,7 @@ def fire(state: State, slot: int, foe: int, battle: int, config: BackstoryConfig
 
 @rule
 def duel(state: State, slot: int, foe: int, cause: int, config: BackstoryConfig, log: Log) -> None:
-    """A ship that is sent against another trades volleys with it, and both may be left afloat."""
+    """Send a ship against `foe`. They trade shots until one sinks, or each has fired `battle.volleys`."""
     send_on_errand(state, slot, state.ships[foe].tile)
     engage(state, slot, foe, cause, log)
     battle = state.ships[slot].battle
@@ -124,7 +131,11 @@ def duel(state: State, slot: int, foe: int, cause: int, config: BackstoryConfig,
 
 @rule
 def sink(state: State, slot: int, victor: Ship, battle: int, config: BackstoryConfig, log: Log) -> None:
-    """The owner loses a lot. A faction that wins gains a little, and a pirate gains all that was lost."""
+    """Sink the ship in `slot`, which leaves a wreck unless it is a monster.
+
+    Its owner loses a lot. A faction that wins gains a little. A pirate gains all that was lost, as loot that
+    may become treasure.
+    """
     ship = state.ships[slot]
     loser, why = state.powers[ship.owner], _battle_reason(state, victor, ship)
     lost = min(config.battle.sinking_loss, loser.resources) + ship.loot + ship.treasure

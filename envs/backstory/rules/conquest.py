@@ -14,7 +14,7 @@ from .territory import emit_capture, take_tiles
 
 
 class Survey(Record):
-    """The places to go that a scan noted. Each set has one bit a tile, by its place in the spiral."""
+    """What a ship at war found in its range. Each set has one bit a tile, by its place in the spiral."""
 
     foreign: int  # Tiles that were not its own.
     enemy: int  # Those among them that were an enemy's.
@@ -26,6 +26,7 @@ _SPIRAL_TILES = len(SPIRAL)
 
 @rule
 def war_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+    """Play the turn of a ship at war: scan, claim enemy tiles, attack, and move unless a foe survives."""
     ship, survey = state.ships[slot], scratch(Survey)
     scan(state, ship, survey, config)
     if survey.enemy != 0:
@@ -39,6 +40,7 @@ def war_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None
 
 @rule
 def scan(state: State, ship: Ship, survey: Survey, config: BackstoryConfig) -> None:
+    """Note in `survey` which tiles in range are not the ship's own, and which of those are an enemy's."""
     for index in range(tiles_in_range(config.ships.reach)):
         owner = int(state.chart.owner[around(state.chart, ship.tile, index)])
         if owner != ship.owner:
@@ -51,7 +53,7 @@ def scan(state: State, ship: Ship, survey: Survey, config: BackstoryConfig) -> N
 
 @rule
 def _claim(state: State, ship: Ship, survey: Survey, config: BackstoryConfig, log: Log) -> None:
-    """Only an enemy's tiles are claimed, with the ports on them. Pirates stop at their largest size."""
+    """Take the enemies' tiles in range, with the ports on them. Pirates stop at their largest size."""
     own = state.powers[ship.owner]
     for place in range(POWERS):
         enemy = state.turn_order[place] if place < config.seats else place

@@ -12,6 +12,7 @@ _ITEMS = len(Item)
 
 @rule
 def full_health(owner: int, config: BackstoryConfig) -> int:
+    """The health of a new ship of this owner: a faction, a pirate band or the monsters."""
     if owner == MONSTERS:
         return config.monsters.health
     return config.pirates.health if is_band(owner) else config.ships.health
@@ -44,7 +45,7 @@ def launch(
 
 @rule
 def _give_item(state: State, ship: Ship, log: Log) -> None:
-    """There is one of each in the world."""
+    """Put a random item aboard a new ship, if any is left. There is one of each in the world."""
     first = below(state.chance.dice, _ITEMS)
     for offset in range(_ITEMS):
         item = (first + offset) % _ITEMS
@@ -65,6 +66,7 @@ def _give_item(state: State, ship: Ship, log: Log) -> None:
 
 @rule
 def remove(state: State, slot: int) -> None:
+    """Take a ship off the map, and make those that were fighting it stop."""
     ship = state.ships[slot]
     ship.health, state.chart.ship[ship.tile] = 0, NOBODY
     state.powers[ship.owner].ships -= 1
@@ -75,7 +77,7 @@ def remove(state: State, slot: int) -> None:
 
 @rule
 def move(state: State, slot: int, tile: int) -> None:
-    """Go to a free tile. NOBODY is no move."""
+    """Move a ship to a free tile. If `tile` is NOBODY, it stays."""
     if tile != NOBODY:
         ship = state.ships[slot]
         state.chart.ship[ship.tile] = NOBODY
@@ -100,14 +102,17 @@ def sail_toward(state: State, slot: int, goal: int, reach: int) -> bool:
 
 @rule
 def send_on_errand(state: State, slot: int, goal: int) -> None:
-    """An errand: the ship crosses any distance to the nearest free tile beside its goal."""
+    """Move a ship, over any distance, to the free tile nearest `goal`, unless it is beside it."""
     if distance(state.chart, state.ships[slot].tile, goal) > 1:
         move(state, slot, free_water(state.chart, goal, MAX_RANGE))
 
 
 @rule
 def wander(state: State, slot: int, waters: int, reach: int) -> None:
-    """Try a random tile in range, and go there if it is free and lies in `waters`. NOBODY is any waters."""
+    """Try a random tile in range, and go there if it is free and the power `waters` owns it.
+
+    If `waters` is NOBODY, any free tile will do.
+    """
     chart = state.chart
     tile = around(chart, state.ships[slot].tile, below(state.chance.dice, tiles_in_range(reach)))
     if is_free(chart, tile) and (waters == NOBODY or chart.owner[tile] == waters):
@@ -129,5 +134,6 @@ def nearest_ship(state: State, owner: int, tile: int, idle: bool) -> int:
 
 @rule
 def repair(state: State, ship: Ship, config: BackstoryConfig) -> None:
+    """Mend a ship a little, if it is in its owner's waters."""
     if state.chart.owner[ship.tile] == ship.owner:
         ship.health = min(ship.health + config.ships.repair, full_health(ship.owner, config))

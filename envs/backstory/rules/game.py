@@ -44,6 +44,7 @@ _EARLY_LEAD, _LATE_LEAD = 0.08, 0.02
 
 @rule
 def reset(state: State, config: BackstoryConfig, log: Log) -> None:
+    """Begin a history: make the map, deal out the homes, and give each faction its ports and ships."""
     _make_empty_world(state, config)
     shuffle_turn_order(state)
     for home in range(config.seats):
@@ -56,6 +57,7 @@ def reset(state: State, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def _make_empty_world(state: State, config: BackstoryConfig) -> None:
+    """Make a map that nobody owns yet, and set the relationships to their starting value."""
     state.name_key = draw(state.chance.map)
     make_map(state.chart, config.seats, state.chance.map, config.map)
     state.powers[WILD].tiles = config.map.width * config.map.height
@@ -72,7 +74,10 @@ def _make_empty_world(state: State, config: BackstoryConfig) -> None:
 
 @rule
 def shuffle_turn_order(state: State) -> None:
-    """Homes are dealt, and orders carried out, in a random order: no seat gains from its number."""
+    """Put the factions in a new random order, so that no seat gains from its number.
+
+    Homes are dealt, and orders carried out, in this order.
+    """
     order = state.turn_order
     for place in range(state.episode.seats - 1, 0, -1):
         other = below(state.chance.dice, place + 1)
@@ -81,6 +86,7 @@ def shuffle_turn_order(state: State) -> None:
 
 @rule
 def _found_faction(state: State, seat: int, home: int, config: BackstoryConfig, log: Log) -> None:
+    """Give a faction its first resources, and a city and a dock on the island numbered `home`."""
     faction, sites = state.powers[seat], state.chart.sites
     faction.resources, faction.home = config.economy.start, int(sites[home * HOME_SITES].tile)
     if seat == 0:
@@ -96,12 +102,14 @@ def _found_faction(state: State, seat: int, home: int, config: BackstoryConfig, 
 def _claim_at_founding(
     state: State, seat: int, tile: int, reach: int, config: BackstoryConfig, log: Log
 ) -> None:
+    """Give a new faction all unowned tiles within `reach` of `tile`."""
     taken = take_tiles(state, seat, WILD, tile, reach, most=TILES, joined=False)
     emit_capture(state, seat, WILD, tile, taken, Why.FOUNDING, state.powers[seat].origin, config, log)
 
 
 @rule
 def _launch_first_fleet(state: State, seat: int, home: int, config: BackstoryConfig, log: Log) -> None:
+    """Give a new faction the waters around its two ports, and launch its ships at the dock."""
     port = NOBODY
     for site in range(home * HOME_SITES, (home + 1) * HOME_SITES):
         port = int(state.chart.sites[site].tile)
@@ -114,11 +122,13 @@ def _launch_first_fleet(state: State, seat: int, home: int, config: BackstoryCon
 
 @hot_rule
 def decides(state: State, seat: int) -> bool:
+    """Whether a faction acts in this step: all give orders, but only those who were asked answer."""
     return not state.answering or state.powers[seat].requests > 0
 
 
 @rule
 def legal(state: State, seat: int, config: BackstoryConfig, mask: Mask) -> None:
+    """Mark a faction's legal actions in `mask`: accept and deny in an answers step, or else its orders."""
     if state.answering:
         mask[Order.ACCEPT] = mask[Order.DENY] = 1
     else:
@@ -127,6 +137,7 @@ def legal(state: State, seat: int, config: BackstoryConfig, mask: Mask) -> None:
 
 @rule
 def step(state: State, actions: Array[int], config: BackstoryConfig, log: Log) -> None:
+    """Play one step. A turn is one orders step, and then answers steps until no request waits."""
     if state.answering:
         _hear_answers(state, actions, config, log)
     else:
@@ -143,6 +154,7 @@ def step(state: State, actions: Array[int], config: BackstoryConfig, log: Log) -
 
 @rule
 def _end_turn(state: State, config: BackstoryConfig, log: Log) -> None:
+    """Play what follows the last answer of a turn, and then begin the next turn or end the history."""
     state.request_count = 0
     _collect_income(state, config)
     standing = _eliminate_fallen(state, config, log)
@@ -163,6 +175,7 @@ def _end_turn(state: State, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def _carry_out_orders(state: State, actions: Array[int], config: BackstoryConfig, log: Log) -> None:
+    """Carry out each faction's order, in turn order."""
     for place in range(config.seats):
         seat = state.turn_order[place]
         if playing(state.episode, seat):
@@ -171,6 +184,7 @@ def _carry_out_orders(state: State, actions: Array[int], config: BackstoryConfig
 
 @rule
 def _any_request_waits(state: State, config: BackstoryConfig) -> bool:
+    """Whether any faction has a request to answer."""
     waiting = 0
     for seat in range(config.seats):
         waiting += state.powers[seat].requests
@@ -179,7 +193,10 @@ def _any_request_waits(state: State, config: BackstoryConfig) -> bool:
 
 @rule
 def _hear_answers(state: State, actions: Array[int], config: BackstoryConfig, log: Log) -> None:
-    """Each answer is to the request that the faction was shown, which may lapse before its turn comes."""
+    """Carry out each faction's answer to the request that it was shown, oldest request first.
+
+    An earlier answer may make that request lapse, and then the faction's answer does nothing.
+    """
     shown = 0
     for seat in range(config.seats):
         if state.powers[seat].requests > 0:
@@ -193,7 +210,7 @@ def _hear_answers(state: State, actions: Array[int], config: BackstoryConfig, lo
 
 @rule
 def _sail_ships(state: State, config: BackstoryConfig, log: Log) -> None:
-    """Every ship steers itself, starting from a random one."""
+    """Give every ship and monster its turn, starting from a random one."""
     first = below(state.chance.dice, state.slots)
     for offset in range(state.slots):
         slot = (first + offset) % state.slots
@@ -216,12 +233,14 @@ def _sail_ships(state: State, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def _collect_income(state: State, config: BackstoryConfig) -> None:
+    """Pay each faction its income, less its fleet's upkeep."""
     for seat in range(config.seats):
         earn(state.powers[seat], income(state.powers[seat], config.economy))
 
 
 @rule
 def _advance_war(state: State, config: BackstoryConfig, log: Log) -> None:
+    """Count this turn if it saw war, and end the war if it is decided."""
     state.tally.turns_at_war += state.war.raging or state.war.ended != NOBODY
     if state.war.raging:
         check_war_end(state, config, log)
@@ -229,7 +248,7 @@ def _advance_war(state: State, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def _maybe_raise_pirates(state: State, config: BackstoryConfig, log: Log) -> None:
-    """They come at random, or out of the bad times after a war."""
+    """Roll for a new pirate band. One rises at random, or out of the bad times after a war."""
     at_random = happens(state.chance.weather, config.pirates.chance)
     bad_times = happens(state.chance.weather, config.pirates.after_war_chance) and state.war.ended != NOBODY
     if at_random or bad_times:
@@ -240,7 +259,7 @@ def _maybe_raise_pirates(state: State, config: BackstoryConfig, log: Log) -> Non
 
 @rule
 def _eliminate_fallen(state: State, config: BackstoryConfig, log: Log) -> int:
-    """A faction with no ship and no port is out. Returns how many still stand."""
+    """Put out each faction that has no ship and no port. Returns how many still stand."""
     standing = 0
     for seat in range(config.seats):
         faction = state.powers[seat]
@@ -265,6 +284,7 @@ def _eliminate_fallen(state: State, config: BackstoryConfig, log: Log) -> int:
 
 @rule
 def _end_history(state: State, config: BackstoryConfig, log: Log) -> None:
+    """End the game for the factions that still stand. The strongest wins, and a tie is shared."""
     for seat in range(config.seats):
         if playing(state.episode, seat):
             won = lead(state, seat) >= 0
@@ -276,18 +296,20 @@ def _end_history(state: State, config: BackstoryConfig, log: Log) -> None:
 
 @hot_rule
 def score(state: State, seat: int, config: BackstoryConfig) -> float:
+    """A faction's share of all strength, plus 1 once it has won. Tied winners split the 1."""
     return share(state, seat) + (1 / state.tally.winners if state.episode.successes[seat] else 0.0)
 
 
 @rule
 def potential(state: State, seat: int, config: BackstoryConfig) -> float:
-    """A rough chance of ending up the strongest, so that the last turn's prize is felt all along."""
+    """A faction's rough chance of ending up the strongest. Reward shaping follows it."""
     left = 1 - state.episode.clock / config.turns
     return 1 / (1 + math.exp(-lead(state, seat) / (_LATE_LEAD + (_EARLY_LEAD - _LATE_LEAD) * left)))
 
 
 @rule
 def summarise(state: State, seat: int, config: BackstoryConfig, summary: Summary) -> None:
+    """Fill in the figures for a faction's last info."""
     faction = state.powers[seat]
     summary.turns = faction.fell_in if faction.fell_in else state.episode.clock + 1
     summary.strength, summary.tiles = faction.strength, faction.tiles

@@ -15,32 +15,36 @@ SIDES_OF_A_TILE = 4  # They come right after the centre in the spiral.
 
 @hot_rule
 def tile_at(column: int, row: int) -> int:
+    """The number of the tile at a column and a row."""
     return row * MAX_WIDTH + column
 
 
 @hot_rule
 def _column_and_row(tile: int) -> tuple[int, int]:
-    """By bits, since compiled division has to allow for negative numbers."""
+    """A tile's column and row. It uses bits, since compiled division must allow for negatives."""
     return tile & MAX_WIDTH - 1, tile >> _COLUMN_BITS
 
 
 def position(tile: int) -> list[int]:
+    """A tile's `[column, row]`, for views and files."""
     return list(_column_and_row(int(tile)))
 
 
 @hot_rule
 def tiles_in_range(reach: int) -> int:
-    """How many tiles of the spiral lie within `reach`."""
+    """How many tiles lie within `reach` of a tile, itself included. They are the spiral's first."""
     return (2 * reach + 1) * (2 * reach + 1)
 
 
 @hot_rule
 def _wrapped(place: int, length: int) -> int:
+    """A column or row that is at most one lap off the map, brought back onto it."""
     return place + length * (place < 0) - length * (place >= length)
 
 
 @hot_rule
 def shifted(chart: Chart, tile: int, across: int, down: int) -> int:
+    """The tile that lies `across` columns to the right of `tile`, and `down` rows below it."""
     column, row = _column_and_row(tile)
     return tile_at(_wrapped(column + across, chart.width), _wrapped(row + down, chart.height))
 
@@ -59,6 +63,7 @@ def gap(start: int, end: int, length: int) -> int:
 
 @hot_rule
 def _apart(chart: Chart, tile: int, other: int) -> tuple[int, int]:
+    """The columns and the rows between two tiles, the shorter way round."""
     (column, row), (other_column, other_row) = _column_and_row(tile), _column_and_row(other)
     across, down = abs(column - other_column), abs(row - other_row)
     return min(across, chart.width - across), min(down, chart.height - down)
@@ -66,13 +71,14 @@ def _apart(chart: Chart, tile: int, other: int) -> tuple[int, int]:
 
 @rule
 def distance(chart: Chart, tile: int, other: int) -> int:
+    """The steps between two tiles, the shorter way round."""
     across, down = _apart(chart, tile, other)
     return max(across, down)
 
 
 @hot_rule
 def squared_distance(chart: Chart, tile: int, other: int) -> int:
-    """The square of the straight distance."""
+    """The square of the straight-line distance between two tiles, for finding the nearest."""
     across, down = _apart(chart, tile, other)
     return across * across + down * down
 
@@ -89,12 +95,13 @@ def heading_for(chart: Chart, tile: int, goal: int, reach: int) -> int:
 
 @hot_rule
 def is_land(chart: Chart, tile: int) -> bool:
+    """Whether a tile is part of an island."""
     return chart.island[tile] != NOBODY
 
 
 @hot_rule
 def is_free(chart: Chart, tile: int) -> bool:
-    """A ship may end its move on any sea tile that has no other."""
+    """Whether a ship may end its move on a tile: it is sea, and has no ship on it."""
     return (read_at(chart.island, tile) == NOBODY) & (read_at(chart.ship, tile) == NOBODY)
 
 
@@ -110,4 +117,5 @@ def free_water(chart: Chart, centre: int, reach: int) -> int:
 
 @rule
 def random_tile(chart: Chart, dice: Stream) -> int:
+    """Any tile of the map, land or sea, with equal chance."""
     return tile_at(below(dice, chart.width), below(dice, chart.height))

@@ -19,19 +19,21 @@ _EXPLORING = 0.4  # The share of idle ships that are bound for a frontier.
 
 
 def _own_bond(state: State, seat: int, place: int) -> bool:
+    """Whether `state.bonds[place]` is one of the seat's own relationships, or is not in use."""
     pairs = [(high, low) for high in range(state.episode.seats) for low in range(high)]
     return place >= len(pairs) or seat in pairs[place]
 
 
 @rule
 def _own_request(state: State, seat: int, place: int) -> bool:
+    """Whether `state.requests[place]` is open, and was made by the seat or to it."""
     request = state.requests[place]
     return request.open and seat in (request.asker, request.asked)
 
 
 @rule
 def _health_known(state: State, seat: int, slot: int) -> bool:
-    """An empty slot has none, and a call for help says how strong the foe is."""
+    """Whether the seat knows a ship's health: the slot is empty, or a call for help tells of it."""
     place = next_request(state, seat)
     told = place != NOBODY and state.requests[place].plea == Plea.BATTLE_AID
     return state.ships[slot].health == 0 or (told and state.requests[place].foe == slot)
@@ -51,6 +53,7 @@ HIDDEN = (
 
 @rule
 def resample(state: State, seat: int, config: BackstoryConfig) -> None:
+    """Draw anew all that `seat` cannot see, so that a planner's copy of the game gives nothing away."""
     war, dice = state.war, state.chance.dice
     state.name_key, war.exhausted_at = draw(state.chance.map), 0
     if war.raging:
@@ -70,7 +73,7 @@ def resample(state: State, seat: int, config: BackstoryConfig) -> None:
 
 @rule
 def _redraw_ships(state: State, seat: int, config: BackstoryConfig) -> None:
-    """Items and pirates' loot change nothing for a faction, so a copy has none."""
+    """Draw the ships' health and goals. Items and loot change nothing for a faction, so they go."""
     state.items_out = 0
     for slot in range(len(state.ships)):
         ship = state.ships[slot]
@@ -85,6 +88,7 @@ def _redraw_ships(state: State, seat: int, config: BackstoryConfig) -> None:
 
 @rule
 def _redraw_rivals(state: State, seat: int, config: BackstoryConfig) -> None:
+    """Draw the other powers' resources, and forget their last actions and their waits for aid."""
     for other in range(POWERS):
         power = state.powers[other]
         if other >= config.seats:
@@ -96,7 +100,10 @@ def _redraw_rivals(state: State, seat: int, config: BackstoryConfig) -> None:
 
 @rule
 def _redraw_resources(state: State, seat: int, rival: int, config: BackstoryConfig) -> None:
-    """A faction in need can tell from its orders whether a rival has enough for a gift."""
+    """Draw a rival's resources, keeping to what the seat's legal orders show.
+
+    A faction in need can tell from them whether a rival has enough for a gift.
+    """
     power, gift = state.powers[rival], config.dealings.gift
     least, most = 0.0, min(config.economy.start + _SAVED * state.episode.clock, MAX_RESOURCES)
     has_enough, power.resources = power.resources >= gift, gift
@@ -107,6 +114,7 @@ def _redraw_resources(state: State, seat: int, rival: int, config: BackstoryConf
 
 @rule
 def _keep_own_requests(state: State, seat: int) -> None:
+    """Drop all requests but the open ones that the seat made or must answer."""
     for power in state.powers:
         power.requests = 0
     state.request_count = 0
@@ -121,7 +129,7 @@ def _keep_own_requests(state: State, seat: int) -> None:
 
 @rule
 def _redraw_bond(state: State, first: int, second: int, config: BackstoryConfig) -> None:
-    """Two rivals who are not at war with each other are short of it."""
+    """Draw the relationship of two rivals: at `relations.war_at` for enemies, or else above it."""
     pair, dice, rules = bond(state, first, second), state.chance.dice, config.relations
     drift = min(_DRIFT * state.episode.clock, _MOST_DRIFT)
     low, high = max(rules.start - drift, rules.war_at), min(rules.start + drift, BEST)

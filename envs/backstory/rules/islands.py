@@ -16,12 +16,15 @@ _TRIES = 12
 
 
 class _Island(Record):
+    """The tiles of the island that is being made."""
+
     count: int
     tiles: Annotated[Array[int], MAX_ISLAND_SIZE]
 
 
 @rule
 def make_map(chart: Chart, homes: int, dice: Stream, config: MapConfig) -> None:
+    """Fill in the chart with an empty sea, `homes` home islands, and the others that there is room for."""
     chart.width, chart.height = config.width, config.height
     chart.owner[:], chart.ship[:], chart.island[:], chart.site[:] = WILD, NOBODY, NOBODY, NOBODY
     island, corner = scratch(_Island), random_tile(chart, dice)
@@ -37,7 +40,10 @@ def make_map(chart: Chart, homes: int, dice: Stream, config: MapConfig) -> None:
 
 @rule
 def _home_tile(chart: Chart, corner: int, number: int, homes: int) -> int:
-    """Homes lie on a slanted lattice that wraps with the map, so each has the same room around it."""
+    """Where home island `number` starts.
+
+    Homes lie on a slanted lattice that wraps with the map, so each has the same room around it.
+    """
     slant = round(math.sqrt(homes))
     across, down = number * chart.width // homes, number * slant % homes * chart.height // homes
     return shifted(chart, corner, across, down)
@@ -45,6 +51,7 @@ def _home_tile(chart: Chart, corner: int, number: int, homes: int) -> int:
 
 @rule
 def _open_sea(chart: Chart, dice: Stream) -> int:
+    """A random tile that is far enough from all land for a new island, or NOBODY if it finds none."""
     for _ in range(_TRIES):
         tile = random_tile(chart, dice)
         if _clear_of_others(chart, tile, _CHANNEL + 1):
@@ -54,6 +61,7 @@ def _open_sea(chart: Chart, dice: Stream) -> int:
 
 @rule
 def _clear_of_others(chart: Chart, tile: int, reach: int) -> bool:
+    """Whether no island but the one being made lies within `reach` of a tile."""
     for index in range(tiles_in_range(reach)):
         island = chart.island[around(chart, tile, index)]
         if island != NOBODY and island != chart.islands:
@@ -63,7 +71,7 @@ def _clear_of_others(chart: Chart, tile: int, reach: int) -> bool:
 
 @rule
 def _raise_island(chart: Chart, island: _Island, start: int, size: int, dice: Stream) -> None:
-    """It grows from a row of two tiles, one at a time, and never touches another island."""
+    """Grow an island of up to `size` tiles that touches no other, and fill in its one-tile ponds."""
     island.count = 0
     _raise_tile(chart, island, start)
     _raise_tile(chart, island, shifted(chart, start, 1, 0))
@@ -88,6 +96,7 @@ def _raise_tile(chart: Chart, island: _Island, tile: int) -> None:
 
 @rule
 def _on_coast(chart: Chart, tile: int) -> bool:
+    """Whether a tile has sea on any of its four sides."""
     for side in range(1, SIDES_OF_A_TILE + 1):
         if not is_land(chart, around(chart, tile, side)):
             return True
@@ -96,7 +105,10 @@ def _on_coast(chart: Chart, tile: int) -> bool:
 
 @rule
 def _place_sites(chart: Chart, island: _Island, at_home: bool, spacing: int) -> None:
-    """Each site is as far as can be from the island's others. A home has two, however close they are."""
+    """Put sites on an island's coast, each as far as can be from the others.
+
+    A home island gets two, however close they are. Any other gets as many as fit `spacing` apart.
+    """
     first = chart.site_count
     while chart.site_count < (first + HOME_SITES if at_home else MAX_SITES):
         best, best_room = NOBODY, 0 if at_home else spacing - 1

@@ -7,19 +7,34 @@ from ..state import Item
 
 
 class Effect(Kind):
-    """An item's power. Its size is the item's setting in `items`."""
+    """What a special item does for whoever raises it from a wreck.
 
-    SPEED = 0  # At least this many moves on any heading, while a sail is up.
-    CREW_POINTS = 1  # More regained each round.
-    ARMOUR = 2  # Less hull lost to each blow.
-    DAMAGE = 3  # Percent more dealt.
-    PRICES = 4  # Percent better.
-    SANITY = 5  # Percent less lost.
-    MENDING = 6  # Hull regained each day.
-    RATIONS = 7  # Percent less food eaten.
+    Its size is the item's setting in the config's `items` group, and the `amount` in a world's `items`.
+
+    Attributes:
+        SPEED: At least this many moves on any heading, while a sail is up.
+        CREW_POINTS: This many more crew points regained each round.
+        ARMOUR: This much less hull lost to each blow.
+        DAMAGE: This percent more damage dealt.
+        PRICES: This percent better a balance at each visit to a port.
+        SANITY: This percent less sanity lost.
+        MENDING: This much hull regained each day.
+        RATIONS: This percent less food eaten.
+    """
+
+    SPEED = 0
+    CREW_POINTS = 1
+    ARMOUR = 2
+    DAMAGE = 3
+    PRICES = 4
+    SANITY = 5
+    MENDING = 6
+    RATIONS = 7
 
 
 class Lore(NamedTuple):
+    """An item's name, its effect, and the words that describe that effect."""
+
     name: str
     effect: Effect
     power: str  # Follows "which", with the amount filled in.

@@ -11,6 +11,7 @@ from .grid import is_free, random_tile
 
 @rule
 def maybe_spawn_monster(state: State, config: BackstoryConfig, log: Log) -> None:
+    """Roll for a new monster, which surfaces on a random tile if that is free."""
     # Both are drawn every turn, so that the weather of a seed does not depend on the play.
     stirs = happens(state.chance.weather, config.monsters.chance)
     tile = random_tile(state.chart, state.chance.weather)
@@ -20,6 +21,7 @@ def maybe_spawn_monster(state: State, config: BackstoryConfig, log: Log) -> None
 
 @rule
 def monster_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+    """Play a monster's turn: dive if its time is up, or else attack a ship in range, or wander."""
     monster = state.ships[slot]
     monster.legs += 1
     if monster.legs > config.monsters.stay:

@@ -30,7 +30,7 @@ from .war import can_negotiate, retreat
 
 @hot_rule
 def may_order(state: State, seat: int, order: int, config: BackstoryConfig) -> bool:
-    """For an order that names no other faction."""
+    """Whether a faction may give an order that names no rival: wait, build, offer a truce or retreat."""
     faction = state.powers[seat]
     if order == Order.BUILD_SHIP:
         has_berth = ports(faction) > 0 and faction.ships < fleet_limit(faction, config)
@@ -43,7 +43,7 @@ def may_order(state: State, seat: int, order: int, config: BackstoryConfig) -> b
 
 @hot_rule
 def may_approach(state: State, seat: int, order: int, rival: int, config: BackstoryConfig) -> bool:
-    """For an order toward another faction."""
+    """Whether a faction may give `order` toward `rival`: aid, trade, envoys, invasion or attack."""
     faction, other = state.powers[seat], state.powers[rival]
     dealings, now = config.dealings, state.episode.clock
     if not playing(state.episode, rival) or enemies(state, seat, rival):
@@ -66,11 +66,13 @@ def may_approach(state: State, seat: int, order: int, rival: int, config: Backst
 
 @hot_rule
 def _building(order: int) -> int:
+    """What `PLACE_DOCK` or `FOUND_CITY` builds."""
     return Building.DOCK if order == Order.PLACE_DOCK else Building.CITY
 
 
 @rule
 def legal_orders(state: State, seat: int, config: BackstoryConfig, mask: Mask) -> None:
+    """Mark in `mask` every order that a faction may give now."""
     for order in range(Order.RETREAT + 1):
         mask[order] = may_order(state, seat, order, config)
     for index in range(config.seats - 1):
@@ -81,7 +83,10 @@ def legal_orders(state: State, seat: int, config: BackstoryConfig, mask: Mask) -
 
 @rule
 def carry_out(state: State, seat: int, action: int, config: BackstoryConfig, log: Log) -> None:
-    """An order that an earlier one of this turn has made impossible comes to nothing, and costs nothing."""
+    """Carry out one faction's order.
+
+    An order that an earlier one of this turn has made impossible comes to nothing, and costs nothing.
+    """
     if action >= Order.ASK_AID:
         index = (action - Order.ASK_AID) % RIVALS
         rival = rival_of(seat, index, config.seats)
@@ -106,6 +111,7 @@ def carry_out(state: State, seat: int, action: int, config: BackstoryConfig, log
 
 @rule
 def _build_ship(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
+    """Launch a ship at a dock, or at a city if there is none. With no free water, nothing happens."""
     faction = state.powers[seat]
     water = free_water(state.chart, port_of(state, seat, Building.DOCK), MAX_RANGE)
     if water != NOBODY:
@@ -116,6 +122,7 @@ def _build_ship(state: State, seat: int, config: BackstoryConfig, log: Log) -> N
 
 @rule
 def _approach(state: State, seat: int, order: int, rival: int, config: BackstoryConfig, log: Log) -> None:
+    """Carry out an order toward a rival."""
     faction, court = state.powers[seat], home_of(state, rival)
     if order == Order.ASK_AID:
         faction.aid_from = state.episode.clock + config.dealings.aid_wait
@@ -132,6 +139,7 @@ def _approach(state: State, seat: int, order: int, rival: int, config: Backstory
 
 @rule
 def _send_envoys(state: State, seat: int, rival: int, court: int, config: BackstoryConfig, log: Log) -> None:
+    """Pay for diplomacy at the rival's capital, `court`. The better they stand, the likelier it works."""
     pair, dealings, why = bond(state, seat, rival), config.dealings, mood(state, seat, rival, config)
     pair.envoys_from = state.episode.clock + dealings.envoy_wait
     heard = happens(state.chance.dice, dealings.envoy_chance + dealings.envoy_sway * pair.value)
@@ -155,7 +163,7 @@ def _beachhead(state: State, seat: int, rival: int) -> int:
 
 @rule
 def _invade(state: State, seat: int, rival: int, config: BackstoryConfig, log: Log) -> None:
-    """An invasion in peace takes a few tiles across the border, and any port on them."""
+    """Invade in peace: take a few tiles across the border, with any port on them, and send a ship there."""
     faction, other, tile = state.powers[seat], state.powers[rival], _beachhead(state, seat, rival)
     why, cause = (Why.ENVY, state.frights[rival, seat]) if other.too_big else (Why.CROWDING, NOBODY)
     most = config.dealings.invasion_tiles
@@ -167,7 +175,7 @@ def _invade(state: State, seat: int, rival: int, config: BackstoryConfig, log: L
 
 @rule
 def _attack_ship(state: State, seat: int, rival: int, config: BackstoryConfig, log: Log) -> None:
-    """The two factions' closest ships fight."""
+    """Attack in peace: the two factions' closest ships fight a duel."""
     raider, prey, closest = NOBODY, NOBODY, 0
     for slot in range(state.slots):
         ship = state.ships[slot]

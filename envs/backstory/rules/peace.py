@@ -18,6 +18,11 @@ _DIRECTIONS_TRIED = 3
 
 @rule
 def peace_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+    """Play the turn of a faction's ship in peace.
+
+    It does the first of these that applies: fight back, sail its trade route, explore, head home, or fish. It
+    is also repaired in its own waters, unless it is fighting.
+    """
     ship = state.ships[slot]
     if kept_target(state, ship, config) != NOBODY:
         fire(state, slot, ship.target, ship.battle, config, log)
@@ -39,7 +44,10 @@ def peace_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> No
 
 @rule
 def frontier(state: State, ship: Ship) -> int:
-    """Where its territory ends in one of a few random directions: on unowned tiles, if it sees any."""
+    """A tile for a ship to explore: the first beyond its territory, in a random direction.
+
+    It tries a few directions, and stops at one that leads to an unowned tile.
+    """
     chart, tile = state.chart, ship.tile
     for _ in range(_DIRECTIONS_TRIED):
         direction, tile = between(state.chance.dice, 1, _COMPASS), ship.tile
@@ -54,7 +62,10 @@ def frontier(state: State, ship: Ship) -> int:
 
 @rule
 def explore(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
-    """Sail to the frontier, and claim the unowned tiles there until none is left in range."""
+    """Sail to the frontier, and claim the unowned tiles there until none is left in range.
+
+    A ship that finds nothing to claim may be seen by a neighbour, which sours their relationship.
+    """
     ship, reach = state.ships[slot], config.ships.reach
     under_way = sail_toward(state, slot, ship.goal, reach)
     if under_way and distance(state.chart, ship.tile, ship.goal) > 1:
@@ -81,7 +92,7 @@ def explore(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def _neighbour(state: State, ship: Ship, reach: int) -> int:
-    """The other faction whose territory is nearest, within range."""
+    """The other faction whose territory is nearest to a ship, within `reach`, or NOBODY."""
     for index in range(tiles_in_range(reach)):
         owner = int(state.chart.owner[around(state.chart, ship.tile, index)])
         if is_faction(owner) and owner != ship.owner:

@@ -13,6 +13,7 @@ from .territory import abandon, emit_capture, take_tiles
 
 @rule
 def bands_at_large(state: State) -> int:
+    """How many pirate bands have risen and are not yet routed."""
     count = 0
     for band in range(FIRST_BAND, FIRST_BAND + state.bands):
         count += state.powers[band].at_large
@@ -21,7 +22,10 @@ def bands_at_large(state: State) -> int:
 
 @rule
 def _berth(state: State, site: int) -> int:
-    """The spiral's index of a free tile beside a faction's port, if pirates could take both. Else NOBODY."""
+    """Where pirates who took this site would launch their ship, as a place in the spiral around it.
+
+    It is a free tile beside a faction's port, which the same faction owns. NOBODY if there is none.
+    """
     chart, port = state.chart, int(state.chart.sites[site].tile)
     if chart.sites[site].building != Building.NONE and is_faction(int(chart.owner[port])):
         for index in range(1, tiles_in_range(1)):
@@ -33,7 +37,10 @@ def _berth(state: State, site: int) -> int:
 
 @rule
 def raise_band(state: State, why: int, cause: int, config: BackstoryConfig, log: Log) -> None:
-    """A new band takes over a random dock or city, which is the only way that pirates enter the world."""
+    """Let a new band take over a random port, unless there are too many bands or no port will do.
+
+    This is the only way that pirates enter the world.
+    """
     if state.bands == MAX_BANDS or bands_at_large(state) >= config.pirates.bands:
         return
     chart = state.chart
@@ -50,6 +57,7 @@ def raise_band(state: State, why: int, cause: int, config: BackstoryConfig, log:
 def _take_over(
     state: State, port: int, berth: int, why: int, cause: int, config: BackstoryConfig, log: Log
 ) -> None:
+    """Found a band: it takes a port and the tile at `berth`, and launches its first ship there."""
     band, victim = FIRST_BAND + state.bands, int(state.chart.owner[port])
     own, water = state.powers[band], around(state.chart, port, berth)
     state.bands += 1
@@ -64,7 +72,7 @@ def _take_over(
 
 @rule
 def pirate_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
-    """In peace a pirate spreads, attacks whatever comes in range, and never leaves its territory."""
+    """Play a pirate ship's turn in peace: spread, then attack a ship in range or roam its own waters."""
     ship = state.ships[slot]
     _spread(state, ship, config, log)
     prey = find_foe(state, ship, config)
@@ -77,7 +85,7 @@ def pirate_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> N
 
 @rule
 def _spread(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None:
-    """It costs nothing, and takes from anyone but other pirates."""
+    """Take tiles beside the band's own, at no cost, from anyone but other pirates."""
     band, pirates = state.powers[ship.owner], config.pirates
     goal = min(band.tiles + pirates.claims, pirates.most_tiles)
     for place in range(config.seats + 1):
@@ -91,7 +99,7 @@ def _spread(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None
 
 @rule
 def bury_treasure(state: State, ship: Ship, config: BackstoryConfig, log: Log) -> None:
-    """Treasure goes into the first bare ground that comes within range."""
+    """Bury a ship's treasure on the nearest land in range that has no site and no treasure, if any."""
     chart = state.chart
     for index in range(tiles_in_range(config.ships.reach)):
         tile = around(chart, ship.tile, index)
@@ -126,7 +134,10 @@ def _own_water(state: State, band: int) -> int:
 
 @rule
 def rout_or_reinforce_bands(state: State, config: BackstoryConfig, log: Log) -> None:
-    """Each turn's end: a band with no ship, or no waters to come home to, is routed. The rest build."""
+    """At a turn's end, rout each band that has no ship, or no waters to come home to.
+
+    Any other that holds a port and is short of ships launches one every `pirates.launch_wait` turns.
+    """
     for band in range(FIRST_BAND, FIRST_BAND + state.bands):
         own = state.powers[band]
         if not own.at_large:
@@ -143,7 +154,7 @@ def rout_or_reinforce_bands(state: State, config: BackstoryConfig, log: Log) -> 
 
 @rule
 def _return_home(state: State, band: int) -> bool:
-    """Ships that a war took abroad return to the band's waters. False if there is no room for them."""
+    """Bring the ships that a war took abroad back to the band's waters. False if there is no room."""
     for slot in range(state.slots):
         ship = state.ships[slot]
         if ship.health > 0 and ship.owner == band and state.chart.owner[ship.tile] != band:
@@ -156,6 +167,7 @@ def _return_home(state: State, band: int) -> bool:
 
 @rule
 def _rout(state: State, band: int, log: Log) -> None:
+    """End a band: its ships scatter, and its tiles go back to the wild."""
     own = state.powers[band]
     why, cause = (Why.LOSS, own.lost_ship) if own.ships == 0 else (Why.WAR, own.lost_port)
     emit(log, Happening.PIRATES_ROUTED, who=band, where=own.home, detail=why, cause=cause)

@@ -1,4 +1,4 @@
-"""Who is who, and a faction's resources and strength."""
+"""The powers: which are factions or pirates, who is on whose side, and their resources and strength."""
 
 from ...core import NOBODY, hot_rule, playing, rule
 from ..config import BackstoryConfig, EconomyConfig, StrengthConfig
@@ -18,84 +18,97 @@ from ..state import (
 
 @hot_rule
 def is_faction(power: int) -> bool:
+    """Whether a power is one of the seats' factions."""
     return 0 <= power < FIRST_BAND
 
 
 @hot_rule
 def is_band(power: int) -> bool:
+    """Whether a power is a pirate band."""
     return FIRST_BAND <= power < MONSTERS
 
 
 @hot_rule
 def other_side(side: int) -> int:
+    """The side that fights `side`. For NEUTRAL it is a number that no power has."""
     return SIDES - side
 
 
 @hot_rule
 def at_war(state: State, power: int) -> bool:
+    """Whether a power is on either side of the war."""
     return state.powers[power].side != NEUTRAL
 
 
 @hot_rule
 def enemies(state: State, power: int, other: int) -> bool:
-    """They are on opposite sides of the war."""
+    """Whether two powers are on opposite sides of the war."""
     return state.powers[power].side == other_side(state.powers[other].side)
 
 
 @hot_rule
 def allies(state: State, power: int, other: int) -> bool:
+    """Whether two powers are on the same side of the war."""
     return at_war(state, power) and state.powers[power].side == state.powers[other].side
 
 
 @hot_rule
 def rival_of(seat: int, index: int, seats: int) -> int:
-    """Rivals are counted from the next seat on."""
+    """The seat of a faction's rival number `index`. Rival 0 is the next seat on."""
     rival = seat + 1 + index
     return rival if rival < seats else rival - seats
 
 
 @hot_rule
 def ports(power: Power) -> int:
+    """How many docks and cities a power has."""
     return power.docks + power.cities
 
 
 @hot_rule
 def room(state: State, power: int) -> int:
-    """The edges of its territory that lie on unowned tiles."""
+    """A power's room to grow: how many edges of its territory lie on unowned tiles."""
     return int(state.chart.borders[power, WILD])
 
 
 @hot_rule
 def crowded(state: State, seat: int, config: BackstoryConfig) -> bool:
+    """Whether a faction has almost no room left, which lets it invade in peace."""
     return room(state, seat) <= config.dealings.crowded_at
 
 
 @hot_rule
 def fleet_limit(faction: Power, config: BackstoryConfig) -> int:
+    """The most ships that a faction's docks allow."""
     return min(config.ships.first_fleet + faction.docks * config.ships.per_dock, MAX_FLEET)
 
 
 @hot_rule
 def port_price(faction: Power, building: int, config: EconomyConfig) -> float:
+    """The price of a faction's next dock or city. Each port that it already has adds to it."""
     base = config.dock_price if building == Building.DOCK else config.city_price
     return base + config.sprawl * ports(faction)
 
 
 @hot_rule
 def income(faction: Power, config: EconomyConfig) -> float:
-    """Each turn, before fishing and trade."""
+    """A faction's resources each turn from ports and tiles, less upkeep, before fishing and trade."""
     taxes = faction.cities * config.city_income + faction.docks * config.dock_income
     return taxes + faction.tiles * config.tile_income - faction.ships * config.upkeep
 
 
 @hot_rule
 def earn(faction: Power, amount: float) -> None:
+    """Add `amount`, which may be negative, to a faction's resources, keeping them from 0 to the limit."""
     faction.resources = min(max(faction.resources + amount, 0.0), MAX_RESOURCES)
 
 
 @rule
 def pay(faction: Power, amount: float, event: int) -> float:
-    """Take `amount`, or all that there is, and return what was taken."""
+    """Take `amount` from a faction, or all that it has, and return what was taken.
+
+    `event` is what it pays for. If it later asks for aid, that is named as the cause.
+    """
     paid = min(amount, faction.resources)
     if paid > 0:
         faction.resources, faction.last_expense = faction.resources - paid, event
@@ -104,6 +117,7 @@ def pay(faction: Power, amount: float, event: int) -> float:
 
 @hot_rule
 def strength_of(ships: int, docks: int, cities: int, tiles: int, config: StrengthConfig) -> float:
+    """The strength of a faction with these holdings."""
     return ships * config.ship + docks * config.dock + cities * config.city + tiles * config.tile
 
 
@@ -126,12 +140,13 @@ def update_strengths(state: State, config: BackstoryConfig) -> None:
 
 @hot_rule
 def share(state: State, seat: int) -> float:
+    """A faction's share of all strength, from 0 to 1."""
     return state.powers[seat].strength / state.total_strength if state.total_strength > 0 else 0.0
 
 
 @rule
 def lead(state: State, seat: int) -> float:
-    """Its share of all strength, less that of its strongest rival."""
+    """A faction's share of all strength, less that of its strongest rival."""
     best = 0.0
     for rival in range(state.episode.seats):
         if rival != seat:
@@ -141,7 +156,7 @@ def lead(state: State, seat: int) -> float:
 
 @rule
 def port_of(state: State, power: int, building: int) -> int:
-    """The tile of one of its ports, of the kind `building` if it has any. NOBODY if it has no port."""
+    """The tile of one of a power's ports, of the kind `building` if it has any. NOBODY if it has none."""
     chart, found = state.chart, NOBODY
     for index in range(chart.site_count):
         site = chart.sites[index]
@@ -154,7 +169,7 @@ def port_of(state: State, power: int, building: int) -> int:
 
 @rule
 def home_of(state: State, power: int) -> int:
-    """Its capital, which moves to another of its ports when it is lost."""
+    """The tile of a power's capital. If that has been lost, this moves it to another of its ports."""
     own = state.powers[power]
     if state.chart.owner[own.home] != power and ports(own) > 0:
         own.home = port_of(state, power, Building.CITY)

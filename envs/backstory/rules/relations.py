@@ -1,4 +1,4 @@
-"""Relationships: one value for each pair of factions, and the events that move it."""
+"""Relationships: one value for each pair of factions, and the deeds that move it."""
 
 from ...core import NOBODY, Log, emit, hot_rule, playing, rule
 from ..config import BackstoryConfig
@@ -9,23 +9,26 @@ from .powers import at_war, home_of, is_faction
 
 @hot_rule
 def bond(state: State, seat: int, other: int) -> Bond:
+    """The relationship between two different factions, named in either order."""
     high = max(seat, other)
     return state.bonds[high * (high - 1) // 2 + min(seat, other)]
 
 
 @hot_rule
 def friendly(state: State, seat: int, other: int, config: BackstoryConfig) -> bool:
+    """Whether two factions like each other enough for one to follow the other into a war."""
     return bond(state, seat, other).value >= config.relations.friendly_at
 
 
 @hot_rule
 def at_breaking_point(state: State, seat: int, other: int, config: BackstoryConfig) -> bool:
+    """Whether two factions' relationship is so low that they go to war."""
     return bond(state, seat, other).value <= config.relations.war_at
 
 
 @rule
 def mood(state: State, seat: int, other: int, config: BackstoryConfig) -> int:
-    """How the pair stands, as a `Why`."""
+    """How two factions stand, as an event's circumstance: friendship, a grudge, or plain."""
     if friendly(state, seat, other, config):
         return Why.FRIENDSHIP
     return Why.GRUDGE if bond(state, seat, other).value < 0 else Why.PLAIN
@@ -33,7 +36,7 @@ def mood(state: State, seat: int, other: int, config: BackstoryConfig) -> int:
 
 @hot_rule
 def frozen(state: State, who: int, whom: int) -> bool:
-    """A pair's value stands still while both are at war."""
+    """Whether a relationship stands still, as it does while both factions are at war."""
     return at_war(state, who) and at_war(state, whom)
 
 
@@ -50,7 +53,14 @@ def emit_deed(
     subject: int = NOBODY,
     cause: int = NOBODY,
 ) -> int:
-    """Emit an event of a kind that moves a relationship."""
+    """Emit a deed of `who` toward `whom`, and move their relationship by the config's change for it.
+
+    The arguments from `kind` on are those of `emit`. Nothing moves if the relationship is frozen, or if
+    either power is no faction.
+
+    Returns:
+        The event's id.
+    """
     tracked = is_faction(who) and is_faction(whom) and not frozen(state, who, whom)
     change = config.relations.changes.by_kind[kind] if tracked else 0.0
     event = emit(
@@ -68,7 +78,10 @@ def emit_deed(
 
 @rule
 def frighten_rivals(state: State, config: BackstoryConfig, log: Log) -> None:
-    """A faction that grows too big frightens every rival, and again each time that it has grown further."""
+    """Let each faction that is too big frighten all its rivals, which sours their relationships.
+
+    It does so again each time that its strength has grown by the factor `dealings.envy_growth`.
+    """
     for seat in range(config.seats):
         giant = state.powers[seat]
         if giant.too_big and giant.strength >= giant.feared_at * config.dealings.envy_growth:

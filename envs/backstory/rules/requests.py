@@ -10,7 +10,7 @@ from .powers import enemies, is_faction
 
 @rule
 def ask(state: State, plea: int, asker: int, asked: int, where: int, why: int, cause: int, log: Log) -> int:
-    """Returns the request's place in the queue."""
+    """Put a request from `asker` to `asked` in the queue. Returns its place there."""
     request = state.requests[state.request_count]
     request.open, request.plea, request.asker, request.asked = True, plea, asker, asked
     request.event = emit(
@@ -40,7 +40,11 @@ def next_request(state: State, seat: int) -> int:
 
 @rule
 def call_for_help(state: State, victim: Ship, foe: int, config: BackstoryConfig, log: Log) -> None:
-    """A ship that a pirate or a monster sets upon calls the nearest other faction, once a turn at most."""
+    """Ask for battle aid for a ship that `foe`, a pirate or a monster, has set upon.
+
+    The call goes to the faction with the nearest ship within `battle.call_range`, enemies apart. A faction
+    calls once a turn at most.
+    """
     for place in range(state.request_count):
         if state.requests[place].plea == Plea.BATTLE_AID and state.requests[place].asker == victim.owner:
             return

@@ -12,7 +12,7 @@ from .relations import emit_deed
 
 @rule
 def set_owner(state: State, tile: int, owner: int) -> None:
-    """The only way that a tile changes hands, so that every count stays right."""
+    """Give a tile to `owner`. Tiles change hands only here, so that every count stays right."""
     chart = state.chart
     old = int(chart.owner[tile])
     for side in range(1, SIDES_OF_A_TILE + 1):
@@ -30,6 +30,7 @@ def set_owner(state: State, tile: int, owner: int) -> None:
 
 @rule
 def _count_border(chart: Chart, power: int, other: int, change: int) -> None:
+    """Add `change` to the length of the border between two powers. A power has none with itself."""
     change *= power != other
     add_at(chart.borders, power, other, change)
     add_at(chart.borders, other, power, change)
@@ -37,6 +38,7 @@ def _count_border(chart: Chart, power: int, other: int, change: int) -> None:
 
 @rule
 def _count_site(power: Power, building: int, change: int) -> None:
+    """Add `change` to a power's count of free sites, docks or cities."""
     if building == Building.NONE:
         power.free_sites += change
     elif building == Building.DOCK:
@@ -47,6 +49,7 @@ def _count_site(power: Power, building: int, change: int) -> None:
 
 @rule
 def touches(chart: Chart, tile: int, power: int) -> bool:
+    """Whether `power` owns a tile on any of the four sides of `tile`."""
     for side in range(1, SIDES_OF_A_TILE + 1):
         if chart.owner[around(chart, tile, side)] == power:
             return True
@@ -55,9 +58,15 @@ def touches(chart: Chart, tile: int, power: int) -> bool:
 
 @rule
 def take_tiles(state: State, taker: int, loser: int, centre: int, reach: int, most: int, joined: bool) -> int:
-    """Take the loser's tiles in range, nearest first. `joined` takes only those that touch the taker's own.
+    """Move tiles from `loser` to `taker`, nearest to `centre` first. `emit_capture` then tells of it.
 
-    Returns one bit for each, by its place in the spiral.
+    Args:
+        reach: How far from the centre a tile may be.
+        most: The most tiles to take.
+        joined: Take only tiles that touch the taker's territory.
+
+    Returns:
+        One bit for each tile taken, by its place in the spiral around the centre.
     """
     chart, taken = state.chart, 0
     for index in range(tiles_in_range(reach)):
@@ -82,7 +91,10 @@ def emit_capture(
     config: BackstoryConfig,
     log: Log,
 ) -> None:
-    """The events for what `take_tiles` returned: one for the tiles, and one for each port among them."""
+    """Emit the events for what `take_tiles` returned: one for the tiles, and one for each port.
+
+    Those that are taken from a faction are deeds, which sour the relationship.
+    """
     if taken == 0:
         return
     chart, winner, victim = state.chart, state.powers[taker], state.powers[loser]
@@ -129,7 +141,7 @@ def emit_capture(
 
 @rule
 def abandon(state: State, power: int) -> None:
-    """Its tiles go back to the wild, and its ports stand open to whoever comes."""
+    """Give all of a power's tiles back to the wild. Its ports stand open to whoever comes."""
     chart = state.chart
     for row in range(chart.height):
         for tile in range(tile_at(0, row), tile_at(chart.width, row)):
@@ -150,6 +162,7 @@ def free_site(chart: Chart, seat: int, dice: Stream) -> int:
 
 @rule
 def build_port(state: State, seat: int, site: int, building: int, why: int, cause: int, log: Log) -> int:
+    """Put a dock or a city on one of a faction's free sites. Returns the event's id."""
     faction, tile = state.powers[seat], int(state.chart.sites[site].tile)
     state.chart.sites[site].building = building
     _count_site(faction, Building.NONE, -1)

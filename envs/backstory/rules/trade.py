@@ -11,12 +11,16 @@ from .relations import bond, emit_deed, mood
 
 @rule
 def _open_for_trade(state: State, seat: int) -> bool:
+    """Whether a faction still stands, has a dock, and is at peace."""
     return playing(state.episode, seat) and state.powers[seat].docks > 0 and not at_war(state, seat)
 
 
 @rule
 def can_trade(state: State, seat: int, partner: int) -> bool:
-    """Both need a dock and peace, the proposer a ship to spare, and a pair has one route at a time."""
+    """Whether a faction could start a trade route to `partner`.
+
+    Both need a dock and peace, the proposer a ship to spare, and a pair has one route at a time.
+    """
     faction = state.powers[seat]
     has_ship = faction.ships > faction.traders and not bond(state, seat, partner).trading
     return has_ship and _open_for_trade(state, seat) and _open_for_trade(state, partner)
@@ -24,6 +28,7 @@ def can_trade(state: State, seat: int, partner: int) -> bool:
 
 @rule
 def start_route(state: State, seat: int, partner: int, cause: int, config: BackstoryConfig, log: Log) -> None:
+    """Start a trade route, sailed by the faction's spare ship that is nearest the partner's dock."""
     dock, why = port_of(state, partner, Building.DOCK), mood(state, seat, partner, config)
     ship = state.ships[nearest_ship(state, seat, dock, idle=True)]
     ship.partner, ship.legs, ship.goal = partner, 0, NOBODY
@@ -45,6 +50,10 @@ def start_route(state: State, seat: int, partner: int, cause: int, config: Backs
 
 @rule
 def run_route(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
+    """Play a trading ship's turn. Each trip there and back pays both partners.
+
+    The route ends after its last trip, or when either partner goes to war or has no dock left.
+    """
     ship, dealings = state.ships[slot], config.dealings
     seat, partner = ship.owner, ship.partner
     for trader in (seat, partner):
@@ -79,6 +88,7 @@ def run_route(state: State, slot: int, config: BackstoryConfig, log: Log) -> Non
 
 @rule
 def end_route(state: State, ship: Ship, why: int, cause: int, log: Log) -> None:
+    """End a ship's trade route, if it is on one."""
     if ship.partner != NOBODY:
         emit(
             log,

@@ -10,12 +10,13 @@ from .relations import at_breaking_point, bond, friendly
 
 @rule
 def _at_peace(state: State, seat: int) -> bool:
+    """Whether a faction still stands, and is not in the war."""
     return playing(state.episode, seat) and not at_war(state, seat)
 
 
 @rule
 def start_or_join_war(state: State, config: BackstoryConfig, log: Log) -> None:
-    """Each turn's end: a pair at the bottom starts a war, and while one rages others are drawn in."""
+    """At a turn's end, send each pair at breaking point to war. Friends and pirates follow."""
     for place in range(config.seats):
         seat = state.turn_order[place]
         for other_place in range(config.seats):
@@ -34,6 +35,7 @@ def start_or_join_war(state: State, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def _go_to_war(state: State, seat: int, other: int, config: BackstoryConfig, log: Log) -> None:
+    """Set a faction at peace against `other`: in a new war, or on opposite sides of the one that rages."""
     pair, war = bond(state, seat, other), state.war
     if not war.raging:
         start_war(state, pair.wronged, seat + other - pair.wronged, config, log)
@@ -54,7 +56,7 @@ def _leaning(state: State, seat: int) -> float:
 
 @rule
 def start_war(state: State, wronged: int, offender: int, config: BackstoryConfig, log: Log) -> None:
-    """The faction that suffered the last straw declares it."""
+    """Start a war, led by these two. `wronged` suffered the last grievance, so it declares it."""
     war, grievance = state.war, bond(state, wronged, offender).grievance
     war.raging, war.began, war.number = True, state.episode.clock, war.number + 1
     war.exhausted_at = war.began + between(state.chance.dice, config.war.shortest, config.war.longest)
@@ -77,6 +79,7 @@ def start_war(state: State, wronged: int, offender: int, config: BackstoryConfig
 
 @rule
 def _take_side(state: State, power: int, side: int, event: int) -> None:
+    """Put a power on a side, and note the tiles that it brings."""
     own = state.powers[power]
     own.side, own.joined_war, own.brought = side, event, own.tiles
     if is_faction(power):
@@ -85,6 +88,7 @@ def _take_side(state: State, power: int, side: int, event: int) -> None:
 
 @rule
 def join(state: State, power: int, side: int, whom: int, why: int, cause: int, log: Log) -> None:
+    """Bring a power into the war on `side`, against its enemy `whom` or beside its friend `whom`."""
     where = home_of(state, power)
     event = emit(
         log,
@@ -102,7 +106,7 @@ def join(state: State, power: int, side: int, whom: int, why: int, cause: int, l
 
 @rule
 def _follow_friend(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
-    """A faction joins on its friend's side, unless it has friends on both."""
+    """Bring a faction into the war on a friend's side, unless it has friends on both."""
     friend = NOBODY
     for other in range(config.seats):
         if at_war(state, other) and friendly(state, seat, other, config):
@@ -116,7 +120,7 @@ def _follow_friend(state: State, seat: int, config: BackstoryConfig, log: Log) -
 
 @rule
 def _enlist_pirates(state: State, log: Log) -> None:
-    """A band fights against the faction that it rose against, or else picks a side by lot."""
+    """Bring each band into the war: against the faction that it rose against, or else by lot."""
     for band in range(FIRST_BAND, FIRST_BAND + state.bands):
         own = state.powers[band]
         if own.at_large and not at_war(state, band):
@@ -127,7 +131,7 @@ def _enlist_pirates(state: State, log: Log) -> None:
 
 @rule
 def count_sides(state: State) -> None:
-    """A side's ships and tiles are those of its factions. One that has lost its leader follows another."""
+    """Add up the ships and tiles of each side's factions, and replace a leader that has left the war."""
     war = state.war
     war.ships[:], war.tiles[:] = 0, 0
     for place in range(state.episode.seats):
@@ -147,6 +151,7 @@ def holding(state: State, side: int) -> float:
 
 @rule
 def _collapsed(state: State, side: int, config: BackstoryConfig) -> bool:
+    """Whether a side has too few ships, too little of its territory, or no faction left."""
     war = state.war
     too_small = (
         war.ships[side] < config.war.collapse_ships or holding(state, side) < config.war.collapse_share
@@ -156,7 +161,7 @@ def _collapsed(state: State, side: int, config: BackstoryConfig) -> bool:
 
 @rule
 def check_war_end(state: State, config: BackstoryConfig, log: Log) -> None:
-    """Each turn's end: the war is over if a side has become too small, or if its time has run out."""
+    """At a turn's end, end the war if a side has collapsed, or if its time has run out."""
     war = state.war
     count_sides(state)
     worse = 1 if holding(state, 1) < holding(state, 2) else 2
@@ -170,12 +175,13 @@ def check_war_end(state: State, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def can_negotiate(state: State, seat: int, config: BackstoryConfig) -> bool:
+    """Whether a faction is in a war that has lasted long enough for a truce or a retreat."""
     return at_war(state, seat) and state.episode.clock - state.war.began > config.war.talks_from
 
 
 @rule
 def retreat(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
-    """It pays tribute. A leader's retreat ends the war, and an ally's only takes that ally out of it."""
+    """Take a faction out of the war, for a tribute to the enemy's leader. A leader's retreat ends the war."""
     war, faction = state.war, state.powers[seat]
     side = faction.side
     enemy = war.leaders[other_side(side)]
@@ -201,6 +207,7 @@ def retreat(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
 
 @rule
 def _make_peace(state: State, seat: int, config: BackstoryConfig) -> None:
+    """Make a faction neutral, and set its relationship with each enemy to `relations.after_war`."""
     for other in range(config.seats):
         if enemies(state, seat, other):
             bond(state, seat, other).value = config.relations.after_war
@@ -209,7 +216,16 @@ def _make_peace(state: State, seat: int, config: BackstoryConfig) -> None:
 
 @rule
 def end_war(state: State, side: int, how: int, cause: int, config: BackstoryConfig, log: Log) -> int:
-    """`side` had the better of it, or granted the truce."""
+    """End the war, and put every power at peace.
+
+    Args:
+        side: The side that had the better of it, or that granted the truce.
+        how: `Why.TRUCE`, `Why.RETREAT`, `Why.COLLAPSE` or `Why.EXHAUSTION`.
+        cause: The event that led to it, or NOBODY.
+
+    Returns:
+        The event's id.
+    """
     war = state.war
     who, whom = war.leaders[side], war.leaders[other_side(side)]
     where = home_of(state, whom)
