@@ -14,13 +14,24 @@ def fallback_actions(game: Game, masks: np.ndarray) -> np.ndarray:
 
 
 class BatchAgent(ABC):
+    """The base of the built-in agents. `act` checks the input, and a subclass's `choose` decides a batch."""
+
     batched = True
 
     def __init__(self, description: str, game: Game) -> None:
         self._description, self.game = description, game
 
     def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
-        """One observation gives an int, and a batch gives an array."""
+        """Choose actions.
+
+        Args:
+            obs: One observation of this agent's game, or a batch of them.
+            mask: The legal actions, likewise.
+            context: The env's `context()`. Planning agents need it, and it ties chance to the episode's seed.
+
+        Returns:
+            An action's number for one observation, and an array of them for a batch.
+        """
         obs, mask = np.asarray(obs, np.float32), np.asarray(mask)
         layout, actions = self.game.layout, len(self.game.actions)
         fields = len(layout.names)

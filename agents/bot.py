@@ -73,9 +73,15 @@ def _bot_kernel(game: Game, bot: BotRule) -> Callable[..., None]:
 class Bot(BatchAgent):
     """A compiled rule `(seen, mask, config, dice)` as an agent.
 
-    With a context, its chance comes from the episode and it reads the rules that are being played. Without
-    one it has its own `seed` and `config`. A bot need not know of bans: where something other than the
-    rules may have masked its choice, a fallback is chosen for it. Its other illegal actions are counted.
+    With a context, its chance comes from the episode and it reads the rules that are being played. A bot need
+    not know of bans: where something other than the rules may have masked its choice, a fallback is chosen
+    for it. Its other illegal actions are counted.
+
+    Args:
+        game: The game that it plays.
+        bot: The rule, which returns an action's number.
+        config: The rules that it reads where `act` is given no context.
+        seed: For its chance where `act` is given no context.
     """
 
     def __init__(self, game: Game, bot: BotRule, config: GameConfig, seed: int = 0) -> None:
@@ -92,6 +98,7 @@ class Bot(BatchAgent):
         return Bot, (self.game, self.rule, self.config, self._seed), {"_choices": self._choices}
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
+        """Run the rule on each row, in one compiled call."""
         if context is None:
             first, self._choices = self._choices, self._choices + len(masks)
             given = np.arange(first, self._choices), self._seed, 1, self._setups
@@ -105,7 +112,7 @@ class Bot(BatchAgent):
         return chosen
 
     def address(self) -> int:
-        """For `ask_bot`."""
+        """The address of the compiled bot, by which other kernels call it through `ask_bot`."""
         reals, numbers = np.zeros(0, np.float32), np.zeros(0, np.int64)
         arguments = reals, np.zeros(0, np.int8), numbers, 0, 0, self._setups, reals, numbers
         return address_of(_bot_kernel(self.game, self.rule), *arguments)

@@ -19,7 +19,7 @@ from . import sb3_files
 from .bot import Bot, random
 from .champions import load_champion
 from .policies.policy import Policy
-from .policies.skill import DIFFICULTIES, Lapsing, check_skill
+from .policies.skill import DIFFICULTIES, Weakened, check_skill
 from .sb3 import from_sb3
 from .search import DEFAULT_BUDGET, Search
 
@@ -85,14 +85,24 @@ def load_agent(
     seat: int = 0,
     skill: float | str | None = None,
 ) -> Agent:
-    """The agent called `name`, for `seat` under the rules in `config`.
+    """Load an agent by its name or its file.
 
-    `name` is a bot, `champion`, `search:BUDGET:DEPTH`, a policy file, a run folder (for its best policy),
-    `sb3:model.zip` or `module:attr`. That may be an agent, a function `(obs, mask)`, or a class, which is
-    given those of `game`, `config`, `seed` and `seat` that it asks for.
+    Args:
+        game: A game's name, its `module:attr`, or the game.
+        name: One of `agent_names(game)`, `search:BUDGET:DEPTH`, a policy file, a run folder (for its best
+            policy), `sb3:model.zip` or `module:attr`. That may be an agent, a function `(obs, mask)`, or a
+            class, which is given those of `game`, `config`, `seed` and `seat` that it asks for.
+        seed: For the agent's own chance where `act` is given no context.
+        config: The rules that it will play under.
+        seat: The seat that it will play.
+        skill: From 0 to 1, to weaken the champion or another policy. The names `champion:0.4`, `easy`,
+            `normal` and `hard` do the same.
 
-    `skill`, from 0 to 1, weakens the champion or another policy. The names `champion:0.4`, `easy`, `normal`
-    and `hard` do the same.
+    Returns:
+        The agent, whose `act(obs, mask)` takes one observation or a batch.
+
+    Raises:
+        UserError: If there is no such agent, or it cannot be loaded.
     """
     game = load_game(game)
     whole_number("The seat", seat, 0, game.most_seats - 1)
@@ -109,7 +119,7 @@ def load_agent(
     if not isinstance(agent, Policy):
         raise UserError(f"Only the champion and other trained policies take a skill, and {name} is neither.")
     beginner = Bot(game, bots(game).get("novice", random), rules, seed)
-    return agent if check_skill(skill) == 1 else Lapsing(game, agent, beginner, check_skill(skill), seed)
+    return agent if check_skill(skill) == 1 else Weakened(game, agent, beginner, check_skill(skill), seed)
 
 
 def _named_skill(name: str) -> float | str | None:
@@ -141,15 +151,15 @@ def _find(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: int
 
 
 def policy_file(path: Path) -> Path:
-    """A run folder stands for its best policy."""
+    """The policy file that a path stands for: itself, or a run folder's best policy."""
     if path.is_dir() and not (path / BEST_POLICY).is_file():
         raise UserError(f"{path} is not a run folder, or has no policy yet: there is no {BEST_POLICY} in it.")
     return path / BEST_POLICY if path.is_dir() else path
 
 
 def warn_of_other_rules(name: str, agent: Any, game: Game, rules: GameConfig, seat: int) -> None:
-    """Say so if `agent` is a policy that was trained under none but other rules."""
-    policy = agent.strong if isinstance(agent, Lapsing) else agent
+    """Warn if `agent` is a policy that was never trained under `rules`."""
+    policy = agent.strong if isinstance(agent, Weakened) else agent
     if not isinstance(policy, Policy) or policy.game.name != game.name:
         return
     now = (game.role(rules, seat) if game.role else rules).model_dump(mode="json")
@@ -167,7 +177,7 @@ def _changes(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") 
 
 
 def is_reference(name: str) -> bool:
-    """Does it name code to run, as `module:attr` and `sb3:model.zip` do?"""
+    """Whether an agent's name is of code to run, as `module:attr` and `sb3:model.zip` are."""
     ours = _SEARCH.fullmatch(name) or _named_skill(name) is not None
     return ":" in name and not (ours or Path(name).exists() or Path(name).drive)
 

@@ -18,28 +18,62 @@ Layer = tuple[np.ndarray, np.ndarray]  # Weights of shape (inputs, outputs), and
 
 @dataclass(frozen=True)
 class Network:
-    """From some of a game's observed fields to the logits of some of its actions, both given by number."""
+    """A multilayer perceptron from some of a game's observed fields to the logits of some of its actions.
+
+    Attributes:
+        scene: The name of the scene that it plays.
+        when: The number of a field that is not 0 in its scene, or `None` for any scene.
+        fields: The numbers of the observed fields that it reads.
+        actions: The numbers of the actions that it rates.
+        layers: Each layer's weights, of shape (inputs, outputs), and biases.
+    """
 
     scene: str
-    when: int | None  # A field that is not 0 in its scene, or None for any scene.
+    when: int | None
     fields: list[int]
     actions: list[int]
     layers: list[Layer] = field(default_factory=list)
 
     @classmethod
     def whole(cls, game: Game, layers: Sequence[Layer] = ()) -> "Network":
-        """One network for all of a game."""
+        """Make one network for all of a game.
+
+        Args:
+            game: The game.
+            layers: Each layer's weights and biases.
+
+        Returns:
+            A network that reads every field and rates every action.
+        """
         fields, actions = range(len(game.layout.names)), range(len(game.actions))
         return cls("all", None, list(fields), list(actions), list(layers))
 
     @classmethod
     def of(cls, game: Game, scene: Scene) -> "Network":
+        """Make the network for one scene.
+
+        Args:
+            game: The game.
+            scene: One of its scenes.
+
+        Returns:
+            A network over the scene's fields and actions, with no layers yet.
+        """
         names = game.layout.names
         fields = [place for place, name in enumerate(names) if name.startswith(scene.sees)]
         actions = [place for place, name in enumerate(game.actions) if name.startswith(scene.does)]
         return cls(scene.name, names.index(scene.when), fields, actions)
 
     def forward(self, activation: str, inputs: np.ndarray) -> np.ndarray:
+        """Run the layers on a batch.
+
+        Args:
+            activation: `relu` or `tanh`, which is applied between layers.
+            inputs: A float32 array with a column for each of `fields`.
+
+        Returns:
+            The logits, with a column for each of `actions`.
+        """
         for depth, (weights, biases) in enumerate(self.layers):
             outputs = np.empty((len(inputs), len(biases)), np.float32)
             _affine()(ACTIVATIONS[activation](inputs) if depth else inputs, weights, biases, outputs)

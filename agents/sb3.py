@@ -11,12 +11,12 @@ from gymnasium import spaces
 from ..envs.core import Agent, Context, Game, UserError, game_names, load_game
 from ..envs.core.seated import Seated
 from .base import BatchAgent
-from .rolls import Rolls, drawn
+from .sampling import Uniforms, sample_actions
 from .sb3_files import load_statistics
 
 
 class SB3Agent(BatchAgent):
-    """A model that acts on one observation at a time. `statistics` is its `VecNormalize`, if it had one."""
+    """An SB3 model with no memory as an agent. `statistics` is its `VecNormalize`, if it had one."""
 
     def __init__(self, model: Any, game: Game, deterministic: bool, statistics: Any, seed: int) -> None:
         super().__init__(f"This {game.name} model", game)
@@ -24,14 +24,15 @@ class SB3Agent(BatchAgent):
         # The model itself holds envs and logs, which no other process could be sent.
         self._policy, self._statistics = getattr(model, "policy", model), statistics
         self._maskable = "action_masks" in inspect.signature(self._policy.predict).parameters
-        self._rolls = None if deterministic else Rolls(seed)
+        self._uniforms = None if deterministic else Uniforms(seed)
         self._exploration = getattr(model, "exploration_rate", None)  # Of DQN and its kin.
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
+        """The model's action for each row, from observations that are normalised as in training."""
         return self._decide(self._normalised(observations), masks, context, None)[0]
 
     def _normalised(self, observations: np.ndarray) -> np.ndarray:
-        """As it is, unless the statistics are of observations of this shape."""
+        """The observations under the statistics, or as they are if those are of another shape."""
         fits = self._statistics and self._statistics.obs_rms.mean.shape == observations.shape[1:]
         return self._statistics.normalize_obs(observations) if fits else observations
 
@@ -40,16 +41,16 @@ class SB3Agent(BatchAgent):
         given = {"action_masks": masks.astype(bool)} if self._maskable else {}
         recurrent = {} if state is None else {"state": state}
         best, after = self._policy.predict(seen, deterministic=True, **given, **recurrent)
-        if self._rolls is None:
+        if self._uniforms is None:
             return best, after
         if self._exploration is not None:
-            odds = np.full(masks.shape, self._exploration / masks.shape[1])
-            odds[np.arange(len(best)), best] += 1 - self._exploration
+            probabilities = np.full(masks.shape, self._exploration / masks.shape[1])
+            probabilities[np.arange(len(best)), best] += 1 - self._exploration
         else:
-            odds = self._odds(seen, given, state, after)
-        return drawn(odds, self._rolls.next(len(odds), context)), after
+            probabilities = self._probabilities(seen, given, state, after)
+        return sample_actions(probabilities, self._uniforms.next(len(probabilities), context)), after
 
-    def _odds(self, seen: np.ndarray, given: dict[str, Any], state: Any, after: Any) -> np.ndarray:
+    def _probabilities(self, seen: np.ndarray, given: dict[str, Any], state: Any, after: Any) -> np.ndarray:
         import torch
 
         policy, inputs = self._policy, self._policy.obs_to_tensor(seen)[0]
@@ -72,6 +73,7 @@ class SB3AgentWithMemory(SB3Agent):
         self.reset()
 
     def reset(self) -> None:
+        """Forget the frames and the recurrent state, to begin an episode."""
         self._frames: Any = None
         self._state: Any = None
 
@@ -80,6 +82,7 @@ class SB3AgentWithMemory(SB3Agent):
         return copy.copy(self)
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
+        """Add the one observation to the stack of frames, and return the model's action for that."""
         frame = self._normalised(observations)
         if self._frames is None:
             # Gymnasium's wrapper adds an axis and repeats the first frame. SB3's begins with zeros.
@@ -133,7 +136,7 @@ def from_sb3(
 def _game_of(model: Any, named: str | Game | None) -> Game:
     space, actions = model.observation_space, getattr(model, "action_space", None)
     for game in map(load_game, game_names() if named is None else [named]):
-        if _shows(space, game):
+        if _is_space_of(space, game):
             if actions is not None and actions != spaces.Discrete(len(game.actions)):
                 raise UserError(
                     f"This model's actions are {actions}, and {game.name} has {len(game.actions)}."
@@ -145,8 +148,8 @@ def _game_of(model: Any, named: str | Game | None) -> Game:
     )
 
 
-def _shows(space: Any, game: Game) -> bool:
-    """Is it the game's own space, or a stack of that?"""
+def _is_space_of(space: Any, game: Game) -> bool:
+    """Whether `space` is the game's observation space, or a stack of that."""
     if not isinstance(space, spaces.Box):
         return False
     frames, rest = divmod(space.low.size, len(game.layout.names))
@@ -179,9 +182,9 @@ def _statistics(model: Any, game: Game, normalize: Any) -> Any:
 
 
 def _was_normalised(model: Any, game: Game) -> bool:
-    """A saved model keeps its last observation, and that before normalising if there was any."""
+    """Whether the model trained under `VecNormalize`, judged by the last observations that it kept."""
     seen, raw = getattr(model, "_last_obs", None), getattr(model, "_last_original_obs", None)
-    if raw is None:
+    if raw is None:  # SB3 keeps the observation before normalising only if it may have normalised.
         return False
     if seen is None:  # It was loaded with a new env. Only those with a replay buffer always keep `raw`.
         return not hasattr(model, "replay_buffer")

@@ -43,7 +43,7 @@ def load_model(name: str) -> tuple[Any, Path | None]:
     home += "recurrent" * ("_last_lstm_states" in saved) + "dqn" * ("exploration_rate" in saved)
     found = next((algorithm for word, algorithm in _ALGORITHMS.items() if word in home), "PPO")
     algorithm = getattr(sb3_contrib, found, None) or getattr(stable_baselines3, found)
-    with _chance_kept():
+    with _global_rngs_kept():
         model = algorithm.load(path, device="cpu", custom_objects=_unused(found))
     return model, Path(second).expanduser() if second else _statistics_beside(path)
 
@@ -55,7 +55,7 @@ def _unused(algorithm: str) -> dict[str, Any]:
 
 
 def _statistics_beside(model: Path) -> Path | None:
-    """Under the names that SB3's `CheckpointCallback`, its zoo and its docs give them."""
+    """The model's `VecNormalize` file, under a name that SB3's checkpoints, zoo or docs give it."""
     checkpoint = re.sub(r"_(\d+_steps)$", r"_vecnormalize_\1", model.stem)
     own = [f"{checkpoint}.pkl", f"{model.stem}_vecnormalize.pkl", f"{model.stem}/vecnormalize.pkl"]
     # A file with no model's name in it could be another model's.
@@ -74,8 +74,8 @@ def load_statistics(path: str | os.PathLike[str]) -> Any:
 
 
 @contextmanager
-def _chance_kept() -> Iterator[None]:
-    """Loading a model seeds the global generators, which the caller's own training may be drawing from."""
+def _global_rngs_kept() -> Iterator[None]:
+    """Restore the global generators, which loading a model seeds and the caller's training may be using."""
     import torch
 
     before = random.getstate(), np.random.get_state()

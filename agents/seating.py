@@ -14,6 +14,7 @@ AgentLike = Any
 
 
 def is_name(agent: AgentLike) -> bool:
+    """Whether an agent is given by a name or a path, and so has yet to be loaded."""
     return isinstance(agent, str | os.PathLike)
 
 

@@ -21,7 +21,7 @@ from . import (
     watch,
 )
 from .flags import StrictCommand
-from .terminal import plain, say_error
+from .terminal import printable, say_error
 
 app = typer.Typer(
     help="Train, evaluate and playtest agents on fast game environments.",
@@ -49,10 +49,11 @@ for _name, _module in _COMMANDS.items():
 
 
 def main() -> None:
+    """Run the command in `sys.argv`. A user's mistake is one line on stderr, and exit status 2."""
     sys.path.append("")  # For `module:attr`. Last, so that a user's files shadow no library.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no letters for arrows or for names.
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {plain(message)}\n"
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {printable(message)}\n"
     try:
         app(prog_name="freebooter")
     except (ValueError, OSError) as error:

@@ -1,4 +1,4 @@
-"""`freebooter calibrate`."""
+"""`freebooter calibrate`: finds the skill for a win rate."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,7 +6,7 @@ from typer import Option
 
 from ..configs import EVALUATION_SEED
 from .options import Cluster, Config, GameName, Jobs, Json, JsonOut, Seat, Seed, Sets, check_out, configured
-from .terminal import deliver, episodes_bar, say, say_table
+from .terminal import episodes_bar, output_result, say, say_table
 
 if TYPE_CHECKING:
     from ..playtest import Calibration
@@ -44,7 +44,7 @@ def command(
             cluster=cluster,
             progress=progress,
         )
-    deliver(result.as_dict(), as_json, out, lambda: _show(result))
+    output_result(result.as_dict(), as_json, out, lambda: _show(result))
 
 
 def _show(result: "Calibration") -> None:

@@ -1,4 +1,4 @@
-"""`freebooter chronicle`."""
+"""`freebooter chronicle`: tells, saves and searches Backstory's histories."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Exit, Option
 
 from .options import Config, Json, Sets, check_out, configured
-from .terminal import progress_bar, say, tell
+from .terminal import progress_bar, say, say_status
 
 if TYPE_CHECKING:
     from ..envs.backstory import World
@@ -85,7 +85,7 @@ def _save(world: "World", out: Path, event: int | None) -> None:
     from ..envs.backstory.page import save_page
 
     save_page(world, out, event) if out.suffix.lower() == ".html" else world.save(out)
-    tell(f"Saved {out}, with the history of seed {world.seed}")
+    say_status(f"Saved {out}, with the history of seed {world.seed}")
 
 
 def _search(
@@ -109,7 +109,7 @@ def _search(
     for one in () if as_json else found:
         lines = (f"  Turn {event.when}: {event.text} [{event.id}]" for event in one.events)
         say("\n".join([f"Seed {one.seed}, {one.name}", *lines]))
-    tell(f"Found {len(found) or 'none'} in seeds {seed} to {seed + tried - 1}.")
+    say_status(f"Found {len(found) or 'none'} in seeds {seed} to {seed + tried - 1}.")
     if not found:
         raise Exit(1)
     return found[0]

@@ -1,4 +1,4 @@
-"""`freebooter compare`."""
+"""`freebooter compare`: measures a change of rules, or sweeps one setting."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -16,10 +16,10 @@ from .options import (
     Seed,
     check_out,
     configured,
-    names,
     set_keys,
+    split_names,
 )
-from .terminal import deliver, episodes_bar, say, say_table, tell
+from .terminal import episodes_bar, output_result, say, say_status, say_table
 
 if TYPE_CHECKING:
     from ..playtest import Comparison, Sweep
@@ -64,14 +64,14 @@ def command(
         raise UserError("A sweep is always paired, so it takes no --independent.")
     check_out(out, (".json", ".png", ".svg") if swept else (".json",))
     found, before = configured(game, a, sets)
-    options: dict[str, Any] = {"agent": agent, "opponents": names(opponents), "seat": seat}
+    options: dict[str, Any] = {"agent": agent, "opponents": split_names(opponents), "seat": seat}
     options |= {"episodes": episodes, "seed": seed, "jobs": jobs, "cluster": cluster}
     if not swept:
         shared = [one for one in sets or () if not set_keys([one]) <= set_keys(changes)]
         after = found.configure(b or a, [*shared, *(changes or ())])
         with episodes_bar() as progress:
             pair = compare(found, before, after, paired=paired, progress=progress, **options)
-        return deliver(pair.as_dict(), as_json, out, lambda: _show(pair))
+        return output_result(pair.as_dict(), as_json, out, lambda: _show(pair))
 
     from ..playtest.reporting.plots import is_sweep_plot, save_sweep
 
@@ -85,8 +85,8 @@ def command(
     with episodes_bar() as progress:
         line = sweep(found, key, values, config=before, progress=progress, **options)
     save_sweep(line, plot)
-    tell(f"Saved {plot}")
-    deliver(line.as_dict(), as_json, None if is_plot else out, lambda: _show_sweep(line))
+    say_status(f"Saved {plot}")
+    output_result(line.as_dict(), as_json, None if is_plot else out, lambda: _show_sweep(line))
 
 
 def _show(result: "Comparison") -> None:

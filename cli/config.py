@@ -1,4 +1,4 @@
-"""`freebooter config`."""
+"""`freebooter config`: prints a game's rules or its recipe."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from .options import Config, GameName, Json, Sets, configured
-from .terminal import tell
+from .terminal import say_status
 
 
 def command(
@@ -35,4 +35,4 @@ def command(
         raise UserError(f"{out} exists and may hold your edits. Remove it, or choose another --out.")
     else:
         write_text(out, text)
-        tell(f"Saved {out}")
+        say_status(f"Saved {out}")

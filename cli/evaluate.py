@@ -1,4 +1,4 @@
-"""`freebooter eval`."""
+"""`freebooter eval`: scores agents."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,9 +18,9 @@ from .options import (
     Sets,
     check_out,
     configured,
-    names,
+    split_names,
 )
-from .terminal import deliver, episodes_bar, say, say_table
+from .terminal import episodes_bar, output_result, say, say_table
 
 if TYPE_CHECKING:
     from ..playtest import Evaluation
@@ -52,13 +52,13 @@ def command(
             episodes=episodes,
             seed=seed,
             config=rules,
-            opponents=names(opponents),
+            opponents=split_names(opponents),
             seat=seat,
             jobs=jobs,
             cluster=cluster,
             progress=progress,
         )
-    deliver(result.as_dict(), as_json, out, lambda: _show(result))
+    output_result(result.as_dict(), as_json, out, lambda: _show(result))
 
 
 def _show(result: "Evaluation") -> None:

@@ -1,4 +1,4 @@
-"""`freebooter export`."""
+"""`freebooter export`: saves a policy for a game engine."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .options import Json, check_out
-from .terminal import deliver, say
+from .terminal import output_result, say
 
 
 def command(
@@ -22,4 +22,4 @@ def command(
     check_out(out, (".onnx",))
     path = export_onnx(policy, out)
     note = "Inputs: obs and action_mask, as float32 with a batch axis. Outputs: action and logits."
-    deliver({"file": str(path)}, as_json, None, lambda: say(f"Saved {path}\n{note}"))
+    output_result({"file": str(path)}, as_json, None, lambda: say(f"Saved {path}\n{note}"))

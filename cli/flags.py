@@ -13,6 +13,7 @@ class StrictCommand(TyperCommand):
     """A command that refuses a flag that is empty, or that is repeated and takes only one value."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Parse as Typer does, note which flags were given, and refuse those that would be ignored."""
         values, _, order = self.make_parser(ctx).parse_args(list(args))
         try:
             rest = super().parse_args(ctx, args)

@@ -6,14 +6,14 @@ import re
 import sys
 from typing import TYPE_CHECKING
 
-from .terminal import plain
+from .terminal import printable
 
 if TYPE_CHECKING:
     from ..playtest.console import Console
 
 
 def _highlights(console: "Console") -> dict[str, str]:
-    """Colour only repeats what brackets and letters already say."""
+    """The style of each pattern on the screen. Colour only repeats what brackets and letters already say."""
     keys = "|".join(re.escape(option.key.split()[0]) for option in console.menu.shown()) or "(?!)"
     return {
         **console.session.game.interface.highlights,
@@ -25,8 +25,8 @@ def _highlights(console: "Console") -> dict[str, str]:
     }
 
 
-def converse(console: "Console") -> None:
-    """Until the person quits or the input ends. Ctrl-C comes out as KeyboardInterrupt."""
+def run_console(console: "Console") -> None:
+    """Show screens and read lines until the person quits or input ends. Ctrl-C raises KeyboardInterrupt."""
     from rich.console import Console as Terminal
     from rich.text import Text
 
@@ -42,7 +42,7 @@ def converse(console: "Console") -> None:
     while not console.left:
         width, height = terminal.size if terminal.is_terminal else (0, 0)
         room = Room(max(width - 1, LEAST_ROOM.width), max(height - 1, LEAST_ROOM.height))
-        lines, highlights = [Text(plain(line)) for line in console.screen(room)], _highlights(console)
+        lines, highlights = [Text(printable(line)) for line in console.screen(room)], _highlights(console)
         for line in lines:
             for pattern, style in highlights.items():
                 line.highlight_regex(pattern, style)
@@ -55,5 +55,5 @@ def converse(console: "Console") -> None:
             print()
             return
         if not sys.stdin.isatty():
-            print(plain(typed.strip()))
+            print(printable(typed.strip()))
         console.enter(typed)

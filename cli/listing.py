@@ -1,11 +1,11 @@
-"""`freebooter list`."""
+"""`freebooter list`: shows the games, their presets and their agents."""
 
 from typing import Annotated, Any
 
 from typer import Argument
 
 from .options import Json
-from .terminal import deliver, say
+from .terminal import output_result, say
 
 
 def command(
@@ -27,7 +27,7 @@ def command(
         }
         for found in map(load_game, [game] if game else game_names())
     ]
-    deliver({"games": games}, as_json, None, lambda: _show(games))
+    output_result({"games": games}, as_json, None, lambda: _show(games))
 
 
 def _show(games: list[dict[str, Any]]) -> None:

@@ -31,9 +31,12 @@ def configured(game: str, config: str | None, sets: list[str] | None) -> tuple[A
 
 
 def check_out(out: Path | None, suffixes: Sequence[str] = (".json",), kind: str | None = None) -> None:
-    """Before any work: refuse an --out that cannot be written, or that holds another kind of stored file.
+    """Refuse an --out that cannot be written, or that holds another kind of stored file, before any work.
 
-    `kind` is what is saved, if that is a stored file such as a world.
+    Args:
+        out: The option's value, if it was given.
+        suffixes: The endings that the file may have.
+        kind: What is saved, if that is a stored file such as a world.
     """
     from ..envs.core import UserError
     from ..envs.core.storage.files import check_output
@@ -57,7 +60,7 @@ def set_keys(assignments: Sequence[str] | None) -> set[str]:
     return {key for layer in parse_assignments(assignments or ()) for key, _ in flattened(layer)}
 
 
-def names(lists: list[str] | None) -> list[str] | None:
+def split_names(lists: list[str] | None) -> list[str] | None:
     """The values of a repeatable option, where each may be a list with commas, unless it is a path."""
     parts = [[text] if os.path.exists(os.path.expanduser(text)) else text.split(",") for text in lists or ()]
     return [name.strip() for part in parts for name in part if name.strip()] or None

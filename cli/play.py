@@ -1,4 +1,4 @@
-"""`freebooter play`."""
+"""`freebooter play`: lets a person play in the terminal."""
 
 import shlex
 from pathlib import Path
@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Exit, Option
 
 from .flags import refuse
-from .keyboard import converse
-from .options import Config, Opponents, Sets, check_out, configured, is_saved_file, names
-from .terminal import INTERRUPTED, faults, say
+from .keyboard import run_console
+from .options import Config, Opponents, Sets, check_out, configured, is_saved_file, split_names
+from .terminal import INTERRUPTED, fault_lines, say
 
 if TYPE_CHECKING:
     from ..playtest.console import Console
@@ -41,17 +41,25 @@ def command(
     if is_file or resume:
         refuse(context, "A saved game has its own seat, rules and seed.", "config", "sets", "seat", "seed")
     if is_file:
-        console = resumed_game(Path(source), opponents=names(opponents), hints=hints, out=out)
+        console = resumed_game(Path(source), opponents=split_names(opponents), hints=hints, out=out)
     elif resume:
         game = load_game(source)
-        console = resumed_game(out or newest_save(game.name), game, opponents=names(opponents), hints=hints)
+        console = resumed_game(
+            out or newest_save(game.name), game, opponents=split_names(opponents), hints=hints
+        )
     else:
         game, rules = configured(source, config, sets)
         console = new_game(
-            game, opponents=names(opponents), seat=seat or 0, config=rules, seed=seed, hints=hints, out=out
+            game,
+            opponents=split_names(opponents),
+            seat=seat or 0,
+            config=rules,
+            seed=seed,
+            hints=hints,
+            out=out,
         )
     try:
-        converse(console)
+        run_console(console)
     except KeyboardInterrupt:
         say()
         raise Exit(INTERRUPTED) from None
@@ -70,7 +78,7 @@ def _farewell(console: "Console", source: str) -> None:
         return
     say(f"Saved in {path}")
     replay = session.replay()
-    for line in faults(replay.illegal_by_agent(), replay.cut_off):
+    for line in fault_lines(replay.illegal_by_agent(), replay.cut_off):
         say(line)
     if session.over:
         say(console.result())

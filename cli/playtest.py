@@ -1,4 +1,4 @@
-"""`freebooter playtest`."""
+"""`freebooter playtest`: looks for flaws, and checks limits."""
 
 import textwrap
 from pathlib import Path
@@ -8,8 +8,8 @@ from typer import Argument, Context, Exit, Option
 
 from ..configs import EVALUATION_SEED
 from .flags import refuse
-from .options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, configured, names
-from .terminal import deliver, episodes_bar, say, say_table, tell
+from .options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, configured, split_names
+from .terminal import episodes_bar, output_result, say, say_status, say_table
 
 if TYPE_CHECKING:
     from ..playtest import Playtest
@@ -56,8 +56,8 @@ def command(
         report = playtest(
             found,
             agents or None,
-            extra=names(extra) or (),
-            styles=names(styles) or (),
+            extra=split_names(extra) or (),
+            styles=split_names(styles) or (),
             episodes=episodes,
             seed=seed,
             config=rules,
@@ -69,11 +69,11 @@ def command(
     try:
         save_report(report, files)
     finally:
-        deliver(report.as_dict(), as_json, None, lambda: _show(report, files))
-    tell(f"Saved {files.page}, {files.data} and each finding's replay and page in {files.replays}")
+        output_result(report.as_dict(), as_json, None, lambda: _show(report, files))
+    say_status(f"Saved {files.page}, {files.data} and each finding's replay and page in {files.replays}")
     if limits:
         broken = limits.broken_by(report)
-        tell("\n".join(f"Limit broken: {reason}" for reason in broken) or "Every limit holds.")
+        say_status("\n".join(f"Limit broken: {reason}" for reason in broken) or "Every limit holds.")
         raise Exit(1 if broken else 0)
 
 

@@ -12,25 +12,28 @@ _WIDTH_OFF_SCREEN = 200  # In a pipe or a file, tables do not wrap.
 _LONG_WORK = 5000  # Episodes.
 
 
-def plain(text: object) -> str:
-    """Control characters are spelled out, so that a name cannot drive the terminal."""
+def printable(text: object) -> str:
+    """The text with its control characters spelled out, so that a name cannot drive the terminal."""
     return "".join(sign if sign.isprintable() or sign == "\n" else ascii(sign)[1:-1] for sign in str(text))
 
 
 def say(text: object = "") -> None:
-    print(plain(text))
+    """Print a part of the result on stdout."""
+    print(printable(text))
 
 
-def tell(text: object) -> None:
-    print(plain(text), file=sys.stderr)
+def say_status(text: object) -> None:
+    """Print progress or a remark on stderr, which keeps stdout for the result."""
+    print(printable(text), file=sys.stderr)
 
 
 def say_error(text: object) -> None:
-    tell(f"Error: {text}")
+    """Print an error on stderr."""
+    say_status(f"Error: {text}")
 
 
 def say_table(heads: Sequence[str], rows: Iterable[Sequence[object]], numbers: Sequence[int] = ()) -> None:
-    """`numbers` are the columns to align on the right."""
+    """Print a table on stdout. `numbers` are the columns to align on the right."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -38,13 +41,15 @@ def say_table(heads: Sequence[str], rows: Iterable[Sequence[object]], numbers: S
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column, head in enumerate(heads):
-        table.add_column(Text(plain(head)), justify="right" if column in numbers else "left", overflow="fold")
+        table.add_column(
+            Text(printable(head)), justify="right" if column in numbers else "left", overflow="fold"
+        )
     for row in rows:
-        table.add_row(*(Text(plain(cell)) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else _WIDTH_OFF_SCREEN).print(table)
 
 
-def faults(illegal_actions: Mapping[str, int], cut_off: int) -> Iterator[str]:
+def fault_lines(illegal_actions: Mapping[str, int], cut_off: int) -> Iterator[str]:
     """A line for each agent that chose illegal actions, and one for episodes that would not end."""
     for name, count in illegal_actions.items():
         yield f"{name} chose {count:,} illegal action{'s' * (count > 1)}, and a fallback was played instead."
@@ -52,7 +57,7 @@ def faults(illegal_actions: Mapping[str, int], cut_off: int) -> Iterator[str]:
         yield f"The step limit cut off {cut_off:,} episode{'s' * (cut_off > 1)}, scored as things stood."
 
 
-def deliver(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]) -> None:
+def output_result(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]) -> None:
     """Save a result if asked, and print it as JSON or through `show`. Neither depends on the other."""
     text = json.dumps(data, indent=2, allow_nan=False)
     try:
@@ -60,11 +65,11 @@ def deliver(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]
             from ..envs.core.storage.files import write_text
 
             write_text(out, text + "\n")
-            tell(f"Saved {out}")
+            say_status(f"Saved {out}")
     finally:
         print(text) if as_json else show()
-        for line in faults(data.get("illegal_actions", {}), data.get("cut_off", 0)):
-            (tell if as_json else say)(line)
+        for line in fault_lines(data.get("illegal_actions", {}), data.get("cut_off", 0)):
+            (say_status if as_json else say)(line)
 
 
 @contextmanager
@@ -104,7 +109,7 @@ def episodes_bar() -> Iterator[Callable[[str, int, int], None]]:
         update(description=stage, completed=done, total=total, note=f"{done:,} of {total:,} episodes")
         if not sys.stderr.isatty() and stage not in stages and total >= _LONG_WORK:
             stages.append(stage)
-            tell(f"{stage}: {total:,} episodes")
+            say_status(f"{stage}: {total:,} episodes")
 
     with progress_bar("Playing", None) as update:
         yield progress

@@ -1,4 +1,4 @@
-"""`freebooter tournament`."""
+"""`freebooter tournament`: rates agents against each other."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 from ..configs import EVALUATION_SEED
 from .flags import refuse
 from .options import Cluster, Config, GameName, Jobs, Json, JsonOut, Seed, Sets, check_out, configured
-from .terminal import deliver, episodes_bar, say, say_table
+from .terminal import episodes_bar, output_result, say, say_table
 
 if TYPE_CHECKING:
     from ..playtest import Tournament
@@ -46,7 +46,7 @@ def command(
             cluster=cluster,
             progress=progress,
         )
-    deliver(result.as_dict(), as_json, out, lambda: _show(result))
+    output_result(result.as_dict(), as_json, out, lambda: _show(result))
 
 
 def _show(result: "Tournament") -> None:

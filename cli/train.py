@@ -1,4 +1,4 @@
-"""`freebooter train`."""
+"""`freebooter train`: trains an agent, or resumes a run."""
 
 import shlex
 import sys
@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Context, Exit, Option
 
 from .flags import refuse
-from .options import Config, GameName, Json, Opponents, Sets, configured, names, set_keys
-from .terminal import INTERRUPTED, deliver, faults, progress_bar, say, say_table, tell
+from .options import Config, GameName, Json, Opponents, Sets, configured, set_keys, split_names
+from .terminal import INTERRUPTED, fault_lines, output_result, progress_bar, say, say_status, say_table
 
 if TYPE_CHECKING:
     from ..train import Recipe, Run, Status
@@ -68,7 +68,7 @@ def command(
         update(completed=status.done, description="Cloning" if status.imitating else "Training", note=note)
         if not sys.stderr.isatty() and point.steps and point not in told:
             told.append(point)
-            tell(f"{status.done:4.0%} {status.seconds:5.0f} s  {note}")
+            say_status(f"{status.done:4.0%} {status.seconds:5.0f} s  {note}")
 
     try:
         with progress_bar("Training", 1) as update:
@@ -81,7 +81,7 @@ def command(
                 recipe=plan,
                 seed=seed,
                 seat=seat,
-                opponents=names(opponents),
+                opponents=split_names(opponents),
                 imitate=imitate,
                 league=league,
                 exploit=exploit,
@@ -90,9 +90,9 @@ def command(
             )
     except KeyboardInterrupt:
         again = shlex.join(["freebooter", "train", game, "--out", str(folder), "--resume"])
-        tell(f"Stopped. To go on from the last checkpoint: {again}" if folder.exists() else "Stopped.")
+        say_status(f"Stopped. To go on from the last checkpoint: {again}" if folder.exists() else "Stopped.")
         raise Exit(INTERRUPTED) from None
-    deliver({"folder": str(folder)} | run.card.model_dump(), as_json, None, lambda: _show(game, run))
+    output_result({"folder": str(folder)} | run.card.model_dump(), as_json, None, lambda: _show(game, run))
 
 
 def _check_tuned(plan: "Recipe", tuned: set[str], league: bool, imitates: bool) -> None:
@@ -114,7 +114,7 @@ def _show(game: str, run: "Run") -> None:
     if best := progress.best:
         say(f"Best check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps")
     _show_opposition(run)
-    for line in faults(progress.illegal_actions, 0):
+    for line in fault_lines(progress.illegal_actions, 0):
         say(f"In the checks, {line}")
     say(f"Learning curve: {run.curve_picture}")
     words = ["freebooter", "eval", game, str(run), best_bot(played)]

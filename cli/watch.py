@@ -1,4 +1,4 @@
-"""`freebooter watch`."""
+"""`freebooter watch`: shows or saves one episode."""
 
 import shutil
 import sys
@@ -9,8 +9,8 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from .flags import given, refuse
-from .options import Config, Opponents, Seat, Seed, Sets, check_out, configured, is_saved_file, names
-from .terminal import faults, plain, tell
+from .options import Config, Opponents, Seat, Seed, Sets, check_out, configured, is_saved_file, split_names
+from .terminal import fault_lines, printable, say_status
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
@@ -57,13 +57,13 @@ def command(
         rules = game.configure(rules, seat=seat)
         replay = record_replay(
             game,
-            around(agent or best_bot(game), names(opponents), seat, rules.seats),
+            around(agent or best_bot(game), split_names(opponents), seat, rules.seats),
             seed=seed,
             config=rules,
         )
     if out is None:
         for screen in screens(game, replay, start):
-            _show_live(screen) if sys.stdout.isatty() else print(plain(screen), flush=True)
+            _show_live(screen) if sys.stdout.isatty() else print(printable(screen), flush=True)
             if sys.stdout.isatty() or given(context, "fps"):
                 time.sleep(1 / fps)
     elif out.suffix.lower() == ".gif":
@@ -75,14 +75,14 @@ def command(
     scores = ", ".join(
         f"{name} {score:.3f}" for name, score in zip(replay.agents, replay.scores, strict=False)
     )
-    tell(f"{f'Saved {out}. ' if out else ''}Scores: {scores}")
-    for line in faults(replay.illegal_by_agent(), replay.cut_off):
-        tell(line)
+    say_status(f"{f'Saved {out}. ' if out else ''}Scores: {scores}")
+    for line in fault_lines(replay.illegal_by_agent(), replay.cut_off):
+        say_status(line)
 
 
 def _show_live(screen: str) -> None:
     """A line that is too wide is cut, since a board that wraps cannot be read."""
-    lines, room = plain(screen).splitlines(), shutil.get_terminal_size()
+    lines, room = printable(screen).splitlines(), shutil.get_terminal_size()
     width, height = max(map(len, lines)), len(lines) + 1
     if width > room.columns or height > room.lines:
         lines.append(f"To see it all, enlarge the terminal to {width}x{height}, or use --out page.html.")

@@ -1,4 +1,7 @@
-"""Sailing for PettingZoo: with `config="regatta"` there are four ships. See `GameParallelEnv`."""
+"""Sailing for PettingZoo. With `config="regatta"` there are four ships.
+
+Both functions take the arguments of `GameParallelEnv`, such as `config`.
+"""
 
 from functools import partial
 
@@ -6,4 +9,6 @@ from .core.adapters.aec_env import GameAECEnv
 from .core.adapters.parallel_env import GameParallelEnv
 
 parallel_env = partial(GameParallelEnv, "sailing")
+"""Make the env with the parallel API, in which all seats act in one step."""
 env = partial(GameAECEnv, "sailing")
+"""Make the env with the AEC API, in which seats act one after another."""

@@ -1,4 +1,7 @@
-"""Voyage for PettingZoo: the captain and the raider. See `GameParallelEnv`."""
+"""Voyage for PettingZoo. Its seats are the captain and the raider.
+
+Both functions take the arguments of `GameParallelEnv`, such as `config`.
+"""
 
 from functools import partial
 
@@ -6,4 +9,6 @@ from .core.adapters.aec_env import GameAECEnv
 from .core.adapters.parallel_env import GameParallelEnv
 
 parallel_env = partial(GameParallelEnv, "voyage")
+"""Make the env with the parallel API, in which all seats act in one step."""
 env = partial(GameAECEnv, "voyage")
+"""Make the env with the AEC API, in which seats act one after another."""

@@ -16,6 +16,8 @@ MAX_CATCH = MAX_DEPTH * MAX_DEPTH
 
 
 class Config(core.GameConfig):
+    """The numbers that a designer may change."""
+
     seats: int = setting(2, 1, MAX_DIVERS, "Divers.")
     days: int = setting(8, 1, MAX_DAYS, "Days in the season.")
     deepest: int = setting(6, 2, MAX_DEPTH, "The shark waits at a depth from 2 to this.")
@@ -24,22 +26,30 @@ class Config(core.GameConfig):
 
 
 class Action(Kind):
+    """What a diver can do."""
+
     SURFACE = 0
     DIVE = 1
     BUY_LAMP = 2
 
 
 class Ending(Kind):
+    """How a seat's episode ends."""
+
     PLAYING = 0
     SEASON_OVER = 1
 
 
 class Happening(Kind):
+    """The kinds of event."""
+
     SURFACED = 0  # amount: pearls kept
     MET_SHARK = 1  # amount: pearls dropped
 
 
 class Diver(Record):
+    """One player."""
+
     pearls: int
     catch: int
     depth: int
@@ -49,11 +59,15 @@ class Diver(Record):
 
 
 class State(core.GameState):
+    """All that changes in a season."""
+
     bed: int  # Pearls from each dive today.
     divers: Annotated[Array[Diver], MAX_DIVERS]
 
 
 class Observation(Record):
+    """What one diver knows."""
+
     days_left: Annotated[float, Seen("Days left", 0, MAX_DAYS, typical=8)]
     bed: Annotated[float, Seen("Pearls from each dive today", 0, MAX_DEPTH)]
     pearls: Annotated[float, Seen("Pearls ashore", 0, MAX_DAYS * MAX_CATCH, typical=64)]
@@ -63,11 +77,14 @@ class Observation(Record):
 
 
 class Summary(Record):
+    """What the last `info` reports."""
+
     pearls: int
 
 
 @rule
 def dawn(state: State, config: Config) -> None:
+    """Begin a day, with a new pearl bed and a new shark for each diver."""
     state.bed = core.between(state.chance.map, 1, MAX_DEPTH)
     for seat in range(config.seats):
         diver = state.divers[seat]
@@ -77,16 +94,19 @@ def dawn(state: State, config: Config) -> None:
 
 @rule
 def reset(state: State, config: Config, log: Log) -> None:
+    """Begin the season."""
     dawn(state, config)
 
 
 @rule
 def decides(state: State, seat: int) -> bool:
+    """A diver decides until it is ashore for the day."""
     return not state.divers[seat].ashore
 
 
 @rule
 def legal(state: State, seat: int, config: Config, mask: Mask) -> None:
+    """A diver can always dive or surface. A lamp is bought before the first dive."""
     diver = state.divers[seat]
     mask[Action.SURFACE] = mask[Action.DIVE] = True
     mask[Action.BUY_LAMP] = diver.depth == 0 and not diver.lamp and diver.pearls >= config.lamp_price
@@ -94,6 +114,7 @@ def legal(state: State, seat: int, config: Config, mask: Mask) -> None:
 
 @rule
 def step(state: State, actions: Array[int], config: Config, log: Log) -> None:
+    """Play every diver's action, and end the day once all are ashore."""
     diving = False
     for seat in range(config.seats):
         diver, action = state.divers[seat], actions[seat]
@@ -112,6 +133,7 @@ def step(state: State, actions: Array[int], config: Config, log: Log) -> None:
 
 @rule
 def dusk(state: State, config: Config, log: Log) -> None:
+    """End the day, and after the last one the season."""
     core.tick(state.episode, log)
     if state.episode.clock < config.days:
         dawn(state, config)
@@ -122,6 +144,7 @@ def dusk(state: State, config: Config, log: Log) -> None:
 
 @rule
 def observe(state: State, seat: int, config: Config, seen: Observation) -> None:
+    """Show a diver its own numbers, and its shark if it has a lamp."""
     diver = state.divers[seat]
     seen.days_left, seen.bed = config.days - state.episode.clock, state.bed
     seen.pearls, seen.catch, seen.depth = diver.pearls, diver.catch, diver.depth
@@ -130,16 +153,19 @@ def observe(state: State, seat: int, config: Config, seen: Observation) -> None:
 
 @rule
 def score(state: State, seat: int, config: Config) -> float:
+    """Pearls ashore, as a share of the target."""
     return state.divers[seat].pearls / config.target
 
 
 @rule
 def potential(state: State, seat: int, config: Config) -> float:
+    """Pearls in hand, so that a learner is rewarded for a dive at once."""
     return state.divers[seat].catch / config.target
 
 
 @rule
 def summarise(state: State, seat: int, config: Config, summary: Summary) -> None:
+    """Report the diver's pearls."""
     summary.pearls = state.divers[seat].pearls
 
 
@@ -151,6 +177,7 @@ def lit(state: State, seat: int, diver: int) -> bool:
 
 @rule
 def resample(state: State, seat: int, config: Config) -> None:
+    """Place anew each shark that the seat cannot see, deeper than its diver is now."""
     for other in range(config.seats):
         diver = state.divers[other]
         if not lit(state, seat, other):
@@ -159,6 +186,7 @@ def resample(state: State, seat: int, config: Config) -> None:
 
 @rule
 def house(seen: Observation, mask: Mask, config: Config, dice: core.Stream) -> int:
+    """Buy a lamp on a rich day. Dive while it shows no shark, or without one, halfway down."""
     if mask[Action.BUY_LAMP] and seen.bed > config.lamp_price:
         return Action.BUY_LAMP
     safe = seen.dives_to_shark > 1 if seen.dives_to_shark else seen.depth < config.deepest // 2
@@ -166,20 +194,24 @@ def house(seen: Observation, mask: Mask, config: Config, dice: core.Stream) -> i
 
 
 def view(state: State, config: Config) -> View:
+    """The day and the divers, for `text` and `draw`."""
     return {"day": int(state.episode.clock) + 1, "divers": core.as_plain(state.divers)[: config.seats]}
 
 
 def tell(event: core.Event, state: State, config: Config) -> str:
+    """A sentence for an event."""
     what = "surfaces with" if event.kind == Happening.SURFACED else "meets the shark, and drops"
     return f"Diver {event.who} {what} {event.amount:.0f} pearls."
 
 
 def text(view: View) -> str:
+    """A line for each diver."""
     rows = ["{pearls} ashore, {catch} in hand, depth {depth}".format(**diver) for diver in view["divers"]]
     return "\n".join([f"Day {view['day']}, step {view['step']}", *rows]) + "\n"
 
 
 def draw(view: View) -> Canvas:
+    """The text, with a dot at each diver's depth."""
     canvas = Canvas(320, 200)
     for number, line in enumerate(text(view).splitlines()):
         canvas.text((12, 16 + 18 * number), line)
@@ -189,6 +221,7 @@ def draw(view: View) -> Canvas:
 
 
 def menu(state: State, seat: int, config: Config) -> Menu:
+    """The keys for `freebooter play`, and why a lamp cannot be bought."""
     diver, price = state.divers[seat], {"pearls": config.lamp_price}
     refusal = (
         core.unless(not diver.lamp, "You have one.")
@@ -227,4 +260,5 @@ GAME = core.Game(
     text=text,
     picture=Drawn(draw),
     interface=core.Interface(menu=menu),
+    assets=core.Assets(presets={"long": {"days": 16, "target": 120}}, limits={"forbid": ["gain_loop"]}),
 )

@@ -20,12 +20,14 @@ _ILLEGAL = np.float32(-3e38)  # Below NEVER, so that a legal action always wins.
 
 
 class _Graph:
+    """The nodes and constants of an ONNX graph that is being built."""
+
     def __init__(self) -> None:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
     def add(self, operator: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
-        """Inputs are the names of earlier results, or arrays. Returns the name of this result."""
+        """Add a node, and return its result's name. Inputs are the names of earlier results, or arrays."""
         from onnx import helper, numpy_helper
 
         names = []
@@ -51,7 +53,7 @@ def _logits(graph: _Graph, network: Network, activation: str, action_count: int)
 
 
 def to_onnx(policy: Policy) -> Any:
-    """Inputs `obs` and `action_mask`, and outputs `action` and masked `logits`, all with a batch axis."""
+    """The ONNX model: inputs `obs` and `action_mask`, outputs `action` and masked `logits`, all batched."""
     require_extra("onnx", "onnx")
     from onnx import TensorProto, checker, helper
 
@@ -111,7 +113,15 @@ def _is_export(path: Path) -> bool:
 
 
 def export_onnx(policy: Policy | str | os.PathLike[str], out: str | os.PathLike[str]) -> Path:
-    """Save a policy, a policy file or a run's best policy. A game's name stands for its champion."""
+    """Save a policy as an ONNX model, for a game engine. The mask is applied inside the graph.
+
+    Args:
+        policy: A policy, a policy file, a run folder for its best policy, or a game's name for its champion.
+        out: The file to write.
+
+    Returns:
+        The path of the file. Its inputs are `obs` and `action_mask`, and its outputs `action` and `logits`.
+    """
     check_output(out)
     if isinstance(policy, str) and policy.lower() in game_names() and not Path(policy).exists():
         policy = load_champion(load_game(policy))

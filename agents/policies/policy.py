@@ -12,7 +12,7 @@ from safetensors.numpy import save
 
 from ...envs.core import Context, Game, UserError, game_names, load_game
 from ...envs.core.storage.files import MEGABYTE, check_file, replacing
-from ...envs.core.storage.stored import parse_stored, sealed
+from ...envs.core.storage.stored import checksummed_json, parse_stored
 from ..base import BatchAgent
 from ..network import Layer, Network, by_scene
 
@@ -47,7 +47,19 @@ class PolicyCard(BaseModel, allow_inf_nan=False):
 
 
 class Policy(BatchAgent):
-    """Plays the legal action with the highest logit."""
+    """A trained agent, which plays the legal action with the highest logit. It needs no torch.
+
+    Args:
+        game: The game that it plays.
+        networks: One for each scene. A decision goes to the first that fits it.
+        activation: `relu` or `tanh`.
+        config: The rules that it was trained under, as JSON-ready data.
+        recipe: The recipe that trained it, likewise.
+        other_configs: Any other rules that it was also trained under.
+
+    Attributes:
+        card: What its file says about it, such as the names of its fields and actions.
+    """
 
     def __init__(
         self,
@@ -78,6 +90,14 @@ class Policy(BatchAgent):
         )
 
     def logits(self, observations: np.ndarray) -> np.ndarray:
+        """Rate every action, legal or not.
+
+        Args:
+            observations: A batch of observations.
+
+        Returns:
+            An array of shape (rows, actions). An action that the row's network lacks gets a very low logit.
+        """
         observations = np.asarray(observations, np.float32)
         logits = np.full((len(observations), len(self.card.action_names)), NEVER)
         for place, rows in by_scene(self.networks, observations):
@@ -87,12 +107,30 @@ class Policy(BatchAgent):
         return logits
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        """For a batch: how likely training would be to try each action. Illegal ones get 0."""
+        """How likely training would be to try each action.
+
+        Args:
+            observations: A batch of observations.
+            masks: Their legal actions.
+
+        Returns:
+            An array of shape (rows, actions) whose rows sum to 1. Illegal actions get 0.
+        """
         logits = np.where(masks, self.logits(observations), -np.inf)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return weights / weights.sum(axis=1, keepdims=True)
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
+        """Choose for a batch that is already checked. `act` is the call that checks it.
+
+        Args:
+            observations: A batch of observations.
+            masks: Their legal actions.
+            context: Not used.
+
+        Returns:
+            Each row's legal action with the highest logit.
+        """
         logits = self.logits(observations)
         chosen = np.where(masks, logits, -np.inf).argmax(axis=1)
         lost = logits[np.arange(len(chosen)), chosen] == NEVER
@@ -102,17 +140,33 @@ class Policy(BatchAgent):
         return chosen
 
     def save(self, path: Path) -> None:
+        """Save the policy as a safetensors file, whole or not at all.
+
+        Args:
+            path: The file to write.
+        """
         tensors = {}
         for place, network in enumerate(self.networks):
             for depth, (weights, biases) in enumerate(network.layers):
                 tensors |= {f"{place}.{depth}.weights": weights, f"{place}.{depth}.biases": biases}
-        card = sealed(self.card, (tensors[name] for name in sorted(tensors)))
+        card = checksummed_json(self.card, (tensors[name] for name in sorted(tensors)))
         with replacing(path, MAX_BYTES) as draft:
             draft.write_bytes(save(tensors, {"freebooter": card}))
 
     @classmethod
     def load(cls, path: Path, game: Game | None = None) -> "Policy":
-        """Without a `game`, the file must be for a registered one."""
+        """Read a policy file. Its fields and actions are matched to the game's by name.
+
+        Args:
+            path: The safetensors file.
+            game: The game that it plays. By default it is the registered game that the file names.
+
+        Returns:
+            The policy.
+
+        Raises:
+            UserError: If the file is damaged, is another game's, or needs a field or action that is gone.
+        """
         card, layers = _read(path)
         if game is None and card.game not in game_names():
             raise UserError(f"{path} is a policy for {card.game}, which is not one of the registered games.")
@@ -143,23 +197,23 @@ def _read(path: Path) -> tuple[PolicyCard, list[list[Layer]]]:
             " To run an SB3 model, and the pickles in it, name it sb3:FILE." if path.suffix == ".zip" else ""
         )
         raise UserError(f"{path} is damaged, or is no Freebooter policy ({cause}).{hint}") from None
-    if not all(_sound(card, *pair) for pair in zip(card.networks, layers, strict=True)):
+    if not all(_is_consistent(card, *pair) for pair in zip(card.networks, layers, strict=True)):
         raise UserError(
             f"{path} is damaged: its layers do not fit its names, or hold numbers that are not finite."
         )
     return card, layers
 
 
-def _sound(card: PolicyCard, network: NetworkCard, layers: list[Layer]) -> bool:
+def _is_consistent(card: PolicyCard, network: NetworkCard, layers: list[Layer]) -> bool:
     width, fields = len(network.fields), len(card.observation_names)
-    sound = len(card.observation_scales) == fields > max(*network.fields, network.when or 0)
+    consistent = len(card.observation_scales) == fields > max(*network.fields, network.when or 0)
     for listed in (card.observation_names, card.action_names, network.fields, network.actions):
-        sound &= len(set(listed)) == len(listed)
+        consistent &= len(set(listed)) == len(listed)
     for weights, biases in layers:
-        sound &= biases.ndim == 1 and weights.shape == (width, biases.size)
-        sound &= bool(np.isfinite(weights).all() and np.isfinite(biases).all())
+        consistent &= biases.ndim == 1 and weights.shape == (width, biases.size)
+        consistent &= bool(np.isfinite(weights).all() and np.isfinite(biases).all())
         width = biases.size
-    return sound and width == len(network.actions) and max(network.actions) < len(card.action_names)
+    return consistent and width == len(network.actions) and max(network.actions) < len(card.action_names)
 
 
 def _matched_by_name(path: Path, card: PolicyCard, layers: list[list[Layer]], game: Game) -> list[Network]:

@@ -10,15 +10,16 @@ from ...envs.core.adapters.learner import Learner
 from ...envs.core.engine.driver import STEP
 from ..base import BatchAgent, fallback_actions
 from ..bot import Bot
-from ..rolls import Rolls, rolls_of
+from ..sampling import Uniforms, keyed_uniforms
 
 DIFFICULTIES = {"easy": 0.3, "normal": 0.6, "hard": 0.85}
-_DAWDLES_BELOW, _MOST_DAWDLING = 0.2, 0.35
+_IDLES_BELOW, _MOST_IDLING = 0.2, 0.35
 _TABLES, _STEPS = 16, 300  # Of the house's play, in which the clock is looked for.
 _LAPSES = 7  # Salts the keys, which are also the beginner's own chance.
 
 
 def check_skill(skill: object) -> float:
+    """A skill as a number from 0 to 1, from that or from a difficulty's name. Anything else is refused."""
     if isinstance(skill, str) and skill.strip().lower() in DIFFICULTIES:
         return DIFFICULTIES[skill.strip().lower()]
     if isinstance(skill, bool) or not isinstance(skill, Real) or not 0 <= float(skill) <= 1:
@@ -44,42 +45,41 @@ def _clock_of(game: Game, config: GameConfig) -> tuple[int | None, float]:
     return int(follows.argmax()) if ticks and follows.any() else None, max(decisions / max(ticks, 1), 1)
 
 
-class Lapsing(BatchAgent):
+class Weakened(BatchAgent):
     """Plays a share `skill` of the clock's ticks as `strong` would, and the others as `beginner` would.
 
     A lapse lasts a whole round, day or turn, so each stretch of play follows one plan. At the lowest skills
-    it also lets some ticks go by, with the game's fallback: it sails on, leaves, flees or passes.
+    it also lets some ticks go by, with the game's fallback: it carries on, leaves or passes.
     """
 
     def __init__(self, game: Game, strong: BatchAgent, beginner: Bot, skill: float, seed: int) -> None:
         super().__init__(f"A {game.name} agent", game)
         self.strong, self.beginner, self.skill = strong, beginner, skill
-        self._own_rolls, self._calls = Rolls(seed), 0
+        self._own_uniforms, self._calls = Uniforms(seed), 0
         self._clocks = self._held = np.zeros(0)  # By row, where there is no context.
 
-    def _rolls(self, observations: np.ndarray, context: Context | None) -> np.ndarray:
-        """Each row's roll for this tick. Without a context, the ticks are read from the observations."""
+    def _uniforms(self, observations: np.ndarray, context: Context | None) -> np.ndarray:
+        """Each row's random number for this tick. Without a context, ticks are read from the observations."""
         if context is not None:
-            return rolls_of(context.tick_keys, _LAPSES)
+            return keyed_uniforms(context.tick_keys, _LAPSES)
         field, decisions = _clock_of(self.game, self.beginner.config)  # pyright: ignore[reportArgumentType]
         clocks = (
             np.full(len(observations), self._calls // decisions) if field is None else observations[:, field]
         )
-        rolls = self._own_rolls.next(len(clocks), None)
+        uniforms = self._own_uniforms.next(len(clocks), None)
         if len(clocks) == len(self._clocks):
-            rolls = np.where(clocks == self._clocks, self._held, rolls)
-        self._clocks, self._held, self._calls = clocks.copy(), rolls, self._calls + 1
-        return rolls
+            uniforms = np.where(clocks == self._clocks, self._held, uniforms)
+        self._clocks, self._held, self._calls = clocks.copy(), uniforms, self._calls + 1
+        return uniforms
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
-        # One roll decides both, so more skill only ever takes mistakes away.
-        rolls, dawdling = (
-            self._rolls(observations, context),
-            _MOST_DAWDLING * (1 - self.skill / _DAWDLES_BELOW),
-        )
-        sharp, idle = rolls < self.skill, rolls >= 1 - dawdling
+        """For each row: the strong agent's action, the beginner's or the fallback, as its tick falls."""
+        # One number decides both, so more skill only ever takes mistakes away.
+        uniforms = self._uniforms(observations, context)
+        idling = _MOST_IDLING * (1 - self.skill / _IDLES_BELOW)
+        skilled, idle = uniforms < self.skill, uniforms >= 1 - idling
         chosen = fallback_actions(self.game, masks)
-        for agent, its_turn in ((self.strong, sharp), (self.beginner, ~sharp & ~idle)):
+        for agent, its_turn in ((self.strong, skilled), (self.beginner, ~skilled & ~idle)):
             if len(rows := np.flatnonzero(its_turn)):
                 chosen[rows] = agent.choose(observations[rows], masks[rows], context and context.part(rows))
         return chosen

@@ -19,12 +19,22 @@ _SECOND = np.uint64(0x94D049BB133111EB)
 
 
 class Stream(Record):
+    """A source of random numbers that lives in the state, so that a copy of the state draws the same ones.
+
+    Attributes:
+        key: Decides the whole sequence.
+        drawn: How many numbers have been drawn.
+    """
+
     key: int
     drawn: int
 
 
 class Chance(Record):
-    """Separate streams, so that two rule sets on one seed meet the same map and weather."""
+    """An episode's streams. They are apart so that two rule sets on one seed meet the same map and weather.
+
+    `map` is for the layout, `weather` for what happens whatever is played, and `dice` for actions' results.
+    """
 
     map: Stream
     weather: Stream
@@ -37,7 +47,15 @@ STREAMS = tuple(Chance.__annotations__)
 
 @rule
 def mix(key: int, salt: int) -> int:
-    """Hash two integers to one from 0 to `MAX_SEED`."""
+    """Hash two integers into one, such as a key for a new stream.
+
+    Args:
+        key: Any integer, such as a seed.
+        salt: Tells apart the results that are made from one key.
+
+    Returns:
+        An integer from 0 to `2**63 - 1`.
+    """
     # The ufuncs wrap around silently when uncompiled, where the operators would warn.
     bits = np.add(np.uint64(key), np.multiply(np.uint64(salt + 1), _GAMMA))
     bits = np.multiply(bits ^ (bits >> np.uint64(30)), _FIRST)
@@ -47,37 +65,83 @@ def mix(key: int, salt: int) -> int:
 
 @rule
 def start(stream: Stream, key: int) -> None:
+    """Put a stream at the beginning of a sequence.
+
+    Args:
+        stream: The stream to set.
+        key: Picks the sequence.
+    """
     stream.key = key
     stream.drawn = 0
 
 
 @rule
 def draw(stream: Stream) -> int:
-    """An integer from 0 to `MAX_SEED`."""
+    """Draw a large random integer, such as a key for another stream.
+
+    Args:
+        stream: The stream to draw from.
+
+    Returns:
+        An integer from 0 to `2**63 - 1`.
+    """
     stream.drawn += 1
     return mix(stream.key, stream.drawn)
 
 
 @rule
 def uniform(stream: Stream) -> float:
-    """A number from 0 up to, but never, 1."""
+    """Draw a random fraction.
+
+    Args:
+        stream: The stream to draw from.
+
+    Returns:
+        A number from 0 up to, but never, 1.
+    """
     return (draw(stream) >> 10) * 2.0**-53
 
 
 @rule
 def below(stream: Stream, count: int) -> int:
-    """An integer from 0 to `count - 1`."""
+    """Draw one of `count` equally likely outcomes.
+
+    Args:
+        stream: The stream to draw from.
+        count: How many outcomes there are.
+
+    Returns:
+        An integer from 0 to `count - 1`.
+    """
     return int(uniform(stream) * count)
 
 
 @rule
 def between(stream: Stream, low: int, high: int) -> int:
-    """An integer from `low` to `high`, both included."""
+    """Draw an integer from a range, as `between(stream, 1, 6)` rolls a die.
+
+    Args:
+        stream: The stream to draw from.
+        low: The least result.
+        high: The greatest result.
+
+    Returns:
+        An integer from `low` to `high`, each as likely as the next.
+    """
     return low + below(stream, high - low + 1)
 
 
 @rule
 def happens(stream: Stream, chance: float) -> bool:
+    """Draw whether something happens.
+
+    Args:
+        stream: The stream to draw from.
+        chance: Its probability, from 0 to 1.
+
+    Returns:
+        True with that probability.
+    """
     return uniform(stream) < chance
 
 
@@ -94,9 +158,10 @@ def training_seeds(seed: int, count: int, purpose: int = 0) -> np.ndarray:
 
 
 def check_seed(seed: object) -> int:
+    """`seed` as an int, or a `UserError` if it is no whole number from 0 to `MAX_SEED`."""
     return whole_number("A seed", seed, 0, MAX_SEED)
 
 
 def seed_range(first: object, count: int) -> np.ndarray:
-    """`count` seeds in a row."""
+    """An array of `count` seeds in a row, from `first`."""
     return whole_number("A seed", first, 0, MAX_SEED - count + 1) + np.arange(count, dtype=np.int64)

@@ -10,16 +10,34 @@ from .jit.compiling import rule
 from .records import Array, Record
 
 MAX_SEATS = 8
-PLAYING = 0  # The first member of every game's enum of endings.
+"""The most seats that any game may have."""
+PLAYING = 0
+"""The ending of a seat that has not ended, and the first member of every game's enum of endings."""
 NO_ACTION = -1
+"""What `step` is given for a seat that has no decision."""
 
 
 class Episode(Record):
+    """The bookkeeping of one episode. Rules read it, and change it through `tick` and `end_seat`.
+
+    Attributes:
+        seed: The episode's seed.
+        next_seed: The seed of the episode that follows, unless a reset gives another.
+        seats: How many seats play.
+        steps: Steps taken so far.
+        clock: Rounds, turns or days gone by.
+        events: Events emitted so far.
+        endings: Each seat's ending, which is `PLAYING` until it ends.
+        successes: Whether each seat ended in success.
+        last_actions: Each seat's action in the last step.
+        illegal_actions: How many illegal actions each seat has chosen.
+    """
+
     seed: int
     next_seed: int
     seats: int
     steps: int
-    clock: int  # Rounds, turns or days gone by.
+    clock: int
     events: int
     endings: Annotated[Array[int], MAX_SEATS]
     successes: Annotated[Array[bool], MAX_SEATS]
@@ -28,7 +46,13 @@ class Episode(Record):
 
 
 class GameState(Record):
-    """A game's state adds its own fields to these."""
+    """The base of every game's state, which adds its own fields to these.
+
+    Attributes:
+        episode: The seats, clock and endings.
+        chance: The streams that rules draw from: `map` for the layout, `weather` for what happens whatever
+            is played, and `dice` for the results of actions.
+    """
 
     episode: Episode
     chance: Chance
@@ -36,19 +60,40 @@ class GameState(Record):
 
 @rule
 def tick(episode: Episode, log: Log) -> None:
-    """Move the game's clock on by one."""
+    """Move the game's clock on by one round, turn or day.
+
+    Args:
+        episode: The state's `episode`.
+        log: The step's log, whose later events get the new time.
+    """
     episode.clock += 1
     log.now = episode.clock
 
 
 @rule
 def playing(episode: Episode, seat: int) -> bool:
+    """Whether a seat is still in the game.
+
+    Args:
+        episode: The state's `episode`.
+        seat: The seat to ask about.
+
+    Returns:
+        True until `end_seat` ends it.
+    """
     return episode.endings[seat] == PLAYING
 
 
 @rule
 def end_seat(episode: Episode, seat: int, ending: int, success: bool) -> None:
-    """End a seat's episode. Its first ending stands, and its score must not change afterwards."""
+    """End a seat's episode. Its first ending stands, and its score must not change afterwards.
+
+    Args:
+        episode: The state's `episode`.
+        seat: The seat that ends.
+        ending: A member of the game's `endings`, other than `PLAYING`.
+        success: Whether the seat won, or reached its goal.
+    """
     if playing(episode, seat):
         episode.endings[seat] = ending
         episode.successes[seat] = success

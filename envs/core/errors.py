@@ -12,7 +12,7 @@ _LONGEST_WORD, _LONGEST_MESSAGE = 240, 1500  # A word may be a path.
 
 
 class UserError(ValueError):
-    """Bad input. The message names the cause, and the command line prints it with no traceback."""
+    """The error for bad input. Its message names the cause, and a command prints it with no traceback."""
 
     def __str__(self) -> str:
         return brief(super().__str__())
@@ -47,7 +47,7 @@ def _cut(text: str, most: int) -> str:
 
 
 def require_extra(extra: str, *packages: str) -> None:
-    """Say what to install, unless each of `packages` can be imported."""
+    """Raise an error that says what to install, unless each of `packages` can be imported."""
     if not all(find_spec(package.replace("-", "_")) for package in packages):
         raise MissingExtra(
             f"This needs the {extra} extra. Run `pip install '.[{extra}]'` in a checkout of Freebooter, "
@@ -56,7 +56,7 @@ def require_extra(extra: str, *packages: str) -> None:
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> UserError:
-    """The error for a name that does not exist, with the nearest one that does."""
+    """The error for a `name` of some `what` that is not among the `known`. It suggests the nearest one."""
     names = list(known)
     written = name[:_LONGEST_ECHO] if isinstance(name, str) else echo(name)
     nearest = difflib.get_close_matches(written.lower(), names, n=1, cutoff=0.5)

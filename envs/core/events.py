@@ -5,13 +5,30 @@ from typing import Annotated
 from .jit.compiling import rule
 from .records import Array, Record
 
-NOBODY = -1  # Also no place, no subject and no cause.
+NOBODY = -1
+"""In an event: no seat, and likewise no place, no subject and no cause."""
 LOG_CAPACITY = 16_384
 
 
 class Event(Record):
-    id: int  # Counts from 0 in each episode, whether or not anything is recorded.
-    when: int  # The game's clock.
+    """Something that happened, as `emit` noted it. A whole number that was not given is `NOBODY`.
+
+    Attributes:
+        id: Counts from 0 in each episode, whether or not anything is recorded.
+        when: The game's clock.
+        kind: A member of the game's `events`.
+        who: The seat that acted, or that it happened to.
+        whom: The other party.
+        where: A place, in the game's own numbering.
+        subject: The thing that it is about, such as an item.
+        detail: One more whole number, such as a reason.
+        amount: A quantity, such as damage or a price.
+        cause: The id of an earlier event that led to this one.
+        other_cause: The id of a second such event.
+    """
+
+    id: int
+    when: int
     kind: int
     who: int
     whom: int
@@ -19,12 +36,12 @@ class Event(Record):
     subject: int
     detail: int
     amount: float
-    cause: int  # The id of an earlier event.
+    cause: int
     other_cause: int
 
 
 class Log(Record):
-    """The events of one call of the driver."""
+    """Collects the events that rules emit. A rule only passes it on, to `emit` and `tick`."""
 
     recording: bool
     now: int
@@ -46,7 +63,25 @@ def emit(
     cause: int = NOBODY,
     other_cause: int = NOBODY,
 ) -> int:
-    """Note that something happened, and return its id. Each game says what its kinds' fields mean."""
+    """Note that something happened, as in `emit(log, Happening.SOLD, who=seat, amount=price)`.
+
+    Each game says what the fields mean for each of its kinds of event.
+
+    Args:
+        log: The log that `reset` or `step` was given.
+        kind: A member of the game's `events`.
+        who: The seat that acted, or that it happened to.
+        whom: The other party.
+        where: A place, in the game's own numbering.
+        subject: The thing that it is about, such as an item.
+        detail: One more whole number, such as a reason.
+        amount: A quantity, such as damage or a price.
+        cause: The id of an earlier event that led to this one.
+        other_cause: The id of a second such event.
+
+    Returns:
+        The event's id, which a later event may give as its cause.
+    """
     log.next_id += 1
     if log.recording:
         _write(log, kind, who, whom, where, subject, detail, float(amount), cause, other_cause)

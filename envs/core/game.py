@@ -24,8 +24,11 @@ from .scenes import Scene
 from .storage.files import means_a_file
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any] | GameConfig | None
+"""Rules to play by: a preset's name, a TOML path, a dict of changes, a config, or `None` for the defaults."""
 View = dict[str, Any]
+"""One moment of a game as a JSON-ready dict, from which text and pictures are made."""
 Mask = Array[int]
+"""One number for each action, which is 1 if the action is legal and 0 if it is not."""
 BotRule = Callable[[Any, Mask, Any, Stream], int]
 """A compiled bot: (observation in the game's units, mask, config, its own dice) to a legal action."""
 
@@ -37,7 +40,13 @@ def _no_hint(state: Any) -> None:
 
 @dataclass(frozen=True)
 class Content:
-    """A family of things that a playtest counts. The `subject` of these events is one of `items`."""
+    """A family of things whose use a playtest counts, such as weapons or encounters.
+
+    Attributes:
+        items: The enum of the family's members. The `subject` of both events is one of them.
+        offered: The kind of event that is emitted when a seat could choose a member.
+        chosen: The kind of event that is emitted when it does.
+    """
 
     items: type[Kind]
     offered: int
@@ -46,62 +55,113 @@ class Content:
 
 @dataclass(frozen=True)
 class Opening:
-    """A part of the state that plain Python makes before each reset, such as a world from a pool."""
+    """A part of the state that plain Python makes before each reset, such as a world from a pool.
 
-    field: str  # Of the state. It holds a record, and is the one part that `reset` does not find zeroed.
-    make: Callable[[Any, int], Any]  # config, the seed of the map's stream; the record, which is copied
+    Attributes:
+        field: A field of the state that holds a record. It is all that `reset` does not find zeroed.
+        make: `make(config, seed)` returns the record, which is copied. The seed is that of the `map` stream.
+    """
+
+    field: str
+    make: Callable[[Any, int], Any]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
+    """A whole game: its data, its rules and how it is shown. Every env and tool works from this object.
+
+    The fields from `reset` to `warm` are compiled rules. What they fill in (state, mask, observation or
+    summary) arrives zeroed. Those from `view` on are plain Python. `examples/pearls.py` is a small game.
+
+    Attributes:
+        name: One word in lower case, which saved policies and replays carry.
+        description: One line, for `freebooter list`.
+        seat_name: The word for a player. PettingZoo's agents are this, numbered.
+        config: The class of the game's settings, which extends `GameConfig`.
+        state: The record of all that changes in an episode, which extends `GameState`.
+        observation: The record of what one seat may know, with a `Seen` on each field.
+        summary: The record of numbers for a seat's last `info`.
+        actions: Each action's name and meaning, in the order of the action numbers.
+        fallbacks: Actions, of which the first legal one replaces an illegal action. One is always legal.
+        resignations: Actions that quit, so they replace an illegal action only when nothing else is legal.
+        steps_per_tick: The step limit, for play that would never end. An episode may take this many steps for
+            each tick of its clock, with five ticks' worth to begin with and a thousand ticks' in all.
+        endings: The enum of the ways in which a seat's episode ends. Its first member is `PLAYING`.
+        events: The enum of the kinds of event that the rules emit.
+        hidden: The fields of the state that a seat cannot see, and that `resample` draws anew.
+        content: Families of things whose use a playtest counts, by name.
+        currencies: Observed fields that pay for actions, and that the score leaves out.
+        commitments: Names of actions that are paid for later, so that a playtest never calls them free.
+        scenes: The kinds of decision. If there are any, one fits each decision and has its legal actions.
+        horizon: How many ticks of the clock `search` looks ahead by default.
+        role: For seats with different roles, such as a captain and a raider. `role(config, seat)` is the
+            config under which that seat is trained and evaluated, and for seat 0 it is `config` itself.
+            Runners rotate agents through the seats only in a game that has no `role`.
+        opening: A part of the state that plain Python makes before each reset.
+        reset: `reset(state, config, log)` sets up an episode.
+        step: `step(state, actions, config, log)` plays each seat's action, which is legal or `NO_ACTION`.
+        decides: `decides(state, seat)` is whether a seat that is still playing has a decision now.
+        legal: `legal(state, seat, config, mask)` marks the legal actions of a seat that decides.
+        observe: `observe(state, seat, config, seen)` fills in what any seat may know.
+        score: `score(state, seat, config)` is any seat's score so far. The reward is its change.
+        potential: `potential(state, seat, config)` shapes the reward of a seat that is still playing.
+        summarise: `summarise(state, seat, config, summary)` fills in the summary of a seat that has ended.
+        resample: `resample(state, seat, config)` draws anew all that the seat cannot see, so that search
+            cannot cheat. The state's streams are already fresh.
+        house: `house(seen, mask, config, dice)` is the legal action of a seat that no agent takes.
+        warm: `warm(state)` may `prefetch` what the next step will read. It only affects speed.
+        view: `view(state, config)` is the moment as a `View`.
+        tell: `tell(event, state, config)` is a sentence about an event, or `""` for none.
+        text: `text(view)` is the screen of the `ansi` render mode.
+        picture: `picture(view)` is an RGB array.
+        chronicle: `chronicle(state, config, events)` is the episode's whole history as a JSON-ready dict.
+        interface: Menus and screens for `freebooter play`.
+        assets: The game's own bots and other agents, presets, training recipes, playtest plan and limits.
+    """
+
     name: str
     description: str
-    seat_name: str  # PettingZoo's agents are this, numbered.
+    seat_name: str
 
     config: type[GameConfig]
-    state: RecordType  # Extends GameState.
+    state: RecordType
     observation: RecordType
-    summary: RecordType  # Numbers for a seat's last info.
-    actions: Mapping[str, str]  # Name to meaning, in the order of the action numbers.
-    fallbacks: tuple[int, ...]  # The first legal one replaces an illegal action. One is always legal.
-    resignations: tuple[int, ...] = ()  # Actions that quit, so they replace no other while there is a choice.
-    # The step limit, for play that would never end: this many steps for each tick of the clock, with five
-    # ticks' worth to begin with and a thousand ticks' at most.
+    summary: RecordType
+    actions: Mapping[str, str]
+    fallbacks: tuple[int, ...]
+    resignations: tuple[int, ...] = ()
     steps_per_tick: int = 1000
-    endings: type[Kind]  # Starts with PLAYING.
+    endings: type[Kind]
     events: type[Kind]
-    hidden: Sequence[Hidden] = ()  # What a seat cannot see, and `resample` draws anew.
+    hidden: Sequence[Hidden] = ()
     content: Mapping[str, Content] = field(default_factory=dict)
-    currencies: tuple[str, ...] = ()  # Observed fields that pay for actions, and that the score leaves out.
-    commitments: tuple[str, ...] = ()  # Actions that are paid for later, so a playtest never calls them free.
-    scenes: tuple[Scene, ...] = ()  # If given, one fits every decision and has all its legal actions.
-    horizon: int = 10  # How far `search` looks ahead by default, on the game's clock.
-    # For seats with different roles, such as a captain and a raider: the config under which `seat` is
-    # trained and evaluated. It returns the config itself for seat 0.
-    # Runners rotate agents through the seats only in a game that has none.
+    currencies: tuple[str, ...] = ()
+    commitments: tuple[str, ...] = ()
+    scenes: tuple[Scene, ...] = ()
+    horizon: int = 10
     role: Callable[[Any, int], Any] | None = None
     opening: Opening | None = None
 
-    # Compiled rules. What they fill in (state, mask, observation, summary) arrives zeroed.
-    reset: Callable[[Any, Any, Log], None]  # state, config, log
-    step: Callable[[Any, Array[int], Any, Log], None]  # state, each seat's legal action, config, log
-    decides: Callable[[Any, int], bool]  # state, a seat still playing
-    legal: Callable[[Any, int, Any, Mask], None]  # state, a seat that decides, config, mask
-    observe: Callable[[Any, int, Any, Any], None]  # state, any seat, config, observation
-    score: Callable[[Any, int, Any], float]  # state, any seat, config
-    potential: Callable[[Any, int, Any], float]  # state, a seat still playing, config
-    summarise: Callable[[Any, int, Any, Any], None]  # state, a seat that has ended, config, summary
-    resample: Callable[[Any, int, Any], None]  # state with fresh chance, the seat that looks, config
+    # Compiled rules.
+    reset: Callable[[Any, Any, Log], None]
+    step: Callable[[Any, Array[int], Any, Log], None]
+    decides: Callable[[Any, int], bool]
+    legal: Callable[[Any, int, Any, Mask], None]
+    observe: Callable[[Any, int, Any, Any], None]
+    score: Callable[[Any, int, Any], float]
+    potential: Callable[[Any, int, Any], float]
+    summarise: Callable[[Any, int, Any, Any], None]
+    resample: Callable[[Any, int, Any], None]
     house: BotRule
-    warm: Callable[[Any], None] = _no_hint  # state; may `prefetch` what its next step will read
+    warm: Callable[[Any], None] = _no_hint
 
     # Plain Python, run only when somebody looks.
-    view: Callable[[Any, Any], View]  # state, config
-    tell: Callable[[Event, Any, Any], str]  # event, the state now, config; a sentence, or "" for none
+    view: Callable[[Any, Any], View]
+    tell: Callable[[Event, Any, Any], str]
     text: Callable[[View], str]
     picture: Callable[[View], np.ndarray]
-    chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None  # state, config, all events; JSON
-    interface: Interface = field(default_factory=Interface)  # For `freebooter play`.
+    chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None
+    interface: Interface = field(default_factory=Interface)
     assets: Assets = field(default_factory=Assets)
 
     def __post_init__(self) -> None:
@@ -113,15 +173,17 @@ class Game:
 
     @cached_property
     def layout(self) -> ObservationLayout:
+        """The names, scales and bounds of the numbers in a flat observation."""
         return ObservationLayout(self.observation)
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:
+        """Each action's name, by its number."""
         return tuple(self.actions)
 
     @cached_property
     def ending_names(self) -> np.ndarray:
-        """By number. The last is that of an episode which the step limit cut off."""
+        """Each ending's name, by its number. The last is for an episode that the step limit cut off."""
         return np.array([*self.endings.names(), "step_limit"], object)
 
     @cached_property
@@ -132,18 +194,43 @@ class Game:
 
     @cached_property
     def most_seats(self) -> int:
+        """The largest number of seats that the config allows."""
         return self.config.model_json_schema()["properties"]["seats"]["maximum"]
 
     def seats_alike(self, config: GameConfig) -> bool:
-        """Can agents meet at one table on equal terms? Not alone, and not where seats have roles."""
+        """Whether agents can meet in one episode on equal terms.
+
+        Args:
+            config: The rules to play by.
+
+        Returns:
+            True if there are several seats, and they have no roles.
+        """
         return config.seats > 1 and not self.role
 
     def presets(self) -> dict[str, TableSource | None]:
-        """Each preset's file or dict, by name. `default` has none: it is the config class's own defaults."""
+        """The game's presets.
+
+        Returns:
+            Each one's file or dict, by name. `default` has `None`, since it is the config class's defaults.
+        """
         return {"default": None} | self.assets.named_presets()
 
     def configure(self, config: ConfigLike = None, assignments: Sequence[str] = (), seat: int = 0) -> Any:
-        """The checked config for a preset's name, a TOML path, a dict of overrides or a config object."""
+        """Build and check the game's config.
+
+        Args:
+            config: A preset's name, a TOML path, a dict of changes, a config, or `None` for the defaults. A
+                file or a dict may name the preset that it starts from, as `base`.
+            assignments: Further changes, each as `key=value`.
+            seat: Where seats have roles, the one whose config is wanted.
+
+        Returns:
+            An instance of the game's config class.
+
+        Raises:
+            UserError: If a preset or a key is unknown, or a value is out of range.
+        """
         given = isinstance(config, self.config)
         layers = [] if given else self._layers(config)
         start = config if isinstance(config, self.config) else self.config()

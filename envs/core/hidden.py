@@ -25,7 +25,16 @@ class Hidden:
         self.fields, self.unless = fields, unless
 
     def where(self, state: Any, seat: int, shape: tuple[int, ...]) -> np.ndarray:
-        """Whether the seat is kept from seeing each place of a field whose arrays have this shape."""
+        """Which places of a field this declaration hides from a seat.
+
+        Args:
+            state: The game's state.
+            seat: The seat that looks.
+            shape: The lengths of the arrays on the field's path.
+
+        Returns:
+            Booleans of that shape, true where the seat cannot see.
+        """
         if self.unless is None:
             return np.ones(shape, bool)
         return np.reshape([not self.unless(state, seat, *places) for places in np.ndindex(shape)], shape)
@@ -33,7 +42,16 @@ class Hidden:
 
 @rule
 def owned(state: Any, seat: int, place: int) -> bool:
-    """For `Hidden(..., unless=owned)`, on an array with a place for each seat: a seat sees only its own."""
+    """The condition that a seat sees only its own place in an array, for `Hidden(..., unless=owned)`.
+
+    Args:
+        state: The game's state, which is not read.
+        seat: The seat that looks.
+        place: The index in an array that has one place for each seat.
+
+    Returns:
+        Whether the place is the seat's own.
+    """
     return place == seat
 
 

@@ -16,7 +16,12 @@ _REFERENCES: dict[Game, str] = {}
 
 
 def register_game(name: str, entry_point: str) -> None:
-    """Register the `Game` at `module:attr`, which is imported when it is first asked for."""
+    """Give a game a name, and with it a Gymnasium and PettingZoo id such as `freebooter/Pearls-v0`.
+
+    Args:
+        name: One word, by which `load_game` finds it.
+        entry_point: The `module:attr` of the `Game`, which is imported when it is first asked for.
+    """
     _ENTRY_POINTS[name.lower()] = entry_point
     gymnasium.register(
         env_id(name),
@@ -33,15 +38,38 @@ def register_game(name: str, entry_point: str) -> None:
 
 
 def env_id(name: str) -> str:
+    """The id that `register_game` gives a game in Gymnasium and PettingZoo.
+
+    Args:
+        name: The game's name, such as `pearls`.
+
+    Returns:
+        The id, such as `freebooter/Pearls-v0`.
+    """
     return f"freebooter/{name.title()}-v0"
 
 
 def game_names() -> list[str]:
+    """The games that are registered.
+
+    Returns:
+        Their names, in the order in which they were registered.
+    """
     return list(_ENTRY_POINTS)
 
 
 def load_game(game: str | Game) -> Game:
-    """The game with this name, or the one at `module:attr`."""
+    """Find a game, and import it if need be.
+
+    Args:
+        game: A registered name in any letter case, the `module:attr` of a game, or a game.
+
+    Returns:
+        The game.
+
+    Raises:
+        UserError: If the name is unknown, or `module:attr` cannot be imported or is no `Game`.
+    """
     if isinstance(game, Game):
         return game
     if ":" not in game and game.lower() not in _ENTRY_POINTS:
@@ -66,6 +94,7 @@ def reference_to(game: Game) -> str:
 
 
 def import_attribute(reference: str) -> Any:
+    """Import what `module:attr` names, or raise a `UserError` that says why it cannot be."""
     try:
         return pkgutil.resolve_name(reference)
     except (ImportError, AttributeError, ValueError, SyntaxError) as error:

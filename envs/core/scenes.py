@@ -5,10 +5,18 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Scene:
-    """`sees` and `does` are how the names of its observed fields and of its actions start."""
+    """A kind of decision, such as trading or fighting, with the fields and actions that matter to it.
+
+    Attributes:
+        name: One word.
+        when: An observed field that is not 0 in this scene. A decision belongs to the first scene that fits.
+        sees: How the names of its observed fields start.
+        does: How the names of its actions start.
+        seat: Whose scene it is, in a game with roles.
+    """
 
     name: str
-    when: str  # An observed field that is not 0 in this scene. The first scene that fits is the one.
+    when: str
     sees: tuple[str, ...]
     does: tuple[str, ...]
-    seat: int = 0  # Whose scene it is, in a game with roles.
+    seat: int = 0

@@ -14,17 +14,19 @@ def beside(*columns: tuple[Iterable[str], int]) -> list[str]:
 
 
 def bar(value: int, top: int) -> str:
+    """A gauge with `top` places and its value, such as `[###--] 3`."""
     if max(abs(value), abs(top)) > _LONGEST_BAR:
         raise ValueError(f"a bar is longer than the limit of {_LONGEST_BAR}")
     return f"[{'#' * value}{'-' * (top - value)}] {value}"
 
 
 def heading(title: str) -> str:
+    """A title in a line of dashes as wide as the screen."""
     return f"-- {title} ".ljust(WIDTH, "-")
 
 
 def flowed(items: Iterable[str], width: int = WIDTH) -> list[str]:
-    """As many to a line as fit, and none broken."""
+    """The items packed into lines of `width`, as many to a line as fit and none broken."""
     lines: list[str] = []
     for item in items:
         if lines and len(lines[-1]) + 2 + len(item) <= width:

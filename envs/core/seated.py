@@ -75,7 +75,7 @@ class Seated:
         return None if self.remembers else getattr(self.player, "probabilities", None)
 
     def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
-        """One observation gives an int, and a batch gives an array."""
+        """Choose an action for one observation, or an array of them for a batch."""
         if self._takes_batches and not self.remembers:
             return self._call(self.player, obs, mask, context)
         if np.ndim(obs) == 1:
@@ -87,7 +87,7 @@ class Seated:
         )
 
     def ask(self, obs: np.ndarray, mask: np.ndarray, context: Context) -> np.ndarray:
-        """Checked actions for a batch. Whatever goes wrong is raised as an `AgentError`."""
+        """Choose actions for a batch, and check them. Whatever goes wrong is raised as an `AgentError`."""
         if self._takes_batches and not self.remembers:
             try:
                 actions = check_actions(context.game, self.act(obs, mask, context), mask.shape[:1])
@@ -200,7 +200,17 @@ def set_opponent_loader(entry_point: str) -> None:
 
 
 def seat_opponents(game: Game, config: GameConfig, opponents: Any, seat: int) -> dict[int, Seated]:
-    """The agents of the seats other than `seat`, from one for all or a list. The house's are left out."""
+    """Load an env's opponents.
+
+    Args:
+        game: The game that is played.
+        config: Its rules.
+        opponents: One agent or name for all the other seats, or a list.
+        seat: The learner's seat.
+
+    Returns:
+        The agents by seat. Seats that the house plays are left out.
+    """
     players = {other: one for other, one in by_seat(opponents, seat, config.seats).items() if one is not None}
     if not players:
         return {}

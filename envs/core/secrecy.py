@@ -18,7 +18,7 @@ from .game import ConfigLike, Game
 from .hidden import Hidden, bytes_of, leaf_paths
 
 _TABLES = 24
-_MOMENTS = 10
+_CHECKPOINTS = 10
 _KEYS = 12  # Copies in which an undeclared field must stand unchanged, so that a shuffle is not taken for it.
 _FUTURE = 12  # Steps within which an undeclared field must make a difference.
 _SHOWN = 2  # Pairs of twins that are drawn at each moment, since pictures are slow.
@@ -26,7 +26,7 @@ _SHOWN_EVERY_TIME = 30  # Swaps that must all be noticed before a field is said 
 
 
 def find_leaks(game: Game, config: ConfigLike = None) -> list[str]:
-    """Plays some episodes, and looks for what `resample` gives away to a planner.
+    """Play some episodes, and look for what `resample` gives away to a planner.
 
     Args:
         game: The game to check.
@@ -55,27 +55,29 @@ class _Tables:
         self.raw = self.batch.states.view(np.uint8).reshape(_TABLES, -1)
 
     def advance(self, tasks: Any) -> np.ndarray:
-        """Returns what the seat then sees: its observation, its mask and, last, its score."""
+        """Run the tasks, and return what the seat then sees: its observation, mask and, last, score."""
         self.batch.tasks[:] = tasks
         observations, masks = (shown.reshape(_TABLES, -1) for shown in self.batch.advance())
         return np.column_stack([observations, masks, self.slots["score"]])
 
     def look(self, raw: np.ndarray) -> np.ndarray:
+        """Load the states `raw`, and return what the seat sees of them."""
         self.raw[:] = raw
         return self.advance(LOOK)
 
-    def step(self, dice: np.ndarray) -> np.ndarray:
-        """Play the legal action with the highest of `dice`, wherever the seat has a decision."""
-        self.slots["action"] = np.where(self.slots["mask"], dice, -1).argmax(axis=1)
+    def step(self, priorities: np.ndarray) -> np.ndarray:
+        """Play the legal action with the highest priority, wherever the seat has a decision."""
+        self.slots["action"] = np.where(self.slots["mask"], priorities, -1).argmax(axis=1)
         return self.advance(np.where(self.slots["deciding"], STEP, LOOK))
 
-    def deal(self, rows: np.ndarray, streams: dict[str, np.ndarray] | None = None) -> np.ndarray:
+    def reset(self, rows: np.ndarray, streams: dict[str, np.ndarray] | None = None) -> np.ndarray:
+        """Start new episodes in `rows`, each seeded by its row's number."""
         self.batch.tasks[:] = LOOK
         self.batch.request_reset(rows, rows, streams or {})
         return self.advance(self.batch.tasks)
 
     def leave_to_house(self, rows: np.ndarray, ticks: int) -> None:
-        """The house gets further into a game than random play does."""
+        """Let the house play `rows` for some ticks. It gets further into a game than random play does."""
         self.slots["by_house"] = rows
         self.batch.requests["until"] = self.batch.states["episode"]["clock"] + ticks
         self.advance(np.where(rows, RESUME, LOOK))
@@ -83,6 +85,7 @@ class _Tables:
         self.advance(RESUME)
 
     def copies(self, raw: np.ndarray, key: int) -> np.ndarray:
+        """A planner's copies of the states `raw`, resampled under `key`."""
         self.raw[:] = raw
         copies = self.batch.resampled(self.rows, np.full(_TABLES, self.seat), self.rows + key * _TABLES)
         return copies.view(np.uint8).reshape(_TABLES, -1)
@@ -104,30 +107,32 @@ class _Audit:
         self.swaps, self.noticed = dict.fromkeys(self.places, 0), dict.fromkeys(self.places, 0)
 
     def findings(self) -> Iterator[tuple[str, str]]:
+        """Play the episodes, and yield each fault as it is found."""
         played, rows = self.played, self.played.rows
         undeclared: list[tuple[str, str]] = []  # Told last, since a declared field has a better message.
         for stream in STREAMS[:-1]:
             undeclared += self._undeclared(
-                self.first.deal(rows), self.second.deal(rows, {stream: rows[::-1]})
+                self.first.reset(rows), self.second.reset(rows, {stream: rows[::-1]})
             )
-        played.deal(rows)
-        for moment in range(_MOMENTS):
+        played.reset(rows)
+        for moment in range(_CHECKPOINTS):
             yield from self._declared(self.first, moment)
             if self.config.seats > 1 and moment % 2:
                 yield from self._declared(self.onlooker, moment)
             undeclared += self._undeclared(*self._step_twice(STREAMS[moment % (len(STREAMS) - 1)]))
             played.leave_to_house(self.random.random(_TABLES) < 0.5, 1 + moment)
-            played.step(self._dice())
-            played.deal(np.flatnonzero(played.slots["ending"]))
+            played.step(self._priorities())
+            played.reset(np.flatnonzero(played.slots["ending"]))
         yield from undeclared
         for path, swaps in self.swaps.items():
             if self.noticed[path] == swaps >= _SHOWN_EVERY_TIME:
                 yield path, _SEEN.format(path=path, seat=played.seat)
 
-    def _dice(self) -> np.ndarray:
+    def _priorities(self) -> np.ndarray:
         return self.random.random((_TABLES, len(self.game.actions)))
 
     def _declared(self, tables: _Tables, key: int) -> Iterator[tuple[str, str]]:
+        """Find declared hidden fields on whose true value a planner's copy depends."""
         truth, seat = self.played.raw, tables.seat
         seen, copies = tables.look(truth), tables.copies(truth, key)
         live = tables.slots["ending"] == 0
@@ -164,14 +169,14 @@ class _Audit:
         return (first != second) & (self.path_at >= 0)
 
     def _step_twice(self, stream: str) -> tuple[np.ndarray, np.ndarray]:
-        dice = self._dice()
+        priorities = self._priorities()
         for tables in (self.first, self.second):
             tables.look(self.played.raw)
         self.second.batch.states["chance"][stream]["key"] ^= 1
-        return self.first.step(dice), self.second.step(dice)
+        return self.first.step(priorities), self.second.step(priorities)
 
     def _undeclared(self, seen: np.ndarray, seen_too: np.ndarray) -> Iterator[tuple[str, str]]:
-        """Of the twins in `first` and `second`: what only chance set apart, no copy changes, and matters."""
+        """Find fields that set `first` and `second` apart unseen, that no copy changes, and that matter."""
         first, second = self.first, self.second
         one, other = first.raw.copy(), second.raw.copy()
         kept = self._differ(one, other)
@@ -184,8 +189,8 @@ class _Audit:
                 return
         matters = (first.look(first.copies(one, 0)) != second.look(second.copies(other, 0))).any(axis=1)
         for _ in range(_FUTURE):
-            dice = self._dice()
-            matters |= (first.step(dice) != second.step(dice)).any(axis=1)
+            priorities = self._priorities()
+            matters |= (first.step(priorities) != second.step(priorities)).any(axis=1)
         suspects = np.flatnonzero(matters & kept.any(axis=1))
         for row in sorted(suspects, key=lambda row: kept[row].sum())[:_SHOWN]:
             if self._shown_alike(one[row], other[row]):
@@ -193,7 +198,7 @@ class _Audit:
                 yield paths, _UNDECLARED.format(paths=paths, seat=first.seat)
 
     def _shown_alike(self, *rows: np.ndarray) -> bool:
-        """What the text or the picture shows may be in plain sight, though no observation holds it."""
+        """Whether two states give the same text and picture, which may show what no observation holds."""
         game = self.game
         one, other = (table_view(game, row.view(self.dtype)[0], self.config) for row in rows)
         return game.text(one) == game.text(other) and np.array_equal(game.picture(one), game.picture(other))

@@ -19,7 +19,7 @@ from ...envs.core.engine.batch import Batch, stream_seeds
 from ...envs.core.engine.driver import STEP
 from ...envs.core.errors import unknown, whole_number
 from ...envs.core.seated import Seated, ask_agents, label
-from ...envs.core.storage.stored import read_stored, write_sealed
+from ...envs.core.storage.stored import read_stored, write_checksummed
 
 FORMAT_VERSION = 1
 _DIGITS = 5  # Of a probability.
@@ -61,7 +61,7 @@ class Replay(BaseModel, allow_inf_nan=False):
         return read_stored(Path(path).expanduser(), cls, "replay")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_sealed(Path(path).expanduser(), self)
+        write_checksummed(Path(path).expanduser(), self)
 
     def views(self, start: int = 0) -> Iterator[View]:
         whole_number("The step to begin at", start, 0, len(self.steps) - 1)

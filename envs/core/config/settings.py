@@ -11,7 +11,7 @@ from ..records import RecordType, field_dtype, record_dtype
 
 
 class Settings(BaseModel):
-    """A group of settings.
+    """A group of settings that a designer may change: a frozen pydantic model that refuses unknown keys.
 
     Compiled rules see its numbers, booleans, fixed-length tuples, groups and properties. They do not
     see text or lists, so a property turns those into numbers or a record.
@@ -29,12 +29,29 @@ class Settings(BaseModel):
 
 
 def setting(default: Any, low: float, high: float, description: str) -> Any:
-    """A number that a designer may tune, with its range."""
+    """Declare a number that a designer may tune, as in `days: int = setting(8, 1, 50, "Days to play.")`.
+
+    Args:
+        default: Its value unless a config changes it.
+        low: The least value that is allowed.
+        high: The greatest.
+        description: What it means, for `freebooter config`.
+
+    Returns:
+        A pydantic field, for a class that extends `Settings` or `GameConfig`.
+    """
     return Field(default, ge=low, le=high, description=description)
 
 
 class GameConfig(Settings):
-    """What every game's config has. A game with more than one seat declares `seats` again."""
+    """The base of every game's config. A game with more than one seat declares `seats` again.
+
+    Attributes:
+        seats: How many seats play.
+        shaping: The weight of reward shaping. At 0 the reward is the change in score.
+        banned: Names of actions to mask out. Where that leaves none, the fallback stays legal.
+        banned_seats: The seats that `banned` applies to. Empty means all.
+    """
 
     seats: int = setting(1, 1, 1, "Seats at the table.")
     shaping: float = setting(1.0, 0, 10, "Weight of reward shaping. At 0 the reward is the change in score.")
@@ -60,6 +77,7 @@ def _packed_dtype(hint: Any) -> np.dtype | None:
 
 @cache
 def settings_dtype(model: type[Settings]) -> np.dtype:
+    """The NumPy dtype of the record in which compiled rules get a class's settings."""
     hints = {name: field.annotation for name, field in model.model_fields.items()}
     for name in sorted(set(dir(model)) - set(dir(Settings))):
         member = getattr(model, name)

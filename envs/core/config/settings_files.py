@@ -31,6 +31,7 @@ _FREE_TEXT = re.compile(
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """The tables in a user's TOML file, or a `UserError` that says why it cannot be read."""
     text = read_text(path)
     try:
         return _parse_toml(text)
@@ -39,7 +40,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
-    """Depth is checked first, since the parser's time and memory grow with the square of a key's."""
+    """Parse TOML. Depth is checked first, since the parser's cost grows with the square of a key's."""
     bare = _FREE_TEXT.sub("", text)
     if any(part.count(".") >= MAX_DEPTH for part in re.split(r"[=,\n]", bare)):
         raise ValueError(f"a key has more than the limit of {MAX_DEPTH} parts.")
@@ -164,7 +165,7 @@ def _overlay(
 
 
 def _as_typed(value: Any, depth: int = 0) -> Any:
-    """Names and choices match in any letter case. A path or a `module:attr` keeps its own."""
+    """A value in plain types, with names in lower case. A path or a `module:attr` keeps its own case."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, list | tuple) and depth < MAX_DEPTH:

@@ -10,6 +10,7 @@ from .settings_files import allowed, leaves
 
 
 def toml_value(value: object) -> str:
+    """A setting's value as it is written in TOML."""
     if isinstance(value, tuple):
         return f"[{', '.join(map(toml_value, value))}]"
     return tomli_w.dumps({"v": value}, multiline_strings=True).removeprefix("v = ").strip()

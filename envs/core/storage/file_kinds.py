@@ -13,9 +13,9 @@ _TOML_START = re.compile(r"""\[[\w. ]+\]\s*(#|$)|[\w."'-]+\s*=""")
 
 
 def stored_kind(path: Path) -> str | None:
-    """A saved game, replay, world, run, checkpoint, policy or config, in those words. `None` for the rest.
+    """What a file holds: a saved game, replay, world, run, checkpoint, policy or config, in those words.
 
-    A file that is damaged or cut off still counts, since its owner may want to mend it.
+    Any other file gives `None`. One that is damaged or cut off still counts, since its owner may mend it.
     """
     if not path.is_file():
         return None

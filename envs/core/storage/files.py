@@ -30,7 +30,7 @@ def user_path(path: PathLike) -> Path:
 
 
 def means_a_file(given: Path) -> bool:
-    """For an argument that is either a file or a name, such as a preset's."""
+    """Whether an argument that may be a file or a name, such as a preset's, is the file."""
     return bool(given.suffix) or len(given.parts) > 1 or os.path.isfile(given)
 
 
@@ -44,6 +44,7 @@ def check_file(path: Path, limit: int) -> None:
 
 
 def read_text(path: Path, limit: int = MEGABYTE) -> str:
+    """A user's UTF-8 file as text, with no byte order mark. One past `limit` bytes is refused."""
     check_file(path, limit)
     try:
         return user_path(path).read_text(encoding="utf-8-sig")
@@ -80,9 +81,12 @@ def check_output(path: PathLike, kind: str | None = None) -> None:
 
 
 def check_side_file(path: Path, is_ours: bool, maker: str) -> None:
-    """For a file whose name the user did not give: refuse, unless it is new or `is_ours`.
+    """Refuse to replace a file whose name the user did not give, unless it is an earlier output.
 
-    It is ours if an earlier run of `maker` wrote it, and nobody has changed it since.
+    Args:
+        path: The file that is about to be written.
+        is_ours: Whether an earlier run of `maker` wrote it, and nobody has changed it since.
+        maker: The word for the command, for the message.
     """
     if check_writable(path).exists() and not is_ours:
         raise UserError(
@@ -123,6 +127,7 @@ def remove_drafts(folder: Path) -> None:
 
 
 def write_text(path: PathLike, text: str, limit: int | None = None) -> None:
+    """Save text as UTF-8, whole or not at all. Text past `limit` bytes is refused."""
     with replacing(path, limit) as draft:
         draft.write_text(text, encoding="utf-8")
 
