@@ -11,7 +11,7 @@ from .runs import Point
 
 def draw_curve(curve: list[Point], title: str, path: Path) -> None:
     """Save a picture of score and success rate over training steps, with their intervals."""
-    sheet, (scores, successes) = figure(2, title)
+    chart, (scores, successes) = figure(2, title)
     steps = [point.steps for point in curve]
     band(scores, steps, [(point.score, point.score_low, point.score_high) for point in curve])
     band(successes, steps, [(point.success_rate, point.success_low, point.success_high) for point in curve])
@@ -22,4 +22,4 @@ def draw_curve(curve: list[Point], title: str, path: Path) -> None:
         axes.set(xlabel="Training steps")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     with replacing(path) as draft:
-        sheet.savefig(draft)
+        chart.savefig(draft)

@@ -16,6 +16,8 @@ _INDEX = re.compile(r"_(\d+|[a-z]\d+)$", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Item:
+    """One thing whose use is counted: an action, a family of like actions, or a piece of content."""
+
     group: str  # ACTION, or the name of a family of content.
     name: str
     actions: tuple[str, ...] = ()
@@ -23,7 +25,10 @@ class Item:
 
 @cache
 def items_of(game: Game) -> tuple[Item, ...]:
-    """Actions that differ only in a last number or cell, as `fire_b3` and `fire_c1` do, are one item."""
+    """All a game's items: its actions, then its content.
+
+    Actions that differ only in a last number or cell, as `fire_b3` and `fire_c1` do, are one item.
+    """
     families: dict[str, list[str]] = {}
     for name in game.actions:
         families.setdefault(_INDEX.sub("_*", name), []).append(name)
@@ -33,11 +38,13 @@ def items_of(game: Game) -> tuple[Item, ...]:
 
 
 def item_of_action(game: Game) -> np.ndarray:
+    """For each action, the place of its item in `items_of`."""
     index = {name: number for number, item in enumerate(items_of(game)) for name in item.actions}
     return np.array([index[name] for name in game.actions])
 
 
 def item_events(game: Game) -> np.ndarray:
+    """The events that offer or choose content, as rows of (event kind, column, first item, items)."""
     groups, rows = [item.group for item in items_of(game)], []
     for group, family in game.content.items():
         span = groups.index(group), len(family.items)
@@ -47,7 +54,10 @@ def item_events(game: Game) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Usage:
-    """One row an item, and the columns OFFERED, CHOSEN and PAID."""
+    """How often each item was offered, chosen and paid for.
+
+    Each array has a row for each item, and the columns OFFERED, CHOSEN and PAID.
+    """
 
     times: np.ndarray
     episodes: np.ndarray  # In which it happened at all.
@@ -55,7 +65,7 @@ class Usage:
 
     @classmethod
     def of(cls, counts: np.ndarray, seeds: np.ndarray) -> "Usage":
-        """From each episode's counts."""
+        """Sum up counts that are by episode, item and column."""
         examples = np.where(counts > 0, seeds[:, None, None], NO_EXAMPLE).min(axis=0, initial=NO_EXAMPLE)
         return cls(counts.sum(axis=0, dtype=np.int64), (counts > 0).sum(axis=0), examples)
 

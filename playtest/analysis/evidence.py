@@ -10,13 +10,15 @@ from ...agents.base import fallback_actions
 from ...agents.seating import around, seated_outside
 from ...envs.core import Context
 from ...envs.core.seated import Seated
-from ..running.playing import narrow
+from ..running.playing import restrict_mask
 from ..running.replays import Replay, record_replay
 from .study import Entrant, Study
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """How to play the episode that shows a finding, and where in it to look."""
+
     entrant: Entrant
     seed: int
     seat: int
@@ -29,7 +31,7 @@ class Evidence:
 
 
 @dataclass
-class _Witness:
+class _EvidencePlayer:
     """Plays the evidence's seat, and notes the step of its moment."""
 
     agent: Seated
@@ -45,6 +47,7 @@ class _Witness:
         return self.agent.probabilities
 
     def act(self, obs: np.ndarray, mask: np.ndarray, context: Context) -> Any:
+        """Follow the evidence's script while it lasts, and then the agent, within `only`."""
         evidence, moment, mask = self.evidence, self.evidence.moment, mask.copy()
         now = (
             self.asked == moment
@@ -54,7 +57,7 @@ class _Witness:
         if now:
             self.moments.append(int(context.steps[0]))
         self.asked += 1
-        narrow(mask[0], np.isin(self.names, list(evidence.only)))
+        restrict_mask(mask[0], np.isin(self.names, list(evidence.only)))
         chosen = self.agent.ask(obs, mask, context)  # Also under a script, which its memory must follow.
         if self.asked <= len(evidence.script):
             return np.array([evidence.script[self.asked - 1]])
@@ -62,13 +65,13 @@ class _Witness:
 
 
 def record_evidence(study: Study, evidence: Evidence) -> tuple[Replay, int]:
-    """The replay, and the step to look at."""
+    """Play the evidence's episode. Returns its replay, and the step to look at."""
     game, config, entrant, seat = study.game, study.config, evidence.entrant, evidence.seat
     agent = seated_outside(game, config, entrant.agent, seat)
-    witness = _Witness(agent, evidence, game.action_names)
-    lineup = around(witness, [entrant.agent] if evidence.everywhere else None, seat, config.seats)
+    player = _EvidencePlayer(agent, evidence, game.action_names)
+    lineup = around(player, [entrant.agent] if evidence.everywhere else None, seat, config.seats)
     labels = around(entrant.name, entrant.name if evidence.everywhere else None, seat, config.seats)
     replay = record_replay(
         game, lineup, seed=evidence.seed, config=config, labels=[name or "house" for name in labels]
     )
-    return replay, min(witness.moments, default=0)
+    return replay, min(player.moments, default=0)

@@ -8,7 +8,7 @@ import numpy as np
 from ..reporting.report import Mirror
 from ..running.matches import Results
 from ..running.playing import CHOSEN, OFFERED
-from ..stats.intervals import Estimate, difference_of, shared
+from ..stats.intervals import Estimate, bonferroni, difference_of
 from ..stats.metrics import win_shares
 from .content import ACTION, Item, items_of
 from .evidence import Evidence
@@ -24,6 +24,8 @@ _STALEMATES = 0.05  # Of episodes.
 
 @dataclass(frozen=True)
 class Claim:
+    """A finding whose replay is not recorded yet. `Finding` describes the fields."""
+
     kind: str
     subject: str
     text: str
@@ -52,13 +54,14 @@ def _offering(
 
 
 def about_skill(ladder: Sequence[Played]) -> Iterator[Claim]:
+    """Say how much the best agent gains on the worst, or that none clearly beats random play."""
     if len(ladder) == 1:
         return
     best = ladder[0]
     worst = next((played for played in ladder if played.entrant.name.lower() == "random"), ladder[-1])
     count = min(len(best.scores), len(worst.scores))
     gap = difference_of(
-        best.scores[:count], worst.scores[:count], shared(len(ladder) * (len(ladder) - 1) // 2)
+        best.scores[:count], worst.scores[:count], bonferroni(len(ladder) * (len(ladder) - 1) // 2)
     )
     top, bottom = names = _names([best, worst])
     if gap.above(0):
@@ -75,6 +78,7 @@ def about_skill(ladder: Sequence[Played]) -> Iterator[Claim]:
 
 
 def about_luck(variance: dict[str, Estimate], judges: Sequence[Played]) -> Iterator[Claim]:
+    """Say how the variance in score divides among skill, seat, map and dice."""
     order = sorted(variance, key=lambda source: -variance[source].mean)
     parts = ", ".join(f"{source} {variance[source].text('.0%')}" for source in order if variance[source].high)
     if parts:
@@ -84,12 +88,12 @@ def about_luck(variance: dict[str, Estimate], judges: Sequence[Played]) -> Itera
 
 
 def about_styles(ladder: Sequence[Played]) -> Iterator[Claim]:
-    """A style dominates if it far outdoes the other styles, and no all-round agent clearly beats it."""
+    """Find a dominant style: one that far outdoes the others, and that no all-round agent clearly beats."""
     styles = [played for played in ladder if played.entrant.is_style]
     best = next(played for played in ladder if played.entrant.is_judge)
     if len(styles) < 2 or difference_of(styles[0].scores, best.scores).below(0):
         return
-    rates = [played.samples["success_rate"].estimate(shared(len(styles))) for played in styles]
+    rates = [played.samples["success_rate"].estimate(bonferroni(len(styles))) for played in styles]
     rival = max(range(1, len(styles)), key=lambda index: rates[index].mean)
     if rates[0].above(_STYLE_EDGE * (rates[rival].high or 0)):
         name = styles[0].entrant.name
@@ -102,7 +106,10 @@ def about_styles(ladder: Sequence[Played]) -> Iterator[Claim]:
 
 
 def about_seats(mirrors: Sequence[tuple[Mirror, Played, Results]]) -> Iterator[Claim]:
-    """A seat that lags is named only if none leads, since one that leads makes the rest lag."""
+    """Find seats that win more or less than their share when one agent takes them all.
+
+    A seat that lags is named only if none leads, since one that leads makes the rest lag.
+    """
     seats = range(len(mirrors[0][0].win_shares) if mirrors else 0)
     even = 1 / max(len(seats), 1)
     for sign, word in ((1, "an advantage"), (-1, "a handicap")):
@@ -128,7 +135,10 @@ def about_seats(mirrors: Sequence[tuple[Mirror, Played, Results]]) -> Iterator[C
 
 
 def about_stalemates(judges: Sequence[Played]) -> Iterator[Claim]:
-    """A weak agent may stall by itself, so it is a flaw of the rules only if the best one does."""
+    """Find the best agent whose episodes often stall, with no score changing.
+
+    A weak agent may stall by itself, so it is a flaw of the rules only if the best one does.
+    """
     rates = [(played, played.samples["stalemate_rate"].estimate()) for played in judges]
     stuck = [(played, rate) for played, rate in rates if rate.above(_STALEMATES)]
     if stuck:
@@ -141,6 +151,7 @@ def about_stalemates(judges: Sequence[Played]) -> Iterator[Claim]:
 
 
 def about_loops(study: Study, loops: Sequence[Loop], explorer: Played) -> Iterator[Claim]:
+    """Describe each gain loop, leaving out those that only contain a shorter one."""
     alone = {loop.cycle[0] for loop in loops if len(set(loop.cycle)) == 1}
     for loop in loops:
         if len(set(loop.cycle)) > 1 and alone & set(loop.cycle):
@@ -157,6 +168,7 @@ def about_loops(study: Study, loops: Sequence[Loop], explorer: Played) -> Iterat
 
 
 def about_actions(study: Study, ladder: Sequence[Played], trials: dict[Item, list[Trial]]) -> Iterator[Claim]:
+    """Find dead, dominant and free actions, those nearly always worth their price, and the costliest bans."""
     best = next(played for played in ladder if played.entrant.is_judge)
     name, margin, habits, costs = best.entrant.name, small_effect(best), [], []
     for index, item in enumerate(items_of(study.game)):
@@ -231,6 +243,7 @@ def _if_dead(
 
 
 def about_content(study: Study, ladder: Sequence[Played]) -> Iterator[Claim]:
+    """Find content that is offered but never chosen, and items that are never offered."""
     judges, unseen = [played for played in ladder if played.entrant.is_judge], []
     for index, item in enumerate(items_of(study.game)):
         name = item.name if item.group == ACTION else f"{item.name} ({item.group})"

@@ -17,12 +17,29 @@ _ENDS = ("min", "max")
 
 @dataclass(frozen=True)
 class Limits:
-    forbid: tuple[str, ...]  # Kinds of flaw.
-    allow: tuple[str, ...]  # Subjects whose flaws are meant.
-    bounds: tuple[tuple[str, str, float], ...]  # A metric, min or max, and the value.
+    """What a playtest must not find. Read them from a file with `load_limits`.
+
+    Attributes:
+        forbid: The kinds of flaw that break the limits.
+        allow: The subjects whose flaws are intended, in lower case.
+        bounds: Each is a metric's name, `min` or `max`, and the value.
+    """
+
+    forbid: tuple[str, ...]
+    allow: tuple[str, ...]
+    bounds: tuple[tuple[str, str, float], ...]
 
     def broken_by(self, report: Playtest) -> list[str]:
-        """A bound is broken when the metric's whole interval is past it, which chance seldom does."""
+        """Check a playtest against the limits.
+
+        A bound is broken only when the metric's whole interval is past it, which chance seldom does.
+
+        Args:
+            report: What `playtest` returned.
+
+        Returns:
+            A sentence for each broken limit, so an empty list if all are kept.
+        """
         broken = [
             f"{finding.kind}: {finding.text}"
             for finding in report.findings
@@ -38,7 +55,18 @@ class Limits:
 
 
 def load_limits(game: str | Game, source: str | os.PathLike[str] = "default") -> Limits:
-    """From a TOML file. `default` is the game's own."""
+    """Read a playtest's limits from a TOML file.
+
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        source: The file, or `default` for the game's own limits.
+
+    Returns:
+        The limits.
+
+    Raises:
+        UserError: If the file has an unknown key, or sets no limit.
+    """
     table = load_game(game).assets.limits if source == "default" else user_path(source)
     if table is None:
         raise UserError(f"{load_game(game).name} declares no limits. Give a file, or set Assets.limits.")

@@ -26,6 +26,8 @@ _POSITIONS_AN_EPISODE = 60
 
 @dataclass(frozen=True)
 class Loop:
+    """A gain loop that was found: its two actions, what they gain, and how to get there."""
+
     cycle: tuple[int, ...]
     gain: float  # In score, the first time round.
     repeats: int
@@ -34,13 +36,13 @@ class Loop:
 
 
 def find_loops(game: Game, config: GameConfig, seat: int, agent: Seated, seeds: np.ndarray) -> list[Loop]:
-    """The richest instance of each cycle, over positions from the agent's play against the house."""
+    """Search positions from the agent's play against the house, and give each loop's richest instance."""
     found: dict[frozenset[int], Loop] = {}
-    table = _Tables(game, config, seat)
+    copies = _Copies(game, config, seat)
     for seed in seeds.tolist():
         positions = list(_positions(game, config, seat, agent, seed))
         for state, path in positions[:: len(positions) // _POSITIONS_AN_EPISODE + 1]:
-            for cycle, gain, repeats in _loops_at(table, state):
+            for cycle, gain, repeats in _loops_at(copies, state):
                 known = found.get(frozenset(cycle))
                 if known is None or gain > known.gain:
                     found[frozenset(cycle)] = Loop(cycle, gain, repeats, seed, path)
@@ -66,19 +68,21 @@ def _positions(
         observations, masks = learner.advance()
 
 
-class _Tables:
+class _Copies:
     """Copies of one position, each with its own actions. A copy drops out when its clock moves."""
 
     def __init__(self, game: Game, config: GameConfig, seat: int) -> None:
         self._batch = Batch(game, config, len(game.actions), [seat])
         self.slots = self._batch.slots[:, 0]
 
-    def lay(self, state: Any, count: int) -> None:
+    def copy_position(self, state: Any, count: int) -> None:
+        """Put the position in the first `count` rows, and leave the others out."""
         self._batch.states[:count], self._clock = state, state["episode"]["clock"][0]
         self.live = np.arange(len(self.slots)) < count
         self._advance(LOOK)
 
     def play(self, actions: np.ndarray) -> None:
+        """Play an action in each row. A row drops out if it is illegal, ends the game or takes time."""
         self.live[: len(actions)] &= self.slots["mask"][np.arange(len(actions)), actions] == 1
         self.slots["action"][: len(actions)] = actions
         self._advance(STEP)
@@ -89,31 +93,31 @@ class _Tables:
         self.seen = self._batch.advance()[0].reshape(len(self.live), -1)
 
 
-def _loops_at(tables: _Tables, state: Any) -> Iterator[tuple[tuple[int, ...], float, int]]:
-    tables.lay(state, 1)
-    mask, start = tables.slots["mask"][0].copy(), float(tables.slots["score"][0])
-    firsts, seen = mask.nonzero()[0], tables.seen[0]
-    tables.lay(state, len(firsts))
-    tables.play(firsts)
-    seconds = {int(firsts[row]): tables.slots["mask"][row].nonzero()[0] for row in tables.live.nonzero()[0]}
+def _loops_at(copies: _Copies, state: Any) -> Iterator[tuple[tuple[int, ...], float, int]]:
+    copies.copy_position(state, 1)
+    mask, start = copies.slots["mask"][0].copy(), float(copies.slots["score"][0])
+    firsts, seen = mask.nonzero()[0], copies.seen[0]
+    copies.copy_position(state, len(firsts))
+    copies.play(firsts)
+    seconds = {int(firsts[row]): copies.slots["mask"][row].nonzero()[0] for row in copies.live.nonzero()[0]}
     for first, second in seconds.items():
-        tables.lay(state, len(second))
+        copies.copy_position(state, len(second))
         rows, before = np.arange(len(second)), np.full(len(second), start)
         gains, repeats = np.zeros(len(second)), np.zeros(len(second), int)
         round_trip = mask[second] == 0
         for turn in range(ENDLESS):
-            tables.play(np.full(len(second), first))
-            halfway = tables.seen[rows]
-            tables.play(second)
-            scores = tables.slots["score"][rows]
-            tables.live[rows] &= scores > before + _GAIN
-            if not tables.live.any():
+            copies.play(np.full(len(second), first))
+            halfway = copies.seen[rows]
+            copies.play(second)
+            scores = copies.slots["score"][rows]
+            copies.live[rows] &= scores > before + _GAIN
+            if not copies.live.any():
                 break
             if turn == 0:
                 gains = scores - start
-                round_trip &= tables.slots["mask"][rows, second] == 0
-                round_trip &= ((tables.seen[rows] == halfway) | (halfway != seen)).all(axis=1)
-            repeats, before = repeats + tables.live[rows], scores
+                round_trip &= copies.slots["mask"][rows, second] == 0
+                round_trip &= ((copies.seen[rows] == halfway) | (halfway != seen)).all(axis=1)
+            repeats, before = repeats + copies.live[rows], scores
         found = np.flatnonzero((repeats == ENDLESS) | (round_trip & (repeats >= 2)))
         # An action that is a loop by itself makes one with any other, which is no news.
         alone = [row for row in found if second[row] == first]

@@ -15,7 +15,10 @@ _MISSED = 3  # An outcome that n maps never showed happens on fewer than about 3
 
 
 def measure_luck(study: Study, entrants: Sequence[Entrant], episodes: int) -> dict[str, Estimate]:
-    """Every agent plays every seat on every map a few times, with other weather, dice and bot chance."""
+    """Estimate the shares of the variance in score that are due to skill, seat, map and dice.
+
+    Every agent plays every seat on every map a few times, with other weather, dice and bot chance.
+    """
     maps = study.seeds(episodes // _REPEATS)
     seeds, streams = seed_range(study.seed, len(maps) * _REPEATS), {"map": np.repeat(maps, _REPEATS)}
     played = study.play("Skill and luck", [(entrant, seeds, {"streams": streams}) for entrant in entrants])
@@ -42,10 +45,10 @@ def variance_shares(scores: np.ndarray) -> dict[str, Estimate]:
             found[source] = Estimate(0.0, None, None)
             continue
         share = float(part) / (total or 1)
-        pulls = (own - share * by_map.sum(axis=0)) / (total or 1)  # Of each map on the share.
-        below, above = -doubt(maps) * float(pulls.min()), doubt(maps) * float(pulls.max())
+        influences = (own - share * by_map.sum(axis=0)) / (total or 1)  # Of each map on the share.
+        below, above = -doubt(maps) * float(influences.min()), doubt(maps) * float(influences.max())
         least = 1 / (agents * seats)  # Even where the maps agree, one agent in one seat could differ.
-        down, up = margins(pulls, max(below, least * share), max(above, least * (1 - share)), CONFIDENCE)
+        down, up = margins(influences, max(below, least * share), max(above, least * (1 - share)), CONFIDENCE)
         down = math.hypot(stretch * down, diluted * share)
         up = math.hypot(stretch * up, diluted * (1 - share) if source in ("map", "dice") else 0)
         found[source] = Estimate(share, max(share - down, 0.0), min(share + up, 1.0))

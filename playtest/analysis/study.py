@@ -23,6 +23,8 @@ _RANKS = ("random", "novice", "house", "expert")
 
 @dataclass(frozen=True)
 class Entrant:
+    """An agent in a playtest. It is `slow` if it plans, and then plays fewer episodes."""
+
     name: str
     agent: AgentLike
     slow: bool
@@ -30,7 +32,7 @@ class Entrant:
 
     @property
     def is_judge(self) -> bool:
-        """It plays with a purpose, and quickly enough for many trials."""
+        """Whether findings may rest on it: it is not random, and is quick enough for many trials."""
         return not self.slow and self.name.lower() != "random"
 
 
@@ -44,6 +46,7 @@ class Played:
 
     @cached_property
     def samples(self) -> dict[str, Sample]:
+        """Each metric's value on each seed, as a mean over the seats."""
         return over_seats(
             [
                 samples(self.game, own, seat) | {"stalemate_rate": stalemates(own)}
@@ -53,22 +56,28 @@ class Played:
 
     @property
     def first(self) -> tuple[int, Results]:
+        """The first seat that was played, and its results."""
         return next(iter(self.by_seat.items()))
 
     @property
     def scores(self) -> np.ndarray:
+        """The score on each seed, as a mean over the seats."""
         return self.samples["score"].values
 
     @cached_property
     def usage(self) -> Usage:
+        """The use of each item, summed over the seats."""
         return reduce(add, (results.usage for results in self.by_seat.values()))
 
     def pooled(self, field: str) -> np.ndarray:
+        """One field of `Results`, with all the seats' episodes joined."""
         return np.concatenate([getattr(results, field) for results in self.by_seat.values()])
 
 
 @dataclass(frozen=True)
 class Study:
+    """The setting of one playtest: the game, its rules, the first seed, and the workers that play."""
+
     game: Game
     config: GameConfig
     seat: int  # The one to study, where seats have roles.
@@ -77,26 +86,34 @@ class Study:
 
     @property
     def seats(self) -> Sequence[int]:
+        """The seats that agents play: all of them, or only `seat` where seats have roles."""
         return [self.seat] if self.game.role else range(self.config.seats)
 
     def enter(self, name: str, agent: AgentLike, is_style: bool) -> Entrant:
+        """Make an entrant of an agent. A game's own bot is a style unless it is one of the ranks of skill."""
         slow = seated_outside(self.game, self.config, agent, self.seat).slow
         is_personality = isinstance(agent, str) and agent.lower() in bots(self.game).keys() - _RANKS
         return Entrant(name, agent, slow, (is_style or is_personality) and not slow)
 
     def seeds(self, episodes: int) -> np.ndarray:
-        """Enough for `episodes` when each is played in every seat."""
+        """Enough seeds to make `episodes` episodes when each is played in every seat."""
         return seed_range(self.seed, max(episodes // len(self.seats), LEAST_SEEDS))
 
     def lineup(self, agent: AgentLike, seat: int) -> list[AgentLike]:
+        """An agent for each seat: this one in `seat`, and the house in the others."""
         return around(agent, None, seat, self.config.seats)
 
-    def play(self, stage: str, orders: Sequence[tuple[Entrant, np.ndarray, dict[str, Any]]]) -> list[Played]:
-        """Each order is an agent, seeds, and more arguments for its `Match`."""
+    def play(
+        self, stage: str, requests: Sequence[tuple[Entrant, np.ndarray, dict[str, Any]]]
+    ) -> list[Played]:
+        """Play each request in every seat. A request is an entrant, seeds, and more arguments for `Match`."""
         matches = [
             Match(self.game, self.config, self.lineup(entrant.agent, seat), seeds, seat=seat, **options)
-            for entrant, seeds, options in orders
+            for entrant, seeds, options in requests
             for seat in self.seats
         ]
         results = iter(self.workers.play(matches, stage))
-        return [Played(self.game, order[0], {seat: next(results) for seat in self.seats}) for order in orders]
+        return [
+            Played(self.game, request[0], {seat: next(results) for seat in self.seats})
+            for request in requests
+        ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..running.playing import CHOSEN, OFFERED, PAID
-from ..stats.intervals import Estimate, difference_of, shared
+from ..stats.intervals import Estimate, bonferroni, difference_of
 from .content import ACTION, Item, items_of
 from .study import Played, Study
 
@@ -28,44 +28,52 @@ class Trial:
 
 
 def uses(played: Played, index: int) -> bool:
+    """Whether the agent chooses the item in more than a rare few of the episodes that offer it."""
     episodes = played.usage.episodes[index]
     return bool(episodes[CHOSEN] > _RARE * episodes[OFFERED])
 
 
 def small_effect(best: Played) -> float:
+    """The change in score that is too small to matter, going by the spread of the best agent's scores."""
     return _SMALL_EFFECT * float(best.first[1].scores[:, best.first[0]].std())
 
 
 def hardly_helps(trial: Trial, margin: float) -> bool:
-    """Taking it at every chance gains less than the margin, or gained on no seed at all."""
+    """Whether taking the action at every chance gains less than the margin, or gained on no seed."""
     return trial.forced.below(margin) or not trial.gained
 
 
 def hardly_hurts(trial: Trial, margin: float) -> bool:
-    """Taking it at every chance loses less than the margin, or lost on no seed at all."""
+    """Whether taking the action at every chance loses less than the margin, or lost on no seed."""
     return trial.forced.above(-margin) or not trial.lost
 
 
 def is_sure_thing(trial: Trial, margin: float) -> bool:
-    """It matters, and taking it at every chance is hardly worse than judging when to."""
+    """Whether the action matters, and taking it at every chance is hardly worse than judging when to."""
     return hardly_hurts(trial, margin) and trial.stakes.above(margin)
 
 
 def is_free_lunch(trial: Trial) -> bool:
-    """It costs nothing, and no harm from taking it at every chance was seen."""
+    """Whether the action costs nothing, and no harm was seen from taking it at every chance."""
     only_lost = trial.lost >= _CLEAR_RUN and not trial.gained
     return trial.is_free and not (trial.forced.below(0) or only_lost)
 
 
 def is_dominant(trial: Trial, margin: float) -> bool:
-    """An upkeep that is usually worth its price is no flaw. One that is free, or beats judgement, is."""
+    """Whether the action is no decision: it is free and helps, or forcing it beats the agent's judgement.
+
+    An upkeep that is usually worth its price does not count.
+    """
     if is_free_lunch(trial):
         return trial.stakes.above(0) or (trial.stakes.mean > 0 and hardly_hurts(trial, margin))
     return trial.forced.above(margin)
 
 
 def try_actions(study: Study, judges: Sequence[Played], episodes: int) -> dict[Item, list[Trial]]:
-    """`judges` come best first. The rest try only the actions that the best one leaves in doubt."""
+    """Ban and force each action, and return its trials, the best agent's first.
+
+    `judges` come best first. The rest try only the actions that the best one leaves in doubt.
+    """
     best, others, margin = judges[0], judges[1:], small_effect(judges[0])
     actions = [(index, item) for index, item in enumerate(items_of(study.game)) if item.group == ACTION]
     trials: dict[Item, list[Trial]] = {item: [] for _, item in actions}
@@ -92,12 +100,14 @@ def try_actions(study: Study, judges: Sequence[Played], episodes: int) -> dict[I
 def _tried(
     study: Study, stage: str, pairs: list[tuple[Played, int, Item]], episodes: int, tests: int
 ) -> list[Trial]:
-    seeds, orders = study.seeds(episodes), []
+    seeds, requests = study.seeds(episodes), []
     for played, index, item in pairs:
         rest = [name for name in study.game.actions if name not in item.actions]
         choices = [item.actions, rest] if uses(played, index) else [item.actions]
-        orders += [(played.entrant, seeds, {"only": only, "counting": only is not rest}) for only in choices]
-    results, confidence, found = iter(study.play(stage, orders)), shared(tests), []
+        requests += [
+            (played.entrant, seeds, {"only": only, "counting": only is not rest}) for only in choices
+        ]
+    results, confidence, found = iter(study.play(stage, requests)), bonferroni(tests), []
     for played, index, item in pairs:
         eager = next(results)
         usual, forced = played.scores[: len(seeds)], eager.scores

@@ -1,4 +1,4 @@
-"""A person at the table: the game in progress, its saved file, and the screens and commands of `play`."""
+"""Lets a person play: the game in progress, its saved file, and the screens and commands of `play`."""
 
 from .console import Console
 from .opening import new_game, resumed_game

@@ -5,7 +5,7 @@ from functools import partial
 
 from ...envs.core import Agent, Room, UserError
 from .layout import LEAST_ROOM, frame, observed, wrapped
-from .menus import menu_of, next_word, option_for, puzzled, spellings
+from .menus import menu_of, next_word, option_for, spellings, unknown_word_message
 from .saves import Saves
 from .session import Session
 
@@ -35,7 +35,21 @@ def _scores(scores: Iterable[tuple[str, float]]) -> str:
 
 
 class Console:
-    """`hints` is the agent that advises, and `bot` its name. `rivals` played this seed alone, for a score."""
+    """The text interface to a person's game: `enter` takes a typed line, and `screen` shows the result.
+
+    Make one with `new_game` or `resumed_game`.
+
+    Args:
+        session: The game in progress.
+        saves: Where it is saved after each move.
+        bot: The name of the agent that gives hints.
+        hints: That agent.
+        rivals: In a game for one, the scores of other agents on this seed, by name.
+
+    Attributes:
+        session: The game in progress.
+        left: Whether the person has typed `quit`.
+    """
 
     def __init__(
         self, session: Session, saves: Saves, bot: str, hints: Agent, rivals: Mapping[str, float]
@@ -64,6 +78,14 @@ class Console:
         self._commands = [*self._pages, "hint", "auto", "undo", "save", "quit"]
 
     def screen(self, terminal: Room = LEAST_ROOM) -> list[str]:
+        """Draw the game, or the page that was asked for, such as the help.
+
+        Args:
+            terminal: The width and height to fit, in characters.
+
+        Returns:
+            The lines to print.
+        """
         if self._page:
             lines, shown = wrapped(self._page, terminal.width), terminal.height - 1
             self._rest = lines[shown:]
@@ -75,7 +97,11 @@ class Console:
         return frame(self.session, self.menu, self.session.news(self._since), message, terminal)
 
     def result(self) -> str:
-        """Empty until the game is over."""
+        """Say how the game ended.
+
+        Returns:
+            A line with the ending and the scores, or an empty string while the game goes on.
+        """
         session, episode = self.session, self.session.state.episode
         if not session.over:
             return ""
@@ -86,7 +112,12 @@ class Console:
         return f"GAME OVER: {ending}{won}. Scores: {scores}."
 
     def enter(self, line: str) -> None:
-        """Carry out a line, and save whatever it changed."""
+        """Carry out a typed line, and save whatever it changed.
+
+        Args:
+            line: Keys, names of actions, or commands. A mistake is explained on the next screen, and raises
+                nothing.
+        """
         words = line.lstrip("\ufeff").split()
         closes_page = bool(self._rest) and words in (["q"], ["Q"])
         self._page, self._rest, self._message, self._fresh = [] if words else self._rest, [], "", True
@@ -98,7 +129,11 @@ class Console:
             self._autosave()
 
     def close(self) -> None:
-        """Save any move that is not saved yet, or raise."""
+        """Save any move that is not saved yet.
+
+        Raises:
+            OSError: If the game cannot be saved anywhere.
+        """
         if self._unsaved:
             self.saves.keep(self.session.replay())
             self._unsaved = False
@@ -113,7 +148,7 @@ class Console:
             self._message = f"{path} is left alone, and this game is in {self.saves.path}. {self._message}"
 
     def _carry_out(self, words: list[str]) -> bool:
-        """The first of `words`. Returns whether to go on with the rest."""
+        """Carry out the first of `words`. Returns whether to go on with the rest."""
         actions = spellings(self.session.game, self.menu)
         word, times = next_word(words, {*actions, *self._commands, *_SHORT})
         command = _SHORT.get(word, word)
@@ -130,7 +165,7 @@ class Console:
         elif command == "quit":
             self.left = True
         else:
-            self._message = puzzled(word, self.menu, self._commands)
+            self._message = unknown_word_message(word, self.menu, self._commands)
         return False
 
     def _repeat(self, action: str | None, times: int, more: bool) -> bool:

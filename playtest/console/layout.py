@@ -14,6 +14,7 @@ _FOOTER_LINES = 5
 
 
 def wrapped(lines: Iterable[str], width: int) -> list[str]:
+    """The lines, with each that is wider than `width` broken between words."""
     return [part for line in lines for part in (textwrap.wrap(line, width) if len(line) > width else [line])]
 
 
@@ -62,6 +63,7 @@ def _latest(news: Sequence[str], room: Room) -> list[str]:
 
 
 def frame(session: Session, menu: Menu, news: Sequence[str], message: str, terminal: Room) -> list[str]:
+    """The lines of a whole screen: the game, the bar of commands, the latest news and the message."""
     interface = session.game.interface
     room = Room(terminal.width, terminal.height - _FOOTER_LINES)
     if interface.screen:

@@ -14,7 +14,7 @@ _REPEAT = re.compile(r"(.+)\*([1-9]\d*)?", re.ASCII)
 
 
 def menu_of(session: Session) -> Menu:
-    """Every legal action is in it, and exactly those that are not legal have a refusal."""
+    """The person's menu now. It has every legal action, and exactly the illegal ones have a refusal."""
     game, config, seat = session.game, session.config, session.seat
     if session.over:
         return Menu("once the game is over", [], "Type u to take back a move, or q to leave.")
@@ -38,7 +38,7 @@ def menu_of(session: Session) -> Menu:
 
 
 def option_for(action: str, game: Game, menu: Menu) -> Option:
-    """Also for an action that belongs to another scene."""
+    """An action's option in the menu, or one with a refusal if the action belongs to another scene."""
     for option in menu.options:
         if option.action == action:
             return option
@@ -77,8 +77,8 @@ def _readings(words: list[str]) -> Iterator[tuple[str, int, int]]:
         yield word[0], len(word), 1
 
 
-def puzzled(word: str, menu: Menu, commands: Collection[str]) -> str:
-    """For a word that means nothing here."""
+def unknown_word_message(word: str, menu: Menu, commands: Collection[str]) -> str:
+    """The message for a word that means nothing here, with the nearest one that does."""
     names = [*(option.action for option in menu.shown()), *commands]
     nearest = difflib.get_close_matches(word.lower(), names, 1, 0.7)
     guess = f"Did you mean {nearest[0]}?" if nearest else "Type list for the keys, or ? for help."

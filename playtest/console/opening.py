@@ -1,4 +1,4 @@
-"""Starts a game for a person, or takes up a saved one."""
+"""Starts a game for a person, or resumes a saved one."""
 
 import math
 import os
@@ -13,7 +13,7 @@ from ...envs.core.storage.files import check_writable, user_path
 from ..running.replays import Replay
 from ..studies.evaluation import evaluate
 from .console import Console
-from .saves import FOLDER, Saves, taken
+from .saves import FOLDER, Saves, name_taken
 from .session import Session
 
 _SEEDS = 100_000  # Short enough to read out to a friend.
@@ -29,9 +29,22 @@ def new_game(
     hints: str | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Console:
-    """Without a seed, a new one is drawn. The game is kept in `out`, or else in `saves/`.
+    """Start a game for a person to play.
 
-    Where the rules seat one, opponents get seats of their own. If the game has none, they play the same seed.
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        opponents: An agent or its name for the other seats, or a list of them. Where the rules seat one, they
+            get seats of their own. If the game has no more seats, they play the same seed and set a score to
+            beat.
+        seat: The person's seat.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        seed: The episode's seed. `None` draws one.
+        hints: The name of the agent that gives hints. By default it is the game's best bot.
+        out: The file to save the game in, which must not exist. By default it is a new one in `saves/`.
+
+    Returns:
+        The console, at the person's first decision.
     """
     game, out = load_game(game), user_path(out) if out else None
     rules, seed = game.configure(config, seat=seat), secrets.randbelow(_SEEDS) if seed is None else seed
@@ -53,7 +66,21 @@ def resumed_game(
     hints: str | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Console:
-    """Play on in the same file, or in `out`. Other `opponents` may take over."""
+    """Go on with a saved game.
+
+    Args:
+        path: The saved game.
+        game: The game that it is of, which is needed only if that is not built in.
+        opponents: Agents to take over the other seats. By default they are those that the file names.
+        hints: The name of the agent that gives hints. By default it is the game's best bot.
+        out: A new file to save in from now on, instead of `path`.
+
+    Returns:
+        The console, where the person left off.
+
+    Raises:
+        UserError: If the file is damaged, or the rules have changed so that its moves play out otherwise.
+    """
     path, out = user_path(path), user_path(out) if out else None
     saved = Replay.load(path)
     if saved.player is None:
@@ -69,7 +96,7 @@ def resumed_game(
         for name in filter(is_reference, opponents):
             raise UserError(f"{path} was played against {name}. A file imports nothing, so give --opponents.")
     if out and out.exists() and not out.samefile(path):
-        raise taken(out)
+        raise name_taken(out)
     check_writable(out or path)
     lineup = _lineup(opponents, saved.player, rules.seats)
     session = Session(game, rules, lineup, saved.player, saved.seed, saved.steps)

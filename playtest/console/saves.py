@@ -18,18 +18,23 @@ def _digest(path: Path) -> bytes:
 
 
 def newest_save(game: str) -> Path:
+    """The game's most recently saved file in `saves/`."""
     saves = list(FOLDER.glob(f"{game}-*.json"))
     if not saves:
         raise UserError(f"There is no saved game of {game} in {FOLDER}. Name its file with --out.")
     return max(saves, key=lambda path: path.stat().st_mtime_ns)
 
 
-def taken(path: Path) -> UserError:
+def name_taken(path: Path) -> UserError:
+    """The error for a file that is in the way of a save."""
     return UserError(f"{path} exists already, and is left as it is. Choose another name.")
 
 
 class Saves:
-    """`path` is where the game is kept after every move. If that is taken, a numbered name is used."""
+    """Writes one game's saved files, and never over a file that something else wrote.
+
+    `path` is where the game is kept after every move. If that is taken, a numbered name is used.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -37,22 +42,25 @@ class Saves:
 
     @property
     def begun(self) -> bool:
+        """Whether `path` holds this game already."""
         return self.path.resolve() in self._ours
 
     def adopt(self, path: Path) -> None:
+        """Note that the file, as it is now, is this game's and may be replaced."""
         self._ours[path.resolve()] = _digest(path)
 
     def keep(self, replay: Replay) -> None:
+        """Save the game at `path`, or in the user's data folder if that cannot be written."""
         try:
             self._keep_near(self.path, replay)
         except OSError:  # Such as a folder that is read-only.
             self._keep_near(platformdirs.user_data_path("freebooter") / self.path.name, replay)
 
     def copy(self, replay: Replay, name: str) -> Path:
-        """A copy under the person's own name for it, which later moves leave alone."""
+        """Save a copy under the person's own name for it, which later moves leave alone. Returns its path."""
         path = user_path(name if name.lower().endswith(".json") else f"{name}.json")
         if not self._write(path, replay):
-            raise taken(path)
+            raise name_taken(path)
         return path
 
     def _keep_near(self, path: Path, replay: Replay) -> None:

@@ -30,7 +30,16 @@ class _Moment:
 
 
 class Session:
-    """`lineup` has an agent for each seat but `seat`. Between calls, it is the person's turn."""
+    """One episode with a person in one seat. Between calls it is the person's turn, or the game is over.
+
+    Args:
+        game: The game.
+        config: Its rules.
+        lineup: An agent or its name for each seat. That of the person's seat is not used.
+        seat: The person's seat.
+        seed: The episode's seed.
+        saved: The steps of a saved game, which are played again first.
+    """
 
     def __init__(
         self,
@@ -58,14 +67,17 @@ class Session:
 
     @property
     def state(self) -> Any:
+        """The game's whole state, with the parts that are hidden from the person."""
         return self._batch.states[0]
 
     @property
     def over(self) -> bool:
+        """Whether the episode has ended for the person."""
         return bool(self._slots["ending"][self.seat])
 
     @property
     def scores(self) -> list[float]:
+        """Each seat's score so far."""
         return self._slots["score"].tolist()
 
     @property
@@ -75,22 +87,33 @@ class Session:
 
     @property
     def observation(self) -> np.ndarray:
+        """What an agent in the person's seat would observe."""
         return self._shown[0].reshape(self.config.seats, -1)[self.seat]
 
     @property
     def mask(self) -> np.ndarray:
+        """For each action, 1 if the person may take it now."""
         return self._slots["mask"][self.seat].copy()
 
     @property
     def context(self) -> Context:
+        """The third argument of `agent.act`, for the person's seat."""
         return Context(self._batch, ONLY_ROW, self.seat)
 
     @property
     def steps(self) -> int:
+        """The number of steps so far, counting the reset and the opponents' steps."""
         return len(self._moments)
 
     def play(self, action: str) -> None:
-        """Take a legal action, and let the others play up to the person's next decision."""
+        """Take an action, and let the others play up to the person's next decision.
+
+        Args:
+            action: The action's name.
+
+        Raises:
+            UserError: If it is not legal now.
+        """
         number = self.game.action_names.index(action)
         if self.over or not self.mask[number]:
             raise UserError(f"{action} is not allowed now.")
@@ -104,7 +127,11 @@ class Session:
             raise
 
     def undo(self) -> str | None:
-        """Take back the person's last action, and name it. Chance is in the state, so it goes back too."""
+        """Take back the person's last action. Chance is in the state, so it goes back too.
+
+        Returns:
+            That action's name, or `None` if there was none.
+        """
         for index in reversed(range(self.steps)):
             if action := self._moments[index].step.actions[self.seat]:
                 self._go_back(index)
@@ -112,7 +139,14 @@ class Session:
         return None
 
     def advice(self, agent: Agent) -> str:
-        """What `agent` would do now. One with memory is first shown the person's earlier decisions."""
+        """Ask an agent what it would do now.
+
+        Args:
+            agent: The adviser. One with memory is first shown the person's earlier decisions.
+
+        Returns:
+            An action's name.
+        """
         adviser = Seated(agent)
         try:
             for moment in self._moments[:-1] if adviser.remembers else ():
@@ -124,11 +158,23 @@ class Session:
         return self.game.action_names[adviser.ask(self.observation[None], self.mask[None], self.context)[0]]
 
     def news(self, since: int = 0) -> list[str]:
-        """What the seat was told from that step on."""
+        """Tell what has happened, as far as the person's seat may know it.
+
+        Args:
+            since: The first step to tell of.
+
+        Returns:
+            A sentence for each event, oldest first.
+        """
         told = (self._tell(event) for moment in self._moments[since:] for event in moment.events)
         return [sentence for sentence in told if sentence]
 
     def replay(self) -> Replay:
+        """Record the game so far.
+
+        Returns:
+            A replay, which is also what a saved game is.
+        """
         return Replay(
             game=self.game.name,
             seed=self.seed,
@@ -178,8 +224,8 @@ class Session:
         self._moments.append(_Moment(step, before | step.changes, state, events, memories(self._agents)))
 
     def _recorded(self, deciding: list[bool], events: np.ndarray, before: View) -> Step:
-        heard = [*(moment.events for moment in self._moments), events]
-        view = table_view(self.game, self.state, self.config, heard)
+        events_by_step = [*(moment.events for moment in self._moments), events]
+        view = table_view(self.game, self.state, self.config, events_by_step)
         return Step(
             actions=[
                 name if acted else None for name, acted in zip(view["last_actions"], deciding, strict=True)

@@ -28,7 +28,15 @@ _CAPTION_WIDTH = 79
 
 
 def game_of(replay: Replay, own: str | None = None) -> Game:
-    """The game that draws a replay. A file never names code to import, so a user's `own` must be given."""
+    """Find the game that draws a replay. A file never names code to import.
+
+    Args:
+        replay: The replay.
+        own: `module:attr`, for a game that is not built in.
+
+    Returns:
+        The game.
+    """
     if own is None and replay.game not in game_names():
         raise UserError(
             f"This is a replay of {replay.game}. Say where that game is, with --game MODULE:ATTR."
@@ -71,7 +79,16 @@ def _plays(replay: Replay, step: Step) -> Iterator[str]:
 
 
 def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
-    """Each step as text, over a line with what is played from it."""
+    """Draw a replay as text.
+
+    Args:
+        game: The game that was played, as from `game_of`.
+        replay: The replay.
+        start: The first step to draw.
+
+    Returns:
+        A screen for each step, over a line that says what is played from it.
+    """
     texts, following = _drawn(game.text, _views(replay, start)), _following(replay)
     for number, text in enumerate(texts, start):
         plays = ", ".join(_plays(replay, following[number])) or "the end"
@@ -82,6 +99,15 @@ def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
 def save_gif(
     game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0
 ) -> None:
+    """Save a replay as an animated GIF. An episode of more than `MAX_FRAMES` steps skips some evenly.
+
+    Args:
+        game: The game that was played, as from `game_of`.
+        replay: The replay.
+        path: The file to write.
+        fps: Frames a second.
+        start: The first step to show.
+    """
     views = list(_views(replay, start))
     kept = np.unique(np.linspace(0, len(views) - 1, MAX_FRAMES).round().astype(int))
     frames = [
@@ -114,7 +140,16 @@ def _with_values(meaning: str, config: dict[str, Any]) -> str:
 def save_page(
     game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0, note: str = ""
 ) -> None:
-    """One HTML file with every step. It opens at `start`, under a `note` if there is one."""
+    """Save a replay as one self-contained HTML page, with a slider over all its steps.
+
+    Args:
+        game: The game that was played, as from `game_of`.
+        replay: The replay.
+        path: The file to write.
+        fps: Steps a second when the page plays.
+        start: The step at which the page opens.
+        note: A sentence to show above the picture.
+    """
     reel, drawn = Reel(), game.picture if isinstance(game.picture, Drawn) else None
     draw = drawn.draw if drawn else game.picture
     marks = (drawn.signs, drawn.colours) if drawn else (SEAT_SIGNS, SEAT_COLOURS)

@@ -12,9 +12,10 @@ COLOURS = (SEAT_COLOURS[1], SEAT_COLOURS[0], *SEAT_COLOURS[2:])
 
 
 def figure(panels: int = 1, title: str = "", height: float = 3.6) -> tuple[Figure, list[Any]]:
-    sheet = Figure((max(7.2, 4.6 * panels), height), dpi=110, layout="constrained", facecolor=PANEL)
-    sheet.suptitle(title, parse_math=False, color=TEXT)
-    row = list(sheet.subplots(1, panels, squeeze=False)[0])
+    """A figure in the shared colours, and its row of `panels` axes. `height` is in inches."""
+    chart = Figure((max(7.2, 4.6 * panels), height), dpi=110, layout="constrained", facecolor=PANEL)
+    chart.suptitle(title, parse_math=False, color=TEXT)
+    row = list(chart.subplots(1, panels, squeeze=False)[0])
     for axes in row:
         axes.spines[["top", "right"]].set_visible(False)
         axes.spines[:].set_color(LINE)
@@ -26,7 +27,7 @@ def figure(panels: int = 1, title: str = "", height: float = 3.6) -> tuple[Figur
         axes.grid(color=LINE, alpha=0.6)
         axes.set_axisbelow(True)
         axes.set_prop_cycle(color=COLOURS)
-    return sheet, row
+    return chart, row
 
 
 def band(axes: Any, xs: Sequence[Any], estimates: Sequence[tuple[Any, Any, Any]], label: str = "") -> None:

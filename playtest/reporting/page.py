@@ -40,7 +40,7 @@ class ReportFiles:
 
     @classmethod
     def at(cls, out: str | os.PathLike[str]) -> "ReportFiles":
-        """`out` names the page or the JSON, and the rest goes beside it. Anything else is their folder."""
+        """The files for `out`, which names the page, the JSON or their folder. The rest go beside it."""
         named = user_path(out)
         path = named if named.suffix.lower() in (".html", ".json") else named / "report.html"
         page, data = (
@@ -101,6 +101,7 @@ class ReportFiles:
         return path.name in listed and (page_tab(path) == "Replay" or stored_kind(path) == "replay")
 
     def watch_command(self, report: Playtest, finding: Finding) -> str:
+        """The shell command that shows a finding's replay from the step to look at."""
         own = [] if is_registered(report.tested) else ["--game", "MODULE:ATTR"]
         start = ["--from", str(finding.step)] if finding.step else []
         return shlex.join(["freebooter", "watch", str(self.replays / finding.replay), *start, *own])

@@ -39,18 +39,20 @@ def _height(rows: int) -> float:
 
 
 def ladder_chart(report: Playtest) -> Figure:
-    sheet, panels = figure(2, height=_height(len(report.ladder)))
+    """Chart each agent's score and success rate."""
+    chart, panels = figure(2, height=_height(len(report.ladder)))
     for axes, metric, title in zip(panels, ("score", "success_rate"), ("Score", "Success rate"), strict=True):
         _intervals(axes, [rung.metrics[metric] for rung in report.ladder])
         _rows(axes, [rung.name for rung in report.ladder])
         axes.set_xlabel(title)
     panels[1].xaxis.set_major_formatter(PercentFormatter(1))
-    return sheet
+    return chart
 
 
 def luck_chart(report: Playtest) -> Figure:
+    """Chart the sources of variance in score and, where there are several seats, each one's wins."""
     seats = len(report.mirrors[0].win_shares) if report.mirrors else 0
-    sheet, panels = figure(2 if seats else 1, height=_height(max(seats, len(report.variance)) + 1))
+    chart, panels = figure(2 if seats else 1, height=_height(max(seats, len(report.variance)) + 1))
     panels[0].barh(range(len(report.variance)), [share.mean for share in report.variance.values()], alpha=0.3)
     _intervals(panels[0], list(report.variance.values()), color=COLOURS[0])
     _rows(panels[0], list(report.variance))
@@ -64,11 +66,12 @@ def luck_chart(report: Playtest) -> Figure:
         _legend(panels[1])
     for axes in panels:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-    return sheet
+    return chart
 
 
 def length_chart(report: Playtest) -> Figure:
-    sheet, (lengths, endings) = figure(2, height=_height(len(report.ladder) + 2))
+    """Chart how long each agent's episodes last, and how they end."""
+    chart, (lengths, endings) = figure(2, height=_height(len(report.ladder) + 2))
     for row, rung in enumerate(report.ladder):
         deciles = rung.clock_deciles
         lengths.plot([deciles[0], deciles[-1]], [row, row], color=COLOURS[0], linewidth=1)
@@ -87,20 +90,20 @@ def length_chart(report: Playtest) -> Figure:
     _legend(endings)
     for axes in (lengths, endings):
         _rows(axes, [rung.name for rung in report.ladder])
-    return sheet
+    return chart
 
 
 def trials_chart(report: Playtest) -> Figure:
-    """The first agent to try each action, which is the best that was offered it."""
+    """Chart what banning and forcing each action does to the best agent that was offered it."""
     tried = [item for item in report.items if item.trials]
-    sheet, (banned, forced) = figure(2, height=_height(len(tried)))
+    chart, (banned, forced) = figure(2, height=_height(len(tried)))
     _intervals(banned, [item.trials[0].banned for item in tried])
     _intervals(forced, [item.trials[0].forced for item in tried], color=COLOURS[1])
     for axes, title in ((banned, "when it is banned"), (forced, "when it is taken at every chance")):
         axes.axvline(0, color=MUTED, linewidth=1)
         axes.set_xlabel(f"Change in score {title}")
         _rows(axes, [item.name for item in tried])
-    return sheet
+    return chart
 
 
 def _legend(axes: Any) -> None:
@@ -111,14 +114,16 @@ def _legend(axes: Any) -> None:
         text.set_parse_math(False)
 
 
-def as_svg(sheet: Figure) -> bytes:
+def as_svg(chart: Figure) -> bytes:
+    """A chart as SVG, without the date and other metadata."""
     buffer = io.BytesIO()
-    sheet.savefig(buffer, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    chart.savefig(buffer, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     return buffer.getvalue()
 
 
 def save_sweep(sweep: Sweep, path: Path) -> None:
-    sheet, panels = figure(len(_SWEPT), f"{sweep.game}: {sweep.agent}, with 95% intervals")
+    """Save a picture of score, success rate and length against the swept value."""
+    chart, panels = figure(len(_SWEPT), f"{sweep.game}: {sweep.agent}, with 95% intervals")
     numeric = all(type(point.value) in (int, float) for point in sweep.points)
     points = sorted(sweep.points, key=lambda point: point.value) if numeric else sweep.points
     places = [point.value if numeric else index for index, point in enumerate(points)]
@@ -131,7 +136,7 @@ def save_sweep(sweep: Sweep, path: Path) -> None:
         axes.set_xticks(places, [str(point.value) for point in points], parse_math=False)
         axes.set(xlabel=sweep.key, ylabel=metric.replace("_", " "))
     with replacing(path) as draft:
-        sheet.savefig(draft)
+        chart.savefig(draft)
         if path.suffix.lower() == ".png":
             _sign(draft)
 

@@ -21,13 +21,25 @@ FLAWS = (
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str  # One of FLAWS, or a kind of remark.
+    """One thing that a playtest found, with a replay that shows it.
+
+    Attributes:
+        kind: A kind of flaw, such as `gain_loop`, or of remark, such as `luck`.
+        is_flaw: Whether it is a flaw of the rules, which limits can forbid.
+        subject: The action, agent, seat or content that it is about.
+        text: The finding in a sentence or two.
+        agents: The agents for which it holds.
+        replay: A key of the playtest's `replays`, and the name of that replay's file.
+        step: Where to look in the replay.
+    """
+
+    kind: str
     is_flaw: bool
-    subject: str  # The action, agent, seat or content that it is about.
+    subject: str
     text: str
-    agents: list[str]  # For whom it holds.
-    replay: str  # A key of the playtest's `replays`, and the name of its file.
-    step: int  # Where to look in the replay.
+    agents: list[str]
+    replay: str
+    step: int
 
     @property
     def page(self) -> str:
@@ -48,6 +60,8 @@ class Rung:
 
 @dataclass(frozen=True)
 class Use:
+    """How many times one agent was offered an item and chose it, and in how many episodes."""
+
     offered: int
     chosen: int
     episodes_offered: int
@@ -56,6 +70,8 @@ class Use:
 
 @dataclass(frozen=True)
 class ItemReport:
+    """One action or piece of content: its use by each agent, and its trials if it is an action."""
+
     group: str
     name: str
     use: dict[str, Use]  # By agent.
@@ -64,7 +80,7 @@ class ItemReport:
 
 @dataclass(frozen=True)
 class Mirror:
-    """One agent in every seat."""
+    """The outcome of games in which one agent takes every seat."""
 
     agent: str
     episodes: int
@@ -74,27 +90,53 @@ class Mirror:
 
 @dataclass(frozen=True)
 class Playtest:
+    """What `playtest` returns: the findings, and the numbers behind them.
+
+    Attributes:
+        game: The game's name.
+        seed: The first seed.
+        seats: The seats that the agents played.
+        findings: Flaws first, then remarks.
+        ladder: Each agent's results against the house, best first.
+        variance: The shares of the variance in score that are due to `skill`, `seat`, `map` and `dice`.
+        mirrors: Each seat's share of wins when one agent takes them all.
+        items: The use and the trials of each action and piece of content.
+        config: The rules that were played.
+        illegal_actions: How many each agent chose, for those that chose any.
+        cut_off: How many episodes the step limit ended.
+        replays: The findings' replays, by file name.
+        tested: The game itself.
+    """
+
     game: str
     seed: int
     seats: list[int]
     findings: list[Finding]
-    ladder: list[Rung]  # Best first.
+    ladder: list[Rung]
     variance: dict[str, Estimate]
     mirrors: list[Mirror]
     items: list[ItemReport]
     config: dict[str, Any]
-    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
-    cut_off: int  # Episodes that the step limit ended.
+    illegal_actions: dict[str, int]
+    cut_off: int
     replays: dict[str, Replay] = field(repr=False)
     tested: Game = field(repr=False)
 
     def as_dict(self) -> dict[str, Any]:
-        """All but the replays, which are files of their own."""
+        """Convert the playtest to plain data.
+
+        Returns:
+            What `--json` prints: all but the replays, which are files of their own.
+        """
         plain = asdict(replace(self, replays={}, tested=None))
         return {key: value for key, value in plain.items() if key not in ("replays", "tested")}
 
     def metrics(self) -> dict[str, Estimate]:
-        """Every number that a limit can be set on."""
+        """Collect every number that a limit can be set on.
+
+        Returns:
+            Estimates by name, such as `expert.success_rate` or `variance.dice`.
+        """
         found = {f"{rung.name}.{name}": value for rung in self.ladder for name, value in rung.metrics.items()}
         found |= {f"variance.{name}": share for name, share in self.variance.items()}
         for mirror in self.mirrors:

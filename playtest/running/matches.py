@@ -16,14 +16,30 @@ from ...envs.core.engine.driver import SKIP, STEP
 from ...envs.core.records import dtype_of
 from ...envs.core.seated import Seated, ask_agents
 from ..analysis.content import Usage, item_events, item_of_action, items_of
-from .playing import COLUMNS, OUTSIDE, EpisodeStats, MatchCounters, player
+from .playing import COLUMNS, OUTSIDE, EpisodeStats, MatchCounters, match_kernel
 
 TABLES = 256
 
 
 @dataclass(frozen=True)
 class Results:
-    """One row an episode. Arrays with two axes have one column a seat."""
+    """The outcomes of many episodes, a row for each. Arrays with two axes have a column for each seat.
+
+    The last three attributes are filled in only if the episodes were played with `counting`.
+
+    Attributes:
+        seeds: Each episode's seed.
+        steps: Its length in steps.
+        clocks: The game's clock at its end.
+        scores: Each seat's final score.
+        successes: Whether each seat succeeded.
+        endings: The number of each seat's ending.
+        illegal_actions: How many each seat chose.
+        summaries: The game's own numbers for each seat, as a structured array.
+        lead_changes: How often the lead passed to another seat.
+        stalls: The most ticks of the clock in which no score changed.
+        usage: How often each action and piece of content was offered and chosen, over all the episodes.
+    """
 
     seeds: np.ndarray
     steps: np.ndarray
@@ -35,11 +51,19 @@ class Results:
     summaries: Any
     # These three are kept only when counting.
     lead_changes: np.ndarray
-    stalls: np.ndarray  # The most ticks of the clock in which no score changed.
+    stalls: np.ndarray
     usage: Usage
 
     @classmethod
     def joined(cls, parts: Sequence["Results"]) -> "Results":
+        """Join the results of several sets of episodes.
+
+        Args:
+            parts: Results of one game, with the same number of seats.
+
+        Returns:
+            All their episodes, in order.
+        """
         names = [field.name for field in fields(cls) if field.name != "usage"]
         arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
         return cls(**arrays, usage=reduce(add, (part.usage for part in parts)))
@@ -57,11 +81,23 @@ def play_matches(
     counting: bool = False,
     tables: int = TABLES,
 ) -> Results:
-    """Play every seed to its end, with one agent a seat. `None` is the house.
+    """Play an episode on each seed, in this process.
 
-    Bots play whole episodes without leaving compiled code, and other agents are asked a batch at a time.
-    `streams` gives chance streams a seed of their own for each episode. `seat` must choose from the
-    actions in `only` whenever it can, and with `counting`, what it is offered and chooses is counted.
+    Bots play whole episodes without leaving compiled code. Other agents are asked a batch at a time.
+
+    Args:
+        game: The game.
+        config: Its rules.
+        lineup: An agent for each seat. `None` is the house.
+        seeds: A seed for each episode.
+        streams: For chance streams such as `map`, a seed of their own for each episode.
+        seat: The seat that `only` and `counting` are about.
+        only: Names of actions that the seat must choose from, whenever one of them is legal.
+        counting: Count what the seat is offered and chooses, and follow the lead.
+        tables: How many episodes are played at once. The results do not depend on it.
+
+    Returns:
+        A row of results for each seed, in order.
     """
     batch = Batch(game, config, min(tables, len(seeds)), range(config.seats), recording=counting)
     buffers, count = buffers_of(batch), len(batch.states)
@@ -87,7 +123,7 @@ def play_matches(
         np.zeros((count, len(items_of(game)), len(COLUMNS)), np.int32),
         np.zeros(count, dtype_of(EpisodeStats)),
     )
-    results = _blank(game, seeds, config.seats)
+    results = _empty_results(game, seeds, config.seats)
     episode_at, started = np.zeros(count, np.int64), 0
     free, busy = np.arange(count), np.zeros(0, np.int64)
     while len(busy) or started < len(seeds):
@@ -103,7 +139,7 @@ def play_matches(
             counters.counts[free], counters.episode_stats[free] = 0, 0
         ask_agents(batch, outside, busy, buffers.observations, buffers.masks)
         try:
-            player(game)(buffers, counters)
+            match_kernel(game)(buffers, counters)
         except Exception as error:
             row, asked = counters.asking.tolist()
             if row == NOBODY:
@@ -114,7 +150,7 @@ def play_matches(
         over = batch.slots["ending"][rows].all(axis=1)
         free, busy = rows[over], rows[~over]
         if len(free):
-            results = _written_down(results, episode_at[free], batch, counters, free)
+            results = _with_finished(results, episode_at[free], batch, counters, free)
     return results
 
 
@@ -122,7 +158,7 @@ def _address(agent: Any, game: Game) -> int:
     return agent.address() if type(agent) is Bot and agent.game is game else OUTSIDE
 
 
-def _blank(game: Game, seeds: np.ndarray, seats: int) -> Results:
+def _empty_results(game: Game, seeds: np.ndarray, seats: int) -> Results:
     count, shape = len(seeds), (len(seeds), seats)
     return Results(
         seeds=seeds,
@@ -139,7 +175,7 @@ def _blank(game: Game, seeds: np.ndarray, seats: int) -> Results:
     )
 
 
-def _written_down(
+def _with_finished(
     results: Results, at: np.ndarray, batch: Batch, counters: MatchCounters, rows: np.ndarray
 ) -> Results:
     slots, episodes, episode_stats = (

@@ -27,6 +27,8 @@ class EpisodeStats(Record):
 
 
 class MatchCounters(NamedTuple):
+    """What the match kernel is given beside the batch: who plays, and the arrays that it counts into."""
+
     bots: Any  # By seat.
     seat: int  # The one that `only` and `counts` are about.
     only: Any  # By action: what it must choose from, whenever one of them is legal.
@@ -87,7 +89,8 @@ def _follow_scores(stats: EpisodeStats, slots: Any, clock: int) -> None:
 
 
 @rule
-def narrow(mask: Any, only: Any) -> None:
+def restrict_mask(mask: Any, only: Any) -> None:
+    """Mask out, in place, the actions that are not in `only`, unless that would leave none."""
     possible = False
     for action in range(len(mask)):
         possible |= mask[action] != 0 and only[action]
@@ -96,7 +99,7 @@ def narrow(mask: Any, only: Any) -> None:
 
 
 @rule
-def _purse(buffers: KernelBuffers, counters: MatchCounters, row: int) -> float:
+def _currency_total(buffers: KernelBuffers, counters: MatchCounters, row: int) -> float:
     total = 0.0
     for field in counters.currencies:
         total += buffers.observations[row, counters.seat, field]
@@ -118,16 +121,16 @@ def _play_on(buffers: KernelBuffers, counters: MatchCounters, row: int) -> None:
             episode.illegal_actions[counters.seat] += 1
             own.action = stand_in(buffers.masks[row, counters.seat], counters.stand_ins)
         chose = counters.counting and task == STEP and own.deciding and _count_choice(counters, row, own)
-        purse = _purse(buffers, counters, row)
+        currency = _currency_total(buffers, counters, row)
         advance_table(buffers, row, task)
         poorer = (
             min(own.score - own.score_before, own.reward) < -_SAME_SCORE
-            or _purse(buffers, counters, row) < purse
+            or _currency_total(buffers, counters, row) < currency
         )
         if chose and (poorer or episode.clock != clock):
             counters.counts[row, counters.item_of_action[own.action], PAID] += 1
         if own.deciding:
-            narrow(buffers.masks[row, counters.seat], counters.only)
+            restrict_mask(buffers.masks[row, counters.seat], counters.only)
         over, waiting = True, False
         for seat in range(len(slots)):
             slot = slots[seat]
@@ -147,7 +150,9 @@ def _play_on(buffers: KernelBuffers, counters: MatchCounters, row: int) -> None:
 
 
 @kernel_factory
-def player(game: Game) -> Callable[[KernelBuffers, MatchCounters], None]:
+def match_kernel(game: Game) -> Callable[[KernelBuffers, MatchCounters], None]:
+    """The game's kernel that plays each table on until it ends or an outside agent must decide."""
+
     def play(buffers: KernelBuffers, counters: MatchCounters) -> None:
         for row in range(len(buffers.states)):
             _play_on(buffers, counters, row)

@@ -30,23 +30,40 @@ Probabilities = dict[str, Annotated[float, Field(ge=0, le=1)]]
 
 
 class Step(BaseModel):
+    """One step of a replay: the actions that were played, and what they changed in the view."""
+
     actions: list[str | None]  # By seat. None for a seat that had no decision.
     probabilities: list[Probabilities | None] = []  # By seat, if any agent that decided gives them.
     changes: dict[str, Any]  # The keys of the view that differ from the view before.
 
 
 class Replay(BaseModel, allow_inf_nan=False):
+    """A recorded episode. It holds every step's view, so it can be watched even after the rules change.
+
+    Attributes:
+        game: The game's name.
+        seed: The episode's seed.
+        streams: The seeds of chance streams that had one of their own.
+        agents: The name of each seat's agent.
+        player: The seat that a person played, if any. Such a replay may stop before the end.
+        scores: Each seat's score at the last step.
+        illegal_actions: How many each seat chose, or empty if none did.
+        cut_off: Whether the step limit ended the episode.
+        config: The rules that were played.
+        steps: Each step's actions and changes to the view. The first is the reset.
+    """
+
     format_version: int = FORMAT_VERSION
-    game: str = Field(pattern=r"^\w+$")  # Never module:attr, so that opening a file imports nothing.
+    game: str = Field(pattern=r"^\w+$")
     seed: int
     streams: dict[str, int] = {}
     agents: list[str]
-    player: int | None = None  # The seat that a person played. Such a replay may stop before the end.
+    player: int | None = None
     scores: list[float]
-    illegal_actions: list[int] = []  # By seat, if there were any.
-    cut_off: bool = False  # The step limit ended it.
+    illegal_actions: list[int] = []
+    cut_off: bool = False
     config: dict[str, Any]
-    steps: list[Step] = Field(min_length=1)  # The first is the reset.
+    steps: list[Step] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _has_one_of_each_for_a_seat(self) -> Self:
@@ -58,31 +75,79 @@ class Replay(BaseModel, allow_inf_nan=False):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
+        """Read a replay or a saved game.
+
+        Args:
+            path: Its JSON file.
+
+        Returns:
+            The replay.
+
+        Raises:
+            UserError: If the file is damaged, or is of another kind or a later format.
+        """
         return read_stored(Path(path).expanduser(), cls, "replay")
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the replay as JSON, whole or not at all.
+
+        Args:
+            path: The file to write or replace.
+        """
         write_checksummed(Path(path).expanduser(), self)
 
     def views(self, start: int = 0) -> Iterator[View]:
+        """Rebuild the view at each step from the stored changes.
+
+        Args:
+            start: The first step.
+
+        Returns:
+            The views in order, as the game's `text` and `picture` take them.
+        """
         whole_number("The step to begin at", start, 0, len(self.steps) - 1)
         return islice(accumulate((step.changes for step in self.steps), or_), start, None)
 
     def illegal_by_agent(self) -> dict[str, int]:
-        """The illegal actions of each agent that chose any."""
+        """Count illegal actions by agent instead of by seat.
+
+        Returns:
+            The count for each agent that chose any.
+        """
         counts = Counter[str]()
         for name, count in zip(self.agents, self.illegal_actions, strict=False):
             counts[name] += count
         return dict(+counts)
 
     def its_game(self, game: str | Game | None = None) -> Game:
-        """`game` says where a user's own game is, and must be the one that was played."""
+        """Load the game that was played.
+
+        Args:
+            game: The game or its `module:attr`, which is needed only if it is not built in.
+
+        Returns:
+            The game.
+
+        Raises:
+            UserError: If `game` is not the one that was played.
+        """
         found = load_game(game or self.game)
         if found.name != self.game:
             raise UserError(f"This is a replay of {self.game}, not of {found.name}.")
         return found
 
     def resimulated(self, game: str | Game | None = None) -> "Replay":
-        """The same actions, played again under today's rules. It equals this replay unless they changed."""
+        """Play the same actions again under today's rules.
+
+        Args:
+            game: The game or its `module:attr`, which is needed only if it is not built in.
+
+        Returns:
+            A new replay, which equals this one unless the rules have changed.
+
+        Raises:
+            UserError: If the actions no longer fit the course of the game.
+        """
         game, script = self.its_game(game), iter(self.steps[1:])
         config = game.configure(self.config)
 
@@ -111,7 +176,20 @@ def record_replay(
     streams: dict[str, int] | None = None,
     labels: Sequence[str] | None = None,
 ) -> Replay:
-    """Play one episode with one agent a seat. It is the episode that any other runner plays on that seed."""
+    """Play one episode and record it. It is the episode that `evaluate` or an env plays on that seed.
+
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        lineup: An agent or its name for each seat. `None` is the house.
+        seed: The episode's seed.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        streams: Seeds for chance streams, such as `map`, that should not follow from `seed`.
+        labels: A name to show for each agent, instead of its own.
+
+    Returns:
+        The replay.
+    """
     game = load_game(game)
     rules = game.configure(config)
     if len(lineup) != rules.seats:
@@ -142,6 +220,7 @@ def outcome(batch: Batch) -> dict[str, Any]:
 
 
 def changes(before: View, view: View) -> View:
+    """The entries of `view` that are new or differ from those of `before`."""
     return {key: value for key, value in view.items() if key not in before or before[key] != value}
 
 
@@ -168,13 +247,13 @@ def _played(
 ) -> Replay:
     batch = Batch(game, config, 1, range(config.seats), recording=True)
     batch.request_reset(0, check_seed(seed), stream_seeds({"streams": streams}))
-    slots, heard, steps, before = batch.slots[0], [], [], {}
+    slots, events_by_step, steps, before = batch.slots[0], [], [], {}
     actions: list[str | None] = [None] * config.seats
     probabilities = None
     while True:
         shown = batch.advance()
-        heard.append(batch.events())
-        view = table_view(game, batch.states[0], config, heard)
+        events_by_step.append(batch.events())
+        view = table_view(game, batch.states[0], config, events_by_step)
         steps.append(Step(actions=actions, changes=changes(before, view), probabilities=probabilities or []))
         if slots["ending"].all() or len(steps) == most_steps:
             break

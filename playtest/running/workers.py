@@ -31,7 +31,10 @@ _CONNECT_SECONDS = 10
 
 @dataclass(frozen=True)
 class Match:
-    """The arguments of `play_matches`. Agents may be names."""
+    """Episodes to be played, in a form that `Workers` can split up and send to other processes.
+
+    The attributes are the arguments of `play_matches`, except that agents may also be names.
+    """
 
     game: Game
     config: GameConfig
@@ -44,13 +47,32 @@ class Match:
     tables: int = TABLES
 
     def agents(self) -> list[Seated | None]:
+        """Load the lineup.
+
+        Returns:
+            An agent for each seat, or `None` for the house.
+        """
         return [seated(self.game, self.config, agent, seat) for seat, agent in enumerate(self.lineup)]
 
     def play(self) -> Results:
+        """Play the episodes in this process.
+
+        Returns:
+            A row of results for each seed.
+        """
         options = {"streams": self.streams, "seat": self.seat, "only": self.only, "counting": self.counting}
         return play_matches(self.game, self.config, self.agents(), self.seeds, tables=self.tables, **options)
 
     def part(self, first: int, size: int) -> "Match":
+        """Take some of the episodes.
+
+        Args:
+            first: The place of the first seed.
+            size: The most seeds to take.
+
+        Returns:
+            The same match on only those seeds.
+        """
         streams = {name: own[first : first + size] for name, own in self.streams.items()}
         return replace(self, seeds=self.seeds[first : first + size], streams=streams)
 
@@ -84,14 +106,24 @@ def _contents(player: Any) -> dict[str, bytes]:
     return {name: cloudpickle.dumps(value) for name, value in {"": player, **used}.items()}
 
 
-def _play_aside(match: Match) -> Results:
-    """A worker shares the command's stdout, which is for the result alone."""
+def _play_in_worker(match: Match) -> Results:
+    """Play with stdout sent to stderr: a worker shares the command's, which is for the result alone."""
     with redirect_stdout(sys.stderr):
         return match.play()
 
 
 class Workers:
-    """Plays in this process, in `jobs` processes (-1 for one a core), or on the Dask `cluster`."""
+    """Plays matches in this process, in several, or on a Dask cluster. Use it in a `with` block.
+
+    Args:
+        jobs: How many processes play, or -1 for one a core. The results do not depend on it.
+        cluster: The address of a Dask scheduler to play on.
+        progress: Called with a stage's name, its episodes done, and its episodes in all.
+
+    Attributes:
+        illegal_actions: How many each agent has chosen so far in any seat, for those that chose any.
+        cut_off: How many episodes the step limit has ended so far.
+    """
 
     def __init__(self, jobs: int = 1, cluster: str | None = None, progress: Progress | None = None) -> None:
         self._jobs = jobs if jobs == -1 else whole_number("jobs, unless it is -1,", jobs, 1, MAX_JOBS)
@@ -116,7 +148,15 @@ class Workers:
         self._exits.close()
 
     def play(self, matches: Sequence[Match], stage: str = "Playing") -> list[Results]:
-        """Each match's results. Their illegal actions and cut episodes are added to this object's counts."""
+        """Play matches, and add their illegal actions and cut episodes to this object's counts.
+
+        Args:
+            matches: What to play.
+            stage: The name that `progress` is given for this work.
+
+        Returns:
+            Each match's results, in order.
+        """
         pieces = [self._pieces(match) for match in matches]
         total, done = sum(len(match.seeds) for match in matches), 0
         stream, played = self._results([piece for own in pieces for piece in own]), []
@@ -175,7 +215,7 @@ class Workers:
                 Match(piece.game, piece.config, bots, piece.seeds[:1]).play()
             parallel: Any = Parallel(self._jobs, return_as="generator", batch_size=1)  # pyright: ignore
             try:
-                yield from parallel(delayed(_play_aside)(piece) for piece in pieces)
+                yield from parallel(delayed(_play_in_worker)(piece) for piece in pieces)
             except BrokenExecutor as error:
                 names = ", ".join(dict.fromkeys(label(one) for piece in pieces for one in piece.lineup))
                 raise AgentError(f"A worker died in play among {names}. Try it with --jobs 1.") from error

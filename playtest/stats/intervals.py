@@ -15,21 +15,22 @@ _MOST_EXTRA_DIGITS = 4
 
 @dataclass(frozen=True)
 class Estimate:
-    """`low` and `high` are None when there is no interval, as for a single seed."""
+    """A mean with its confidence interval. `low` and `high` are `None` if there is none, as for one seed."""
 
     mean: float
     low: float | None
     high: float | None
 
     def above(self, value: float) -> bool:
-        """Is the whole interval above it?"""
+        """Whether the whole interval is above the value."""
         return self.low is not None and self.low > value
 
     def below(self, value: float) -> bool:
+        """Whether the whole interval is below the value."""
         return self.high is not None and self.high < value
 
     def text(self, form: str) -> str:
-        """In a format such as `+.3f`, with more digits if the ends would otherwise read the same."""
+        """`mean [low, high]` in a format such as `+.3f`, with more digits if the ends would read the same."""
         if self.low is None or self.high is None:
             return f"{self.mean:{form}}"
         for _ in range(_MOST_EXTRA_DIGITS):
@@ -43,7 +44,7 @@ def _shown(value: float, form: str) -> float:
     return float(f"{value:{form}}".rstrip("%").replace(",", ""))
 
 
-def shared(tests: int) -> float:
+def bonferroni(tests: int) -> float:
     """The confidence at which `tests` intervals all hold together 95% of the time (Bonferroni)."""
     return 1 - (1 - CONFIDENCE) / max(tests, 1)
 

@@ -14,22 +14,24 @@ _SHORTEST_STALL = 5  # Ticks of the clock.
 
 @dataclass(frozen=True)
 class Sample:
-    """One value a seed."""
+    """One metric's value on each seed. A rate's values are from 0 to 1."""
 
     values: np.ndarray
     is_rate: bool = False
 
     def estimate(self, confidence: float = CONFIDENCE) -> Estimate:
+        """The mean, with the interval that suits a rate or any other number."""
         return (share_of if self.is_rate else mean_of)(self.values, confidence)
 
     def minus(self, other: "Sample", confidence: float = CONFIDENCE) -> Estimate:
-        """Paired by seed."""
+        """The mean of this sample less the other, paired by seed."""
         if self.is_rate:
             return rate_difference(self.values - other.values, confidence)
         return difference_of(self.values, other.values, confidence)
 
 
 def samples(game: Game, results: Results, seat: int) -> dict[str, Sample]:
+    """One seat's metrics by name: score, success, length, each ending, and the game's own summary."""
     summaries = results.summaries[:, seat]
     found = {
         "score": Sample(results.scores[:, seat]),
@@ -44,12 +46,12 @@ def samples(game: Game, results: Results, seat: int) -> dict[str, Sample]:
 
 
 def stalemates(results: Results) -> Sample:
-    """No score changed for half of the game's clock or more. It needs results that were counted."""
+    """Whether in each episode no score changed for half the clock or more. It needs `counting`."""
     return Sample((results.stalls >= np.maximum(results.clocks / 2, _SHORTEST_STALL)).astype(float), True)
 
 
 def over_seats(by_seat: Sequence[dict[str, Sample]]) -> dict[str, Sample]:
-    """Episodes on one seed share a map, so they count as one sample."""
+    """Average each metric over the seats. Episodes on one seed share a map, so they are one sample."""
     return {
         name: Sample(np.mean([own[name].values for own in by_seat], axis=0), first.is_rate)
         for name, first in by_seat[0].items()
@@ -57,6 +59,6 @@ def over_seats(by_seat: Sequence[dict[str, Sample]]) -> dict[str, Sample]:
 
 
 def win_shares(scores: np.ndarray) -> np.ndarray:
-    """Each row's win goes to its highest score, and is split on a tie."""
+    """Each seat's share of each game's win, which goes to the highest score and is split on a tie."""
     best = scores == scores.max(axis=1, keepdims=True)
     return best / best.sum(axis=1, keepdims=True)

@@ -19,7 +19,7 @@ _MOST_STEPS = 200
 
 
 class _Likelihood:
-    """Of log strengths. An order is a series of choices of the best of those left."""
+    """The likelihood of log strengths, given finishing orders. Each picks the best of those left, in turn."""
 
     def __init__(self, orders: np.ndarray, counts: np.ndarray, players: int, prior: float) -> None:
         seated = np.eye(players)[orders]
@@ -35,28 +35,30 @@ class _Likelihood:
         return other
 
     def at(self, logs: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-        """The log likelihood, its slope, and the inverse of its curvature."""
+        """The log likelihood, its gradient, and the inverse of the observed information."""
         powers, beats_average = np.exp(logs), special.expit(logs)
         totals = self.left @ powers
         chances = self.left * powers / totals[:, None]
         expected, even = self.weights @ chances, beats_average * special.expit(-logs)
-        height = self.wins @ logs - self.weights @ np.log(totals) + self.prior * np.log(even).sum()
-        slope = self.wins - expected + self.prior * (1 - 2 * beats_average)
-        curve = np.diag(expected + 2 * self.prior * even + _RIDGE) - (chances.T * self.weights) @ chances
-        return float(height), slope, np.linalg.inv(curve)
+        log_likelihood = self.wins @ logs - self.weights @ np.log(totals) + self.prior * np.log(even).sum()
+        gradient = self.wins - expected + self.prior * (1 - 2 * beats_average)
+        information = (
+            np.diag(expected + 2 * self.prior * even + _RIDGE) - (chances.T * self.weights) @ chances
+        )
+        return float(log_likelihood), gradient, np.linalg.inv(information)
 
-    def surprises(self, logs: np.ndarray) -> np.ndarray:
+    def residuals(self, logs: np.ndarray) -> np.ndarray:
         """For each order, how many more choices each player won than was expected."""
         chances = self.left * np.exp(logs)
         chances /= chances.sum(axis=1, keepdims=True)
         return self.chosen - chances.reshape(len(self.chosen), -1, len(logs)).sum(axis=1)
 
-    def peak(self, start: np.ndarray | None = None) -> np.ndarray:
+    def maximum(self, start: np.ndarray | None = None) -> np.ndarray:
         """The likeliest log strengths, by Newton's method."""
         logs = np.zeros(len(self.wins)) if start is None else start.copy()
         for _ in range(_MOST_STEPS):
-            _, slope, inverse = self.at(logs)
-            step = inverse @ slope
+            _, gradient, inverse = self.at(logs)
+            step = inverse @ gradient
             logs += step / max(np.abs(step).max(), 1.0)
             if np.abs(step).max() < _TOLERANCE:
                 break
@@ -64,16 +66,16 @@ class _Likelihood:
 
     def span(self, direction: np.ndarray, drop: float, start: np.ndarray) -> tuple[float, float]:
         """The least and most of `direction @ logs`, where the log likelihood is within `drop` of its peak."""
-        logs = self.peak(start)
+        logs = self.maximum(start)
         floor = self.at(logs)[0] - drop
         return -self._furthest(logs, -direction, floor), self._furthest(logs, direction, floor)
 
     def _furthest(self, logs: np.ndarray, direction: np.ndarray, floor: float) -> float:
         """Each step solves for the quadratic that fits where it stands (Venzon and Moolgavkar)."""
         for _ in range(_MOST_STEPS):
-            height, slope, inverse = self.at(logs)
-            room = max(2 * (height - floor) + slope @ inverse @ slope, 0.0)
-            step = inverse @ (slope + direction * math.sqrt(room / (direction @ inverse @ direction)))
+            log_likelihood, gradient, inverse = self.at(logs)
+            room = max(2 * (log_likelihood - floor) + gradient @ inverse @ gradient, 0.0)
+            step = inverse @ (gradient + direction * math.sqrt(room / (direction @ inverse @ direction)))
             logs = logs + step / max(np.abs(step).max(), 1.0)
             if np.abs(step).max() < math.sqrt(_TOLERANCE):
                 break
@@ -82,15 +84,15 @@ class _Likelihood:
 
 def strengths(orders: np.ndarray, counts: np.ndarray, players: int, prior: float = _PRIOR) -> np.ndarray:
     """Log strengths with mean 0. A row of `orders` has players, best first, and came `counts` times."""
-    logs = _Likelihood(orders, counts, players, prior).peak()
+    logs = _Likelihood(orders, counts, players, prior).maximum()
     return logs - logs.mean()
 
 
 def ratings(players: np.ndarray, scores: np.ndarray, seeds: np.ndarray) -> list[Estimate]:
-    """On Elo's scale, from who sat where and what they scored.
+    """Each player's rating on Elo's scale, from who sat where and what they scored.
 
-    Each game counts half with its ties broken by lot, and half with them the other way round.
-    Games on one seed share a map, so the intervals allow for how alike they turn out.
+    Each game counts half with its ties broken by lot, and half with them the other way round. Games on one
+    seed share a map, so the intervals allow for how alike they turn out.
     """
     rng, count = np.random.default_rng(0), int(players.max()) + 1
     lots = rng.random(scores.shape)
@@ -100,18 +102,18 @@ def ratings(players: np.ndarray, scores: np.ndarray, seeds: np.ndarray) -> list[
     distinct, seed_of = np.unique(seeds, return_inverse=True)
 
     likelihood = _Likelihood(orders, halves / 2, count, _INTERVAL_PRIOR)
-    logs = likelihood.peak()
+    logs = likelihood.maximum()
     inverse = likelihood.at(logs)[2]
-    surprises = np.zeros((len(distinct), count))
-    np.add.at(surprises, np.tile(seed_of, 2), likelihood.surprises(logs)[order_of.ravel()] / 2)
+    residuals = np.zeros((len(distinct), count))
+    np.add.at(residuals, np.tile(seed_of, 2), likelihood.residuals(logs)[order_of.ravel()] / 2)
 
     found, games_a_seed = [], len(seeds) / len(distinct)
     for player, rating in enumerate((ELO * strengths(orders, halves / 2, count)).tolist()):
         over_mean = np.eye(count)[player] - 1 / count
-        variance, pulls = over_mean @ inverse @ over_mean, surprises @ inverse @ over_mean
+        variance, influences = over_mean @ inverse @ over_mean, residuals @ inverse @ over_mean
         evidence = 1 / (variance * games_a_seed)  # About the number of seeds with a close result.
         # How many games are worth one that is independent. At worst, it is all those of a seed.
-        alike = (evidence * (pulls @ pulls) / variance + _MADE_UP_SEEDS * games_a_seed) / (
+        alike = (evidence * (influences @ influences) / variance + _MADE_UP_SEEDS * games_a_seed) / (
             evidence + _MADE_UP_SEEDS
         )
         played = len(np.unique(seed_of[(players == player).any(axis=1)]))

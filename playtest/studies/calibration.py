@@ -23,21 +23,44 @@ _SLACK = 0.02  # A target this far past either end of the range is met by that e
 
 @dataclass(frozen=True)
 class Calibration:
+    """What `calibrate` returns: a skill for the champion, and how often it wins at that skill.
+
+    Attributes:
+        game: The game's name.
+        against: The name of the agent that it played.
+        target: The win rate that was asked for.
+        skill: The skill that was found, from 0 to 1.
+        agent: The champion at that skill, as a name that `load_agent` and the commands take.
+        win_rate: Its win rate, on seeds that the search did not use.
+        tried: Each skill that the search tried, with its win rate.
+        episodes: The games at each skill.
+        seed: The first seed.
+        seat: The seat that was played, where seats differ.
+        config: The rules that were played.
+        illegal_actions: How many each agent chose, for those that chose any.
+        cut_off: How many episodes the step limit ended.
+    """
+
     game: str
     against: str
     target: float
     skill: float
-    agent: str  # The name that `load_agent` and the commands take.
-    win_rate: Estimate  # At that skill, on seeds that the search did not use.
-    tried: list[tuple[float, float]]  # Skill and win rate.
+    agent: str
+    win_rate: Estimate
+    tried: list[tuple[float, float]]
     episodes: int
     seed: int
     seat: int
     config: dict[str, Any]
-    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
-    cut_off: int  # Episodes that the step limit ended.
+    illegal_actions: dict[str, int]
+    cut_off: int
 
     def as_dict(self) -> dict[str, Any]:
+        """Convert the calibration to plain data.
+
+        Returns:
+            What `--json` prints.
+        """
         return asdict(self)
 
 
@@ -64,6 +87,7 @@ class _Contest:
         return played[0].scores[:, self._seat]
 
     def wins(self, agent: AgentLike, stage: str) -> np.ndarray:
+        """The agent's share of the win in each game."""
         if self._to_beat is not None:
             return win_shares(np.column_stack([self._alone(agent, stage), self._to_beat]))[:, 0]
         seats = self._rules.seats
@@ -90,10 +114,29 @@ def calibrate(
     cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Calibration:
-    """The skill at which the champion wins a share `win_rate` of its games with `against`.
+    """Find the skill at which a game's champion wins a given share of its games, by bisection.
 
     Where seats are alike, the champion takes each in turn and `against` takes all the others. Otherwise both
     play `seat` on the same seeds, as in a tournament, and the higher score wins.
+
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        against: The agent to play, or its name.
+        win_rate: The share that the champion should win, from 0 to 1.
+        episodes: The games at each skill that is tried.
+        seed: The first episode's seed. The others count up from it.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        seat: The seat that both play, where seats differ.
+        jobs: How many processes play, or -1 for one a core. The results do not depend on it.
+        cluster: The address of a Dask scheduler to play on.
+        progress: Called with a stage's name, its episodes done, and its episodes in all.
+
+    Returns:
+        The skill, and its win rate on fresh seeds.
+
+    Raises:
+        UserError: If the game has no champion, or no skill comes near that win rate.
     """
     game = load_game(game)
     rules = game.configure(config, seat=seat)

@@ -19,7 +19,7 @@ from ...envs.core.errors import whole_number
 from ...envs.core.seated import label
 from ..running.matches import Results
 from ..running.workers import Match, Progress, Workers
-from ..stats.intervals import Estimate, shared
+from ..stats.intervals import Estimate, bonferroni
 from ..stats.metrics import Sample, samples
 
 MIN_EPISODES, MAX_EPISODES = 30, 1_000_000  # With fewer, a mean's interval cannot be trusted.
@@ -29,7 +29,10 @@ _POWER = 0.8
 
 @dataclass(frozen=True)
 class Difference:
-    """b minus a. All the intervals of a comparison hold together 95% of the time."""
+    """One metric under rules b less the same under rules a.
+
+    All the intervals of a comparison hold together 95% of the time.
+    """
 
     name: str
     difference: float
@@ -43,22 +46,43 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
+    """What `compare` returns: how each metric differs between two sets of rules.
+
+    Attributes:
+        game: The game's name.
+        agent: The name of the agent that played.
+        seat: Its seat.
+        seed: The first seed.
+        episodes: The episodes under each set of rules.
+        changes: Each setting that differs, with its values in a and in b.
+        metrics: For each metric, b less a, with an interval and a verdict: higher, lower or inconclusive.
+        illegal_actions: How many each agent chose, for those that chose any.
+        cut_off: How many episodes the step limit ended.
+    """
+
     game: str
     agent: str
     seat: int
     seed: int
     episodes: int
-    changes: dict[str, list[Any]]  # Each setting that differs, in a and in b.
+    changes: dict[str, list[Any]]
     metrics: list[Difference]
-    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
-    cut_off: int  # Episodes that the step limit ended.
+    illegal_actions: dict[str, int]
+    cut_off: int
 
     def as_dict(self) -> dict[str, Any]:
+        """Convert the comparison to plain data.
+
+        Returns:
+            What `--json` prints.
+        """
         return asdict(self)
 
 
 @dataclass(frozen=True)
 class SweepPoint:
+    """The metrics at one value of a swept setting, and how they differ from those at the first value."""
+
     value: Any
     estimates: dict[str, Estimate]
     metrics: list[Difference]  # Against the first value.
@@ -66,16 +90,34 @@ class SweepPoint:
 
 @dataclass(frozen=True)
 class Sweep:
+    """What `sweep` returns: the metrics at each value of one setting.
+
+    Attributes:
+        game: The game's name.
+        agent: The name of the agent that played.
+        key: The setting.
+        seed: The first seed.
+        episodes: The episodes at each value.
+        points: For each value, the `estimates`, and as `metrics` their differences from the first value's.
+        illegal_actions: How many each agent chose, for those that chose any.
+        cut_off: How many episodes the step limit ended.
+    """
+
     game: str
     agent: str
     key: str
     seed: int
     episodes: int
     points: list[SweepPoint]
-    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
-    cut_off: int  # Episodes that the step limit ended.
+    illegal_actions: dict[str, int]
+    cut_off: int
 
     def as_dict(self) -> dict[str, Any]:
+        """Convert the sweep to plain data.
+
+        Returns:
+            What `--json` prints.
+        """
         return asdict(self)
 
 
@@ -94,7 +136,26 @@ def compare(
     cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Play `agent`, by default the best bot, under both configs. Unless `paired`, b has later seeds."""
+    """Measure what a change of rules does, by playing one agent under both.
+
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        a: The rules before: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        b: The rules after.
+        agent: The agent or its name. By default it is the game's best bot.
+        opponents: An agent or its name for the other seats, or a list with one for each. `None` is the house.
+        seat: The seat that the agent plays.
+        episodes: The episodes under each set of rules.
+        seed: The first episode's seed. The others count up from it.
+        paired: Play both on the same seeds, which narrows the intervals. Otherwise b has later seeds.
+        jobs: How many processes play, or -1 for one a core. The results do not depend on it.
+        cluster: The address of a Dask scheduler to play on.
+        progress: Called with a stage's name, its episodes done, and its episodes in all.
+
+    Returns:
+        Each metric under b less the same under a. The intervals hold together 95% of the time.
+    """
     game = load_game(game)
     agent = best_bot(game) if agent is None else agent
     configs = [game.configure(config, seat=seat) for config in (a, b)]
@@ -123,7 +184,26 @@ def sweep(
     cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Sweep:
-    """Play `agent` on the same seeds at each value of one setting."""
+    """Measure what one setting does, by playing an agent on the same seeds at each of its values.
+
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        key: The setting, such as `crew.points_per_round`.
+        values: From 2 to 50 values. The others are compared with the first.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        agent: The agent or its name. By default it is the game's best bot.
+        opponents: An agent or its name for the other seats, or a list with one for each. `None` is the house.
+        seat: The seat that the agent plays.
+        episodes: The episodes at each value.
+        seed: The first episode's seed. The others count up from it.
+        jobs: How many processes play, or -1 for one a core. The results do not depend on it.
+        cluster: The address of a Dask scheduler to play on.
+        progress: Called with a stage's name, its episodes done, and its episodes in all.
+
+    Returns:
+        The metrics at each value.
+    """
     game = load_game(game)
     agent = best_bot(game) if agent is None else agent
     if not 2 <= len(values) <= MAX_VALUES:
@@ -148,7 +228,7 @@ def sweep(
 
 
 def parse_sweep(text: str) -> tuple[str, list[Any]]:
-    """`key=v1,v2,...`, where the values are TOML or else bare words."""
+    """Split `key=v1,v2,...` into the key and its values, which are TOML or else bare words."""
     key, equals, listed = text.partition("=")
     if not equals:
         raise UserError(f"Expected key=v1,v2,..., not {text!r}.")
@@ -188,7 +268,8 @@ def _table_samples(results: Results, seat: int, seats: int) -> dict[str, Sample]
 
 
 def differences(a: dict[str, Sample], b: dict[str, Sample], comparisons: int = 1) -> list[Difference]:
-    confidence, found = shared(len(a) * comparisons), []
+    """Each metric of b less that of a, with intervals that hold together over so many `comparisons`."""
+    confidence, found = bonferroni(len(a) * comparisons), []
     for name in a:
         change = b[name].minus(a[name], confidence)
         assert change.low is not None
@@ -211,7 +292,7 @@ def differences(a: dict[str, Sample], b: dict[str, Sample], comparisons: int = 1
 
 
 def _games_needed(difference: float, width: float, played: int, confidence: float) -> int | None:
-    """For a four in five chance of a verdict, if the true difference is the one that was seen."""
+    """More games for a four in five chance of a verdict, if the true difference is the one seen."""
     if abs(difference) < 1e-12:
         return None
     z = float(special.ndtri((1 + confidence) / 2))

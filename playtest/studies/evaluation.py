@@ -31,6 +31,8 @@ class Regret:
 
 @dataclass(frozen=True)
 class AgentReport:
+    """One agent's results in an evaluation."""
+
     name: str
     episodes: int
     score: Estimate
@@ -45,6 +47,22 @@ class AgentReport:
 
 @dataclass(frozen=True)
 class Evaluation:
+    """What `evaluate` returns: each agent's results on the same seeds.
+
+    Attributes:
+        game: The game's name.
+        seed: The first seed.
+        episodes: The episodes that each agent played.
+        seat: The seat that they played.
+        opponents: The names of the agents in the other seats.
+        agents: A report for each agent, in the order given. It has `score`, `success_rate` and
+            `score_minus_first`, each with a `mean`, `low` and `high`, and `endings` and the game's own
+            `means`.
+        config: The rules that were played.
+        illegal_actions: How many each agent chose, for those that chose any.
+        cut_off: How many episodes the step limit ended.
+    """
+
     game: str
     seed: int
     episodes: int
@@ -52,10 +70,15 @@ class Evaluation:
     opponents: list[str]
     agents: list[AgentReport]
     config: dict[str, Any]
-    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
-    cut_off: int  # Episodes that the step limit ended.
+    illegal_actions: dict[str, int]
+    cut_off: int
 
     def as_dict(self) -> dict[str, Any]:
+        """Convert the evaluation to plain data.
+
+        Returns:
+            What `--json` prints.
+        """
         return asdict(self)
 
 
@@ -72,10 +95,24 @@ def evaluate(
     cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """Play each agent in `seat` on the seeds from `seed` up. Intervals are 95%.
+    """Score agents on the same seeds, with 95% intervals.
 
-    Agents and opponents are names for `load_agent`, or objects. A mapping gives agents labels.
-    `Workers` explains `jobs`, `cluster` and `progress`.
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        agents: An agent, a list of them, or a mapping from labels to them. Each is an object, or a name that
+            `load_agent` takes.
+        episodes: The episodes that each agent plays.
+        seed: The first episode's seed. The others count up from it.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        opponents: An agent or its name for the other seats, or a list with one for each. `None` is the house.
+        seat: The seat that each agent plays.
+        jobs: How many processes play, or -1 for one a core. The results do not depend on it.
+        cluster: The address of a Dask scheduler to play on.
+        progress: Called with a stage's name, its episodes done, and its episodes in all.
+
+    Returns:
+        The evaluation, whose `agents` has a report for each.
     """
     game = load_game(game)
     rules = game.configure(config, seat=seat)

@@ -25,7 +25,7 @@ from ..reporting.report import FLAWS, Finding, ItemReport, Mirror, Playtest, Run
 from ..running.matches import Results
 from ..running.playing import PAID
 from ..running.workers import Match, Progress, Workers
-from ..stats.intervals import mean_of, share_of, shared
+from ..stats.intervals import bonferroni, mean_of, share_of
 from ..stats.metrics import win_shares
 
 MIN_EPISODES, MAX_EPISODES = 20, 1_000_000
@@ -55,10 +55,27 @@ def playtest(
     cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Playtest:
-    """Look for flaws in a game's rules, with `agents` (by default its bots) and the `extra` ones.
+    """Look for flaws in a game's rules, such as gain loops, dead actions and unfair seats.
 
-    `styles` join too, and are compared with the game's personalities.
-    Agents play against the house, in every seat. Where seats have roles, they play only `seat`.
+    Agents play against the house, in every seat.
+
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        agents: A list of agents or their names, or a mapping from labels to them. By default, the game's
+            bots.
+        extra: Agents that join those.
+        styles: Agents that join as ways to play, and are compared with the game's personalities.
+        episodes: The episodes for each agent. By default, as many as the game's plan says.
+        seed: The first episode's seed. The others count up from it.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        seat: Where seats have roles, the only one that is played.
+        jobs: How many processes play, or -1 for one a core. The results do not depend on it.
+        cluster: The address of a Dask scheduler to play on.
+        progress: Called with a stage's name, its episodes done, and its episodes in all.
+
+    Returns:
+        The findings, each with a replay, and the numbers behind them.
     """
     game = load_game(game)
     rules = game.configure(config, seat=seat)
@@ -127,10 +144,10 @@ def _each_once(agents: Sequence[tuple[str, AgentLike]]) -> dict[str, AgentLike]:
 
 
 def _ladder(study: Study, entrants: Sequence[Entrant], episodes: int, slow_episodes: int) -> list[Played]:
-    orders = [
+    requests = [
         (one, study.seeds(slow_episodes if one.slow else episodes), {"counting": True}) for one in entrants
     ]
-    return sorted(study.play("Skill ladder", orders), key=lambda played: -played.scores.mean())
+    return sorted(study.play("Skill ladder", requests), key=lambda played: -played.scores.mean())
 
 
 def _rung(played: Played, below: Played | None) -> Rung:
@@ -155,7 +172,9 @@ def _mirrors(study: Study, judges: Sequence[Played], episodes: int) -> list[tupl
         Match(study.game, study.config, [own.entrant.agent] * seats, seeds, counting=True) for own in chosen
     ]
     for played, results in zip(chosen, study.workers.play(matches, "Seats"), strict=True):
-        shares = [share_of(column, shared(seats * len(chosen))) for column in win_shares(results.scores).T]
+        shares = [
+            share_of(column, bonferroni(seats * len(chosen))) for column in win_shares(results.scores).T
+        ]
         found.append(
             (Mirror(played.entrant.name, episodes, shares, mean_of(results.lead_changes)), played, results)
         )

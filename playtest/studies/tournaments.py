@@ -16,7 +16,7 @@ from ...envs.core import ConfigLike, Game, GameConfig, UserError, load_game
 from ...envs.core.chance import seed_range
 from ...envs.core.errors import whole_number
 from ..running.workers import Match, Progress, Workers
-from ..stats.intervals import CONFIDENCE, Estimate, share_of, shared
+from ..stats.intervals import CONFIDENCE, Estimate, bonferroni, share_of
 from ..stats.metrics import win_shares
 from ..stats.ratings import ratings
 
@@ -28,6 +28,8 @@ _LEAST_SEEDS = 10  # For each table.
 
 @dataclass(frozen=True)
 class Standing:
+    """One agent's result in a tournament: its rating on Elo's scale, and its share of wins."""
+
     name: str
     rating: Estimate
     win_share: Estimate  # Of each seat that it took.
@@ -36,18 +38,38 @@ class Standing:
 
 @dataclass(frozen=True)
 class Tournament:
+    """What `tournament` returns: ratings, and how each pair of agents fared.
+
+    Attributes:
+        game: The game's name.
+        seed: The first seed.
+        games: How many were played.
+        even_share: The share of wins that each of equal agents would get.
+        standings: Each agent's `name`, `rating`, `win_share` and `games`, best first.
+        head_to_head: By two agents' names, how often the first scores more than the second.
+        cycles: Lists of agents in which each beats the next, and the last beats the first.
+        config: The rules that were played.
+        illegal_actions: How many each agent chose, for those that chose any.
+        cut_off: How many episodes the step limit ended.
+    """
+
     game: str
     seed: int
     games: int
     even_share: float
-    standings: list[Standing]  # Best first.
-    head_to_head: dict[str, dict[str, Estimate]]  # How often the first scores more than the second.
-    cycles: list[list[str]]  # Each beats the next, and the last beats the first.
+    standings: list[Standing]
+    head_to_head: dict[str, dict[str, Estimate]]
+    cycles: list[list[str]]
     config: dict[str, Any]
-    illegal_actions: dict[str, int]  # By agent, in any seat. Only those that chose any are in it.
-    cut_off: int  # Episodes that the step limit ended.
+    illegal_actions: dict[str, int]
+    cut_off: int
 
     def as_dict(self) -> dict[str, Any]:
+        """Convert the tournament to plain data.
+
+        Returns:
+            What `--json` prints.
+        """
         return asdict(self)
 
 
@@ -66,6 +88,7 @@ class _Games:
         return share_of(parts[wholes > 0] / wholes[wholes > 0], confidence)
 
     def outscores(self, first: int, second: int, confidence: float = CONFIDENCE) -> Estimate:
+        """How often the first player scores more than the second when they meet. A tie counts half."""
         met = (self.players == first)[:, :, None] & (self.players == second)[:, None, :]
         points = (1 + np.sign(self.scores[:, :, None] - self.scores[:, None, :])) / 2
         return self.by_seed((met * points).sum(axis=(1, 2)), met.sum(axis=(1, 2)), confidence)
@@ -83,10 +106,26 @@ def tournament(
     cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Tournament:
-    """About `episodes` games among the agents, by default all the bots.
+    """Rate agents by playing them against each other.
 
     Where seats are alike, agents share tables and take each seat in turn on the same seeds. Otherwise each
     plays `seat` on the same seeds, and they are placed by score.
+
+    Args:
+        game: A built-in game's name, `module:attr`, or a `Game`.
+        agents: From 2 to 16 agents or their names, or a mapping from labels to them. By default, the game's
+            bots.
+        episodes: About how many games to play in all.
+        seed: The first episode's seed. The others count up from it.
+        config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
+            defaults.
+        seat: The seat that all play, where seats differ.
+        jobs: How many processes play, or -1 for one a core. The results do not depend on it.
+        cluster: The address of a Dask scheduler to play on.
+        progress: Called with a stage's name, its episodes done, and its episodes in all.
+
+    Returns:
+        Ratings on Elo's scale with 95% intervals, and the results of each pair.
     """
     game = load_game(game)
     rules = game.configure(config, seat=seat)
@@ -111,7 +150,7 @@ def tournament(
     standings.sort(key=lambda standing: -standing.rating.mean)
     ranked, beats = [names.index(standing.name) for standing in standings], np.zeros((len(names),) * 2, bool)
     for first, second in itertools.permutations(ranked, 2):
-        beats[first, second] = games.outscores(first, second, shared(math.comb(len(names), 2))).above(0.5)
+        beats[first, second] = games.outscores(first, second, bonferroni(math.comb(len(names), 2))).above(0.5)
     return Tournament(
         game=game.name,
         seed=seed,

@@ -38,13 +38,31 @@ def _coordinates(lines: Iterable[Sequence[Point]]) -> Iterable[float]:
 
 @lru_cache(maxsize=1024)
 def blend(under: str, over: str, share: float) -> str:
-    """`under` with a `share` of `over` mixed in."""
+    """Mix two colours.
+
+    Args:
+        under: The first colour, as `#rrggbb`.
+        over: The colour to mix into it.
+        share: How much of `over`, from 0 to 1.
+
+    Returns:
+        The mixture, as `#rrggbb`.
+    """
     pairs = zip(ImageColor.getrgb(under), ImageColor.getrgb(over), strict=True)
     return "#" + "".join(f"{round(low + (high - low) * share):02x}" for low, high in pairs)
 
 
 @lru_cache(maxsize=8192)
 def text_width(text: str, size: int) -> float:
+    """Measure a line of text, as `Canvas.text` would draw it.
+
+    Args:
+        text: The line.
+        size: The font's size in pixels.
+
+    Returns:
+        Its width in pixels.
+    """
     return font(size).getlength(text[:_LONGEST_LABEL]) / OVERSAMPLING
 
 
@@ -55,6 +73,11 @@ class Placed(NamedTuple):
     corner: Point
 
     def paint(self, image: Image.Image) -> None:
+        """Paint the canvas's shapes at its corner.
+
+        Args:
+            image: The oversampled image to paint on.
+        """
         left, top = (round(side * OVERSAMPLING) for side in self.corner)
         width, height = (round(side * OVERSAMPLING) for side in (self.canvas.width, self.canvas.height))
         covers = (left, top, width, height) == (0, 0, *image.size)
@@ -66,7 +89,16 @@ class Placed(NamedTuple):
 
 
 class Canvas:
-    """A list of shapes, which becomes pixels or part of a page. Colours may have alpha: `#rrggbbaa`."""
+    """A picture as a list of shapes, which becomes pixels or part of a page.
+
+    Points are `(x, y)` in pixels from the top left. Colours are `#rrggbb`, or `#rrggbbaa` with alpha. Later
+    shapes cover earlier ones.
+
+    Args:
+        width: The width in pixels.
+        height: The height in pixels.
+        background: The colour to fill it with, or `None` for a clear layer.
+    """
 
     def __init__(self, width: float, height: float, background: str | None = NIGHT) -> None:
         if not (width <= MAX_CANVAS_SIDE and height <= MAX_CANVAS_SIDE):
@@ -84,29 +116,79 @@ class Canvas:
         self.shapes.append(shape)
 
     def place(self, layer: "Canvas", corner: Point = (0, 0)) -> None:
-        """A page works out a layer once, however many steps place it, so cache those that seldom change."""
+        """Draw another canvas on this one.
+
+        A page stores a layer once, however many steps place it, so cache those that seldom change.
+
+        Args:
+            layer: The canvas to draw, which is cut off at its own edges.
+            corner: Where its top left goes.
+        """
         self._add(Placed(layer, corner), corner)
 
     def area(self, rings: Iterable[Sequence[Point]], fill: str) -> None:
+        """Fill an area that may have several parts, and holes.
+
+        Args:
+            rings: The corners of each closed outline. A hole runs the other way round from the ring around
+                it.
+            fill: The colour inside.
+        """
         if kept := tuple(map(tuple, rings)):
             self._add(Area(kept, fill), _coordinates(kept))
 
     def lines(self, lines: Iterable[Sequence[Point]], colour: str, width: float = 1) -> None:
+        """Draw several lines as one shape.
+
+        Args:
+            lines: The points that each line passes through.
+            colour: A colour, as `#rrggbb` or `#rrggbbaa`.
+            width: The line's width in pixels.
+        """
         kept = tuple(map(tuple, lines))
         self._add(Strokes(kept, colour, width), chain([width], _coordinates(kept)))
 
     def outline(self, rings: Iterable[Sequence[Point]], colour: str, width: float = 1) -> None:
+        """Draw closed outlines.
+
+        Args:
+            rings: The corners of each.
+            colour: A colour, as `#rrggbb` or `#rrggbbaa`.
+            width: The line's width in pixels.
+        """
         self.lines(([*ring, *ring[:2]] for ring in rings), colour, width)
 
     def polygon(self, points: Sequence[Point], fill: str, outline: str | None = None) -> None:
+        """Fill a polygon.
+
+        Args:
+            points: Its corners.
+            fill: The colour inside.
+            outline: The colour of its edge, if it has one.
+        """
         self.area([points], fill)
         if outline:
             self.outline([points], outline)
 
     def line(self, points: Sequence[Point], colour: str, width: float = 1) -> None:
+        """Draw a line.
+
+        Args:
+            points: The points that it passes through.
+            colour: A colour, as `#rrggbb` or `#rrggbbaa`.
+            width: The line's width in pixels.
+        """
         self.lines([points], colour, width)
 
     def dashes(self, start: Point, end: Point, colour: str, width: float = 1) -> None:
+        """Draw a straight dashed line.
+
+        Args:
+            start: One end.
+            end: The other.
+            colour: A colour, as `#rrggbb` or `#rrggbbaa`.
+            width: The line's width in pixels.
+        """
         _check_reach((*start, *end))
         first, way = complex(*start), complex(*end) - complex(*start)
         parts = 2 * int(abs(way) / 10) + 1
@@ -115,9 +197,26 @@ class Canvas:
         self.lines(zip(points[::2], points[1::2], strict=True), colour, width)
 
     def circle(self, centre: Point, radius: float, fill: str | None, outline: str | None = None) -> None:
+        """Draw a circle.
+
+        Args:
+            centre: Its centre.
+            radius: Its radius in pixels.
+            fill: The colour inside, or `None` for a ring.
+            outline: The colour of its edge, if it has one.
+        """
         self._add(Disc(centre, radius, fill, outline), (*centre, radius))
 
     def box(self, corner: Point, width: float, height: float, fill: str, radius: float = 0) -> None:
+        """Fill a rectangle. One with no width or height draws nothing.
+
+        Args:
+            corner: Its top left.
+            width: Its width in pixels.
+            height: Its height in pixels.
+            fill: The colour inside.
+            radius: The radius of its rounded corners.
+        """
         if width > 0 and height > 0:
             self._add(Box(corner, width, height, fill, radius), (*corner, width, height, radius))
 
@@ -130,11 +229,29 @@ class Canvas:
         anchor: str = "lm",
         halo: str | None = None,
     ) -> None:
-        """`anchor` is l, m or r across, then t, m or b down. A `halo` lifts text off a busy ground."""
+        """Write a line of text.
+
+        Args:
+            at: Where its anchor goes.
+            text: The line.
+            size: The font's size in pixels.
+            colour: A colour, as `#rrggbb` or `#rrggbbaa`.
+            anchor: Two letters: `l`, `m` or `r` for left, middle or right, then `t`, `m` or `b` for top,
+                middle or bottom.
+            halo: The colour of a rim around the letters, which lifts them off a busy ground.
+        """
         if text:
             self._add(Label(at, text[:_LONGEST_LABEL], size, colour, anchor, halo), at)
 
     def arrow(self, tail: Point, head: Point, colour: str, width: float = 2) -> None:
+        """Draw a straight arrow.
+
+        Args:
+            tail: Where it starts.
+            head: Where it points, which must be another point.
+            colour: A colour, as `#rrggbb` or `#rrggbbaa`.
+            width: The line's width in pixels.
+        """
         tip = complex(*head)
         back = (complex(*tail) - tip) / abs(complex(*tail) - tip) * (3 * width + 2)
         self.line([tail, ((tip + back).real, (tip + back).imag)], colour, width)
@@ -142,10 +259,23 @@ class Canvas:
         self.polygon([(corner.real, corner.imag) for corner in corners], colour)
 
     def pips(self, corner: Point, width: float, value: int, top: int, colour: str) -> None:
-        """A bar of `top` cells, with `value` of them filled."""
+        """Draw a bar of cells, of which the first few are filled.
+
+        Args:
+            corner: Its top left.
+            width: The whole bar's width in pixels.
+            value: How many cells are filled.
+            top: How many cells there are.
+            colour: The colour of the filled ones.
+        """
         self.place(_pips(width, value, top, colour), corner)
 
     def frame(self) -> np.ndarray:
+        """Paint the canvas into pixels.
+
+        Returns:
+            An RGB array of bytes, with the shape (height, width, 3).
+        """
         image = Image.new("RGB", (round(self.width) * OVERSAMPLING, round(self.height) * OVERSAMPLING))
         for shape in self.shapes:
             shape.paint(image)
@@ -163,10 +293,18 @@ def _pips(width: float, value: int, top: int, colour: str) -> Canvas:
 
 @dataclass(frozen=True)
 class Drawn:
-    """Makes a game's `picture` of a function that returns a canvas. Pages then show it at any size."""
+    """Turns a function that draws a canvas into a game's `picture`, which pages can show at any size.
+
+    Calling it with a view returns RGB pixels.
+
+    Attributes:
+        draw: Draws a view on a new canvas.
+        signs: The character that marks each seat in the picture, so that a page can use the same.
+        colours: Each seat's colour.
+    """
 
     draw: Callable[[View], Canvas]
-    signs: str = SEAT_SIGNS  # How the picture marks each seat, so that a page can do the same.
+    signs: str = SEAT_SIGNS
     colours: Sequence[str] = SEAT_COLOURS
 
     def __call__(self, view: View) -> np.ndarray:

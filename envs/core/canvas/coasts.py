@@ -36,11 +36,12 @@ def _corners(loop: Loop) -> Iterator[tuple[complex, complex, complex]]:
 
 
 def straightened(loop: Loop) -> Loop:
-    """Without the points along a straight run of equal edges."""
+    """The loop without the points along a straight run of equal edges."""
     return [here for before, here, after in _corners(loop) if here - before != after - here]
 
 
 def inset(loop: Loop, distance: float) -> Loop:
+    """The loop with each edge moved inwards by `distance`, or outwards if that is negative."""
     moved = []
     for before, here, after in _corners(loop):
         came, goes = (here - before) / abs(here - before), (after - here) / abs(after - here)
@@ -57,11 +58,15 @@ def smoothed(loop: Loop) -> Loop:
 
 
 def rings(shapes: Iterable[Loop], scale: float = 1) -> list[Ring]:
+    """Loops as rings of `(x, y)` points for a canvas, multiplied by `scale`."""
     return [tuple([(point.real * scale, point.imag * scale) for point in loop]) for loop in shapes]
 
 
 def draw_islands(canvas: Canvas, coasts: list[Loop], shelves: list[Loop], tile: float) -> None:
-    """`shelves` outline the land with the water next to it. Both are in tiles, which are `tile` wide."""
+    """Draw land with its beaches and shallows.
+
+    `shelves` outline the land with the water next to it. Both are in tiles, which are `tile` wide.
+    """
     shores = [smoothed(coast) for coast in coasts]
     canvas.area(rings(map(smoothed, shelves), tile), "#bfe8ff16")
     canvas.area(rings((inset(shore, -0.2) for shore in shores), tile), "#bfe8ff40")

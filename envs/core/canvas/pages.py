@@ -22,6 +22,7 @@ _STRIP = 32  # Rows of pixels that are kept together.
 
 
 def as_base64(content: bytes) -> str:
+    """The bytes as Base64 text, to embed in a page."""
     return base64.b64encode(content).decode()
 
 
@@ -37,9 +38,11 @@ class Reel:
 
     @property
     def parts(self) -> list[str | tuple[int, ...]]:
+        """Every part so far. A part's number is its place in this list."""
         return list(self._parts)
 
     def add(self, picture: Canvas | np.ndarray) -> int:
+        """Add a canvas or an RGB array, and return the number of the part that is the whole picture."""
         if isinstance(picture, Canvas):
             width, height, inner = picture.width, picture.height, list(map(self._shape, picture.shapes))
         else:

@@ -18,6 +18,7 @@ _DOWN = {"t": "text-before-edge", "m": "central", "b": "text-after-edge"}
 
 @cache
 def font(size: int) -> Any:
+    """The font of all pictures, for text of this size on an oversampled image."""
     return ImageFont.load_default(size * OVERSAMPLING)
 
 
@@ -63,12 +64,13 @@ def _area(ring: Ring) -> float:
 
 
 class Area(NamedTuple):
-    """A ring inside another is a hole in it, and runs the other way round."""
+    """A filled region. A ring inside another is a hole in it, and runs the other way round."""
 
     rings: tuple[Ring, ...]
     fill: str
 
     def paint(self, image: Image.Image) -> None:
+        """Paint the region on an oversampled image, through a mask if it has holes."""
         rings = sorted(((_area(ring), _scaled(ring)) for ring in self.rings), key=lambda pair: -abs(pair[0]))
         solid = [area * rings[0][0] >= 0 for area, _ in rings]
         if all(solid):
@@ -83,41 +85,52 @@ class Area(NamedTuple):
             image.paste(tuple(colour), box, mask.crop(box))
 
     def svg(self) -> str:
+        """The region as an SVG `path`."""
         return tag("path", d="".join(f"{_trace(ring)}z" for ring in self.rings), fill=self.fill) + "</path>"
 
 
 class Strokes(NamedTuple):
+    """Lines of one colour and width, each through a series of points."""
+
     lines: tuple[Ring, ...]
     colour: str
     width: float
 
     def paint(self, image: Image.Image) -> None:
+        """Paint the lines on an oversampled image."""
         pen = _pen(image, self.colour)
         for line in self.lines:
             pen.line(_scaled(line), self.colour, round(self.width * OVERSAMPLING), joint="curve")
 
     def svg(self) -> str:
+        """The lines as one SVG `path`."""
         way = "".join(map(_trace, self.lines))
         return tag("path", d=way, fill="none", stroke=self.colour, stroke_width=self.width) + "</path>"
 
 
 class Disc(NamedTuple):
+    """A circle with a fill, an outline or both."""
+
     centre: Point
     radius: float
     fill: str | None
     outline: str | None
 
     def paint(self, image: Image.Image) -> None:
+        """Paint the circle on an oversampled image."""
         centre, radius = _scaled([self.centre])[0], self.radius * OVERSAMPLING
         _pen(image, self.fill).circle(centre, radius, self.fill, self.outline, 3)
 
     def svg(self) -> str:
+        """An SVG `circle` whose outline lies inside the radius, as it does in pixels."""
         (x, y), rim = self.centre, 1.5 if self.outline else 0
         look = {"fill": self.fill or "none", "stroke": self.outline, "stroke_width": rim or None}
         return tag("circle", cx=x, cy=y, r=self.radius - rim / 2, **look) + "</circle>"
 
 
 class Box(NamedTuple):
+    """A filled rectangle, with corners rounded by `radius`."""
+
     corner: Point
     width: float
     height: float
@@ -125,16 +138,20 @@ class Box(NamedTuple):
     radius: float
 
     def paint(self, image: Image.Image) -> None:
+        """Paint the rectangle on an oversampled image."""
         x, y = self.corner
         corners = _scaled([(x, y), (x + self.width, y + self.height)])
         _pen(image, self.fill).rounded_rectangle(corners, self.radius * OVERSAMPLING, self.fill)
 
     def svg(self) -> str:
+        """The rectangle as an SVG `rect`."""
         (x, y), size = self.corner, {"width": self.width, "height": self.height}
         return tag("rect", x=x, y=y, **size, rx=self.radius or None, fill=self.fill) + "</rect>"
 
 
 class Label(NamedTuple):
+    """A line of text. `Canvas.text` describes the fields."""
+
     at: Point
     text: str
     size: int
@@ -143,6 +160,7 @@ class Label(NamedTuple):
     halo: str | None
 
     def paint(self, image: Image.Image) -> None:
+        """Paint the halo and then the text on an oversampled image."""
         x, y = (round(side * OVERSAMPLING) for side in self.at)
         for colour, rim in ((self.halo, round(_HALO * OVERSAMPLING)), (self.colour, 0)):
             if colour:
@@ -150,6 +168,7 @@ class Label(NamedTuple):
                 _pen(image, colour).bitmap((x + left, y + top), mask, colour)
 
     def svg(self) -> str:
+        """An SVG `text`, with the words escaped."""
         place = {"text_anchor": _ACROSS[self.anchor[0]], "dominant_baseline": _DOWN[self.anchor[1]]}
         rim = {"stroke": self.halo, "stroke_width": 2 * _HALO} if self.halo else {}
         opening = tag(

@@ -19,6 +19,8 @@ Key = tuple[tuple[str, Icon], ...]
 
 
 class Rect(NamedTuple):
+    """A part of a canvas: its top left and its size, in pixels."""
+
     x: float
     y: float
     width: float
@@ -26,14 +28,17 @@ class Rect(NamedTuple):
 
     @property
     def corner(self) -> Point:
+        """The top left point."""
         return self.x, self.y
 
     @property
     def right(self) -> float:
+        """The x of the right edge."""
         return self.x + self.width
 
     @property
     def bottom(self) -> float:
+        """The y of the bottom edge."""
         return self.y + self.height
 
     def split_down(self, height: float) -> tuple["Rect", "Rect"]:
@@ -42,13 +47,14 @@ class Rect(NamedTuple):
         return self._replace(height=height), rest
 
     def split_across(self, width: float) -> tuple["Rect", "Rect"]:
+        """The left part, and what is left beside it."""
         rest = Rect(self.x + width + GAP, self.y, self.width - width - GAP, self.height)
         return self._replace(width=width), rest
 
 
 @lru_cache(maxsize=2048)
 def wrapped(text: str, size: int, width: float, most: int = 1) -> tuple[str, ...]:
-    """At `most` so many lines that fit `width`. If words are left over, the last line ends in dots."""
+    """Break text into at `most` so many lines that fit `width`. If words are left over, it ends in dots."""
     lines: list[list[str]] = [[]]
     used, space = 0.0, text_width(" ", size)
     for word in text.split():
@@ -86,7 +92,7 @@ def sheet(
 def panel(
     canvas: Canvas, room: Rect, title: str, note: str = "", colour: str = GOLD, note_colour: str = MUTED
 ) -> Rect:
-    """Returns the room under the title."""
+    """Draw a panel with a title, and a note at its right. Returns the room under the title."""
     canvas.box(room.corner, room.width, room.height, PANEL, 8)
     canvas.text((room.x + PAD, room.y + 18), title, 14, colour)
     canvas.text((room.right - PAD, room.y + 18), note, 12, note_colour, "rm")
@@ -114,11 +120,13 @@ def _key(key: Key, width: float) -> Canvas:
 
 
 def badge(canvas: Canvas, centre: Point, label: str, colour: str, radius: float = 9) -> None:
+    """Draw a coloured disc with a short label on it, such as a seat's sign."""
     canvas.circle(centre, radius, colour)
     canvas.text(centre, label, 12, NIGHT, "mm")
 
 
 def gauge(canvas: Canvas, at: Point, width: float, label: str, value: float, top: float, colour: str) -> None:
+    """Draw a label, a value, and a bar that is full when the value reaches `top`."""
     x, y = at
     canvas.text(at, label, 12, MUTED)
     canvas.text((x + 96, y), f"{int(value):,}", 12, TEXT, "rm")
@@ -127,7 +135,7 @@ def gauge(canvas: Canvas, at: Point, width: float, label: str, value: float, top
 
 
 def table(canvas: Canvas, room: Rect, columns: Sequence[float], rows: Sequence[Sequence[str]]) -> None:
-    """The first row is the heads. `columns` are where each begins, as shares of the width."""
+    """Draw rows of text, of which the first is the heads. `columns` start at these shares of the width."""
     pitch = min(room.height / len(rows), 24)
     for line, row in enumerate(rows):
         for share, cell in zip(columns, row, strict=False):
@@ -136,7 +144,7 @@ def table(canvas: Canvas, room: Rect, columns: Sequence[float], rows: Sequence[S
 
 
 def paragraphs(canvas: Canvas, room: Rect, texts: Iterable[str], colour: str = TEXT) -> None:
-    """As much as there is room for."""
+    """Write each text as a wrapped paragraph, and stop when the room is full."""
     y = room.y + 10
     for text in texts:
         if (most := int((room.bottom - y + 10) // 16)) < 1:

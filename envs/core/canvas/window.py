@@ -11,6 +11,7 @@ _clock = pygame.time.Clock()
 
 
 def show(frame: np.ndarray, title: str, fps: int) -> None:
+    """Show an RGB frame, opening the window if need be, and wait so as to keep to `fps` frames a second."""
     size = frame.shape[1], frame.shape[0]
     pygame.display.init()
     screen = pygame.display.get_surface()
@@ -24,4 +25,5 @@ def show(frame: np.ndarray, title: str, fps: int) -> None:
 
 
 def close() -> None:
+    """Close the window, if it is open."""
     pygame.display.quit()
