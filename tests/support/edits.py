@@ -2,7 +2,10 @@
 
 import copy
 
+from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from freebooter.envs.core import UserError
 
 _VALUES = [None, True, -1, 0, 1, 31, 10**6, 10**30, 0.5, 1e308, "", "x", "../x", [], {}, [0, 0], [[]]]
 _GONE = object()
@@ -30,3 +33,24 @@ def damaged(draw, whole):
     if draw(st.booleans()):
         return whole[:place]
     return whole[:place] + bytes([whole[place] ^ 1 << draw(st.integers(0, 7))]) + whole[place + 1 :]
+
+
+def accepted_share(attempt, *refusals, effort=1):
+    """Fuzz `attempt(draw)`, and return the share of tries that raised no `UserError` or `refusals`.
+
+    `effort` multiplies the number of tries, for files in which few edits are valid.
+    """
+    accepted = []
+
+    @settings(max_examples=effort * settings().max_examples)
+    @given(st.data())
+    def fuzz(data):
+        try:
+            attempt(data.draw)
+        except (UserError, *refusals):
+            accepted.append(False)
+        else:
+            accepted.append(True)
+
+    fuzz()
+    return sum(accepted) / len(accepted)
