@@ -42,7 +42,7 @@ class Idler:
 
 
 BOTS = {"Timid": timid}
-BARE = dataclasses.replace(PEARLS, name="sailing")
+BARE = dataclasses.replace(PEARLS, name="sailing", assets=Assets())
 GAME = dataclasses.replace(
     BARE,
     assets=Assets(
