@@ -15,7 +15,7 @@ RULE_TESTS := tests/envs/sailing tests/envs/sectors tests/envs/voyage/rules/test
 unexport PYTHONDONTWRITEBYTECODE
 export PYTHONPYCACHEPREFIX := $(CURDIR)/.venv/bytecode
 
-.PHONY: demo test lint warm bench docs pictures
+.PHONY: demo test lint warm bench docs site pictures
 
 demo: .venv/installed
 	$(BIN)/freebooter train sailing --seed $(SEED) --out $(DEMO)
@@ -31,7 +31,7 @@ lint: .venv/installed
 warm: .venv/installed
 	$(BIN)/python tests/warm_cache.py
 
-test: lint warm $(DEBIAN_CHROMIUM)
+test: lint site warm $(DEBIAN_CHROMIUM)
 	$(BIN)/pytest -n 2 --dist worksteal -q
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -n 2 --dist worksteal -q -m "not bulk" $(RULE_TESTS)
 
@@ -41,6 +41,9 @@ bench: .venv/installed
 
 docs: .venv/installed
 	$(BIN)/python docs/tables.py
+
+site: .venv/installed
+	$(BIN)/mkdocs build --strict
 
 pictures: .venv/installed $(DEBIAN_CHROMIUM)
 	$(BIN)/python docs/pictures.py

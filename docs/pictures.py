@@ -1,9 +1,13 @@
-"""Draws the docs' pictures of the games and the pages: `python docs/pictures.py`.
+"""Makes the docs' pictures, and the outputs that tutorials show: `python docs/pictures.py [TUTORIAL ...]`.
 
-A game's picture is the fullest moment of a few episodes.
+A game's picture is the fullest moment of a few episodes. A tutorial is followed in full, as it is written.
+With tutorials named, nothing else is made.
 """
 
 import os
+import re
+import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +20,16 @@ from freebooter.envs.backstory import page, simulate
 from freebooter.envs.core import View
 from freebooter.playtest import films, record_replay
 
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.manual import FENCE, follow_with_edits
+
 FOLDER = Path(__file__).with_name("pictures")
+TUTORIALS = {  # The picture that each one leaves in the reader's folder.
+    "step-an-env": "race.png",
+    "train-an-agent": "runs/first/curve.png",
+    "change-a-rule": "mending.png",
+    "add-an-opponent": "regatta.png",
+}
 
 
 def _racing(view: View) -> float:
@@ -69,7 +82,23 @@ def photograph_pages(scratch: Path) -> None:
             tab.screenshot(path=FOLDER / f"{path.stem}-page.png")
 
 
+def follow_tutorial(name: str, scratch: Path) -> None:
+    """Run a tutorial, and put its real outputs and its picture in the docs."""
+    path = FOLDER.with_name("tutorials") / f"{name}.md"
+    outputs = iter(follow_with_edits(path, scratch, short=False))
+
+    def refilled(block: re.Match[str]) -> str:
+        return f'```text title="Output"\n{next(outputs)[1]}```' if block[2] == "Output" else block[0]
+
+    path.write_text(FENCE.sub(refilled, path.read_text(encoding="utf-8")), encoding="utf-8")
+    shutil.copy(scratch / TUTORIALS[name], FOLDER / f"{name}.png")
+
+
 if __name__ == "__main__":
-    draw_games()
-    with TemporaryDirectory() as folder:
-        photograph_pages(Path(folder))
+    for tutorial in sys.argv[1:] or TUTORIALS:
+        with TemporaryDirectory() as folder:
+            follow_tutorial(tutorial, Path(folder))
+    if not sys.argv[1:]:
+        draw_games()
+        with TemporaryDirectory() as folder:
+            photograph_pages(Path(folder))

@@ -1,19 +1,23 @@
-"""Fills the generated tables of each docs/GAME.md from the code. A test fails if one is out of date.
+"""Fills the docs' generated tables from the code. A test fails if one is out of date.
 
-A table stands between `<!-- actions -->` and `<!-- end -->`. The others are `observation`, `config`, and in
-docs/how-to/train.md, `recipe`.
+A table stands between a mark, such as `<!-- actions -->`, and `<!-- end -->`. `pages` lists them all.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
+import typer.main
+
+from freebooter.cli import app
 from freebooter.envs import game_names, load_game
 from freebooter.envs.core import Game, Settings
 from freebooter.envs.core.config.settings_files import allowed, leaves
 from freebooter.envs.core.config.settings_text import toml_value
 
-DOCS = Path(__file__).parent
+REFERENCE = Path(__file__).with_name("reference")
+_ROUND = str.maketrans("[]", "()")  # Markdown takes square brackets for a link.
 _INDEX = re.compile(r"\[(\d+)\]")
 
 
@@ -69,29 +73,43 @@ def settings(defaults: Settings) -> str:
     return table(("key", "default", "range", "meaning"), rows)
 
 
+def commands() -> str:
+    """A section for each command, from its `--help`."""
+    group: Any = typer.main.get_command(app)
+    sections = []
+    for name, command in group.commands.items():
+        context = typer.Context(command, info_name=f"freebooter {name}")
+        usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
+        records = filter(None, (parameter.get_help_record(context) for parameter in command.params))
+        rows = [
+            (f"`{words.replace('|', ' or ')}`", " ".join(meaning.translate(_ROUND).split()))
+            for words, meaning in records
+        ]
+        sections.append(f"\n## {name}\n\n{command.help}\n\n`{usage}`\n\n{table(('option', 'meaning'), rows)}")
+    return "".join(sections)
+
+
 def pages() -> dict[Path, str]:
     """What each page should say."""
     from freebooter.train import Recipe
 
-    wanted = {"how-to/train": {"recipe": settings(Recipe())}}
+    wanted = {"training": {"recipe": settings(Recipe())}, "commands": {"commands": commands()}}
     for game in map(load_game, game_names()):
-        config = settings(game.configure())
         wanted[f"games/{game.name}"] = {
             "actions": actions(game),
             "observation": observation(game),
-            "config": config,
+            "config": settings(game.configure()),
         }
     filled = {}
     for name, tables in wanted.items():
-        path = DOCS / f"{name}.md"
-        if path.exists():
-            text = path.read_text(encoding="utf-8")
-            for mark, body in tables.items():
-                before, found, rest = text.partition(f"<!-- {mark} -->")
-                if not found:
-                    raise SystemExit(f"{path} has no <!-- {mark} -->.")
-                text = f"{before}{found}\n{body}<!-- end -->{rest.partition('<!-- end -->')[2]}"
-            filled[path] = text
+        path = REFERENCE / f"{name}.md"
+        text = path.read_text(encoding="utf-8")
+        for mark, body in tables.items():
+            before, found, rest = text.partition(f"<!-- {mark} -->")
+            if not found:
+                raise SystemExit(f"{path} has no <!-- {mark} -->.")
+            text = f"{before}{found}\n\n{body.strip()}\n\n<!-- end -->{rest.partition('<!-- end -->')[2]}"
+        filled[path] = text
     return filled
 
 

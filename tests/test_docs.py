@@ -1,64 +1,94 @@
-"""The docs' tables, commands, code and links, and the examples."""
+"""The docs' tables, commands, code, links and paths, and the examples. `make site` checks the rest."""
 
-import io
 import re
 import runpy
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from markdown.extensions.toc import slugify
 
 from freebooter.envs import game_names
-from support.manual import commands, short_film, shortened
+from support.manual import FENCE, ROOT, SOURCE, blocks, follow, follow_with_edits, short_film
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
+FOLDERS = (*SOURCE, "benchmarks", "docs", "examples", "tests")
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
-def test_every_game_has_a_page_and_its_tables_are_up_to_date():
+def prose(page):
+    return FENCE.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    return {slugify(heading, "-") for heading in re.findall(r"^#+ (.*)", prose(page), re.M)}
+
+
+def test_every_game_has_a_page_and_the_tables_are_up_to_date():
     """`make docs` writes them."""
     pages = runpy.run_path(str(ROOT / "docs/tables.py"))["pages"]()
-    assert {page.stem for page in pages} >= set(game_names())
+    assert {page.stem for page in (ROOT / "docs/games").iterdir()} >= set(game_names())
     assert [page.name for page, text in pages.items() if page.read_text(encoding="utf-8") != text] == []
 
 
 @each_page
-def test_links_lead_somewhere(page):
-    text = page.read_text(encoding="utf-8")
-    assert [link for link in re.findall(r"\]\(([^)#]+)", text) if not (page.parent / link).exists()] == []
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
 @each_page
-def test_commands_and_code_run(page, cli, monkeypatch):
-    """A page's blocks run in order, in one empty folder."""
+def test_the_source_files_that_a_page_names_exist(page):
+    """GAME and NAME stand for any name. A `.py` file with no folder may be anywhere, or be the reader's."""
+    text = page.read_text(encoding="utf-8")
+    for path in re.findall(rf"(?<![\w/.(-])(?:{'|'.join(FOLDERS)})/[\w/.-]*\w", text):
+        assert any(ROOT.glob(re.sub("GAME|NAME", "*", path))), path
+    for path in re.findall(r"`([\w/]+\.py)`", text):
+        if not path.startswith(tuple(f"{folder}/" for folder in FOLDERS)) and f'title="{path}"' not in text:
+            assert any(any((ROOT / folder).rglob(path)) for folder in FOLDERS), path
+
+
+def test_the_pages_that_the_source_names_exist():
+    source = "".join(path.read_text("utf-8") for folder in FOLDERS for path in (ROOT / folder).rglob("*.py"))
+    named = set(re.findall(r"docs/[a-z/-]+\.md", source))
+    assert len(named) > 3
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+@each_page
+def test_commands_and_code_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
+    """A page's blocks run in order, in one empty folder. `make pictures` writes the outputs."""
+    monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(ROOT)  # For examples.NAME, as in a checkout.
     monkeypatch.setattr("freebooter.playtest.films.save_gif", short_film)
-    names = {}
-    for language, block in re.findall(r"```(python|sh)\n(.*?)```", page.read_text(encoding="utf-8"), re.S):
-        if language == "python":
-            exec(block, names)
-            continue
-        for program, *arguments in commands(block):
-            if program == "freebooter":
-                monkeypatch.setattr("sys.stdin", io.StringIO("auto\n"))  # For play.
-                status, out, error = cli(*shortened(arguments))
-                assert status == 0 or (status == 1 and "--check" in arguments), (arguments, error)
-                assert out or "--out" in arguments, arguments
-            elif program == "make":
-                assert f"\n{arguments[0]}:" in (ROOT / "Makefile").read_text()
-            else:  # Installers and benchmarks are not run.
-                paths = [word for word in arguments if word.endswith((".py", ".txt"))]
-                assert [path for path in paths if not (ROOT / path).exists()] == []
+    found = blocks(page)
+    edits = any(block.language == "diff" for block in found)
+    outputs = follow_with_edits(page, tmp_path, short=True) if edits else follow(page, short=True)
+
+    # A shortened command prints other figures, and so does code that uses a shortened training run.
+    trained, shown = False, iter(outputs)
+    for block in found:
+        trained |= "freebooter train" in block.text
+        if block.title == "Output":
+            language, printed = next(shown)
+            assert printed == block.text or (printed and (trained or language == "sh"))
 
 
-def test_the_toy_game_uses_only_what_its_page_teaches():
-    source, page = ((ROOT / path).read_text() for path in ("examples/pearls.py", "docs/how-to/add-a-game.md"))
+def test_the_toy_game_uses_only_what_the_docs_teach():
+    source = (ROOT / "examples/pearls.py").read_text("utf-8")
+    pages = (
+        "how-to/add-a-game",
+        "how-to/add-a-rule",
+        "reference/game-contract",
+        "explanation/hidden-information",
+    )
+    taught = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in pages)
     imported = ", ".join(re.findall(r"from freebooter\S* import (.*)", source)).split(", ")
     used = {*imported, *re.findall(r"\b(?:core|canvas|chance|episode)\.(\w+)", source)}
     assert len(used) > 30
-    assert used - set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", page)))) == set()
+    assert used - set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", taught)))) == set()
 
 
 def test_the_toy_game_passes_the_conformance_suite():
