@@ -131,7 +131,7 @@ def shortened(arguments):
     values = _SHORT | ({"--episodes": "2"} if _UNCOMPILED else {})
     words += [f"{option}={value}" for option, value in values.items() if option in options]
     if _UNCOMPILED and "voyage" in words and "--episodes" in options:
-        words += _added(words, "--set", [f"world={_WORLD}"])
+        words += _added(words, "--set", [f"world={_WORLD}", "run.days=4"])
     if "optimal" in words:
         words += _added(words, "--set", _SMALL_COURSE)
     if name == "train" and "--resume" in words:

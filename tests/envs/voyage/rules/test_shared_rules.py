@@ -1,16 +1,11 @@
 """An edit of Sailing's ship rules holds in Voyage too."""
 
 import json
-import os
-import re
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from freebooter.envs.voyage import GAME
-
-ROOT = Path(__file__).parents[4]
+from support.manual import ROOT, edited_source
 
 PLAY = """
 import json
@@ -34,26 +29,9 @@ print(json.dumps({
 """
 
 
-def add_line(path, after, line):
-    """Put a line under the one that has `after` in it."""
-    text, count = re.subn(rf".*{after}.*\n", lambda found: f"{found[0]}    {line}\n", path.read_text("utf-8"))
-    assert count == 1
-    path.write_text(text, "utf-8")
-
-
 def test_the_tutorials_two_edits_mend_the_hull_in_sailing_and_in_voyage(tmp_path):
-    for folder in ("envs", "configs"):
-        shutil.copytree(ROOT / folder, tmp_path / "freebooter" / folder)
-    tutorial, sailing = (
-        (ROOT / "docs/how-to/add-a-game.md").read_text("utf-8"),
-        tmp_path / "freebooter/envs/sailing",
-    )
-    setting, rule = (re.search(f"`({start}.*?)`", tutorial)[1] for start in ("mending: int", r"ship\.hull ="))
-    add_line(sailing / "config.py", "max_inertia: int", setting)
-    add_line(sailing / "ship.py", r"ship\.inertia = min\(", rule)
-
-    paths = os.pathsep.join(map(str, (tmp_path, ROOT / "tests")))
-    environment = os.environ | {"PYTHONPATH": paths, "NUMBA_DISABLE_JIT": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    tutorial = ROOT / "docs/tutorials/change-a-rule.md"
+    environment = edited_source(tutorial, tmp_path) | {"NUMBA_DISABLE_JIT": "1"}
     played = subprocess.run([sys.executable, "-c", PLAY], env=environment, capture_output=True, text=True)
     assert played.returncode == 0, played.stderr
     assert json.loads(played.stdout) == {
