@@ -18,7 +18,7 @@ _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 
 
 class Array(Protocol[T]):
-    """A field of fixed length: `ships: Annotated[Array[Ship], 4]`."""
+    """The type of a field that holds a fixed number of items: `ships: Annotated[Array[Ship], 4]`."""
 
     def __getitem__(self, index: int, /) -> T: ...
     def __setitem__(self, index: int | slice, value: T, /) -> None: ...
@@ -27,22 +27,26 @@ class Array(Protocol[T]):
 
 
 class Grid(Protocol[T]):
-    """A field with two indices: `relations: Annotated[Grid[float], 8, 8]`."""
+    """The type of a field with rows and columns: `relations: Annotated[Grid[float], 8, 8]`."""
 
     def __getitem__(self, index: tuple[int, int], /) -> T: ...
     def __setitem__(self, index: tuple[int | slice, int | slice], value: T, /) -> None: ...
 
 
 class RecordType(type):
-    """Lets compiled code recognise a record class, as in `scratch(Ship)`."""
+    """The metaclass of `Record`. It lets compiled code recognise a record class, as in `scratch(Ship)`."""
 
 
 class Record(metaclass=RecordType):
-    """Declares a record's fields. Values are `np.record`s of `dtype_of(cls)`, never instances."""
+    """The base class for declaring a record: named fields of fixed size, which rules read and write.
+
+    Annotate each field as `int`, `float`, `bool`, another record, an `Array` or a `Grid`. The class is never
+    instantiated. Values are `np.record`s of `dtype_of(cls)`, as `scratch` makes, and start at zero.
+    """
 
 
 class KindType(EnumType):
-    """Lets compiled code treat the members of a `Kind` as plain integers."""
+    """The metaclass of `Kind`. It lets compiled code treat the members as plain integers."""
 
 
 class Kind(IntEnum, metaclass=KindType):
@@ -50,10 +54,19 @@ class Kind(IntEnum, metaclass=KindType):
 
     @classmethod
     def names(cls) -> tuple[str, ...]:
+        """The members' names in lower case, in order."""
         return tuple(member.name.lower() for member in cls)
 
     @classmethod
     def name_of(cls, value: int) -> str:
+        """The name of a member, in lower case.
+
+        Args:
+            value: The member's number, as a field holds it.
+
+        Returns:
+            Such as `"water"` for `Tile.WATER`.
+        """
         return cls(int(value)).name.lower()
 
 
@@ -78,7 +91,14 @@ _NUMPYS_OWN = frozenset(dir(Fields))
 
 
 def record_dtype(fields: dict[str, Any]) -> np.dtype:
-    """A dtype whose elements have `fields` as attributes, compiled or not."""
+    """The dtype of a record, whose fields are attributes both compiled and uncompiled.
+
+    Args:
+        fields: Each field's name and dtype, in order.
+
+    Raises:
+        TypeError: If a name is one of `np.record`'s own, such as `size`.
+    """
     taken = [name for name in fields if name in _NUMPYS_OWN]
     if taken:
         raise TypeError(f"np.record already has {taken}, so uncompiled rules would misread it. Rename it.")
@@ -103,7 +123,7 @@ def _plain(dtype: np.dtype) -> np.dtype:
 
 
 def field_dtype(hint: Any) -> np.dtype:
-    """The storage that a field's annotation asks for."""
+    """The dtype that a field's annotation asks for."""
     if get_origin(hint) is Annotated:
         inner, *notes = get_args(hint)
         if get_origin(inner) in (Array, Grid):
@@ -115,39 +135,69 @@ def field_dtype(hint: Any) -> np.dtype:
 
 @cache
 def dtype_of(kind: RecordType) -> np.dtype:
+    """The NumPy dtype that a record class declares."""
     hints = get_type_hints(kind, include_extras=True)
     return record_dtype({name: field_dtype(hint) for name, hint in hints.items()})
 
 
 @cache
 def layout_mark(kind: RecordType) -> int:
-    """Changes with any field's name, type or place. Raw bytes mean the same only under the same mark."""
+    """A checksum of the names, types and places of a record's fields.
+
+    Stored raw bytes mean the same only under the same mark.
+    """
     return zlib.crc32(repr(dtype_of(kind)).encode())
 
 
 def offset_of(kind: RecordType, field: str) -> int:
+    """How many bytes into a record one of its fields starts."""
     fields: Any = dtype_of(kind).fields
     return fields[field][1]
 
 
 def scratch(kind: type[T]) -> T:
-    """A zeroed record. Compiled, it lives on the stack: pass it down, but never return it."""
+    """Make a record for a rule to work in.
+
+    Compiled, it lives on the stack: pass it down to other rules, but never return it.
+
+    Args:
+        kind: A `Record` class.
+
+    Returns:
+        A record of that class, with every field zero.
+    """
     return np.zeros(1, dtype_of(kind))[0]
 
 
 def clear(record: Any) -> None:
-    """Zero every field of a record."""
+    """Set every field of a record to zero.
+
+    Args:
+        record: The record, which is changed in place.
+    """
     copy_into(record, np.zeros(1, record.dtype)[0])
 
 
 def copy_into(target: Any, source: Any) -> None:
-    """Overwrite a record with another of its class."""
+    """Overwrite a record with another of its class.
+
+    Args:
+        target: The record that is changed.
+        source: The record that is read.
+    """
     for name in target.dtype.names:
         target[name] = source[name]
 
 
 def as_plain(value: Any) -> Any:
-    """A record, or any field of one, as JSON-ready dicts, lists and numbers."""
+    """Convert a record to plain Python, as for JSON.
+
+    Args:
+        value: A record, an array of records, or any field of one.
+
+    Returns:
+        A dict for each record, a list for each array, and Python's numbers and bools.
+    """
     if value.dtype.names is None:
         return value.tolist()
     if value.shape:

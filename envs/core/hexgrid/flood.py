@@ -28,6 +28,8 @@ _CHANGED_BIT = np.array([(distance & -distance).bit_length() - 1 for distance in
 
 
 class _Search(Record):
+    """A search under way. Each word is a row of the grid, with a bit for each column."""
+
     passable: Annotated[Array[_Word], MAX_SIDE]
     seen: Annotated[Grid[_Word], 2, MAX_SIDE + 2]  # Now and next, with an empty row at each end.
     # Plane k has bit k of every tile's distance. One more takes the steps past FARTHEST.
@@ -36,7 +38,15 @@ class _Search(Record):
 
 @rule
 def flood(tiles: Array[int], passable: int, height: int, source: int, distances: Any) -> None:
-    """Fill in each tile's distance from `source` over `passable` tiles, or `WALLED` if it has none."""
+    """Measure every tile's distance from one tile, going round what is in the way.
+
+    Args:
+        tiles: What is on each tile, as bytes.
+        passable: The value in `tiles` of those that can be crossed.
+        height: The number of rows in use.
+        source: The tile to measure from.
+        distances: Filled with each tile's steps, at most `FARTHEST`, or `WALLED` if there is no way.
+    """
     search, blocks = scratch(_Search), (height - 1) // _BLOCK + 1
     for row in range(height):
         search.passable[row] = bits_where(tiles, tile_at(0, row), passable) & _COLUMNS
@@ -72,7 +82,10 @@ def _spread(search: _Search, block: int, seen: Array[Any], next_seen: Array[Any]
 
 @rule
 def _unpack(search: _Search, height: int, distances: Any) -> None:
-    """`WALLED` has every bit set, so a seen tile loses those that its distance lacks."""
+    """Turn the search's planes of bits into a byte for each tile.
+
+    `WALLED` has every bit set, so a seen tile loses those that its distance lacks.
+    """
     for tile in range(TILES):
         distances[tile] = WALLED
     for row in range(height):

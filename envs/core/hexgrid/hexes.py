@@ -33,16 +33,19 @@ _SINES = np.array([0.0, 1.0, 1.0, 0.0, -1.0, -1.0]) * _ROW_HEIGHT
 
 @rule
 def tile_at(column: int, row: int) -> int:
+    """The tile at a column and a row: its index in any array of `TILES` items."""
     return _ORIGIN + row * _STRIDE + column - row // 2
 
 
 @rule
 def row_of(tile: int) -> int:
+    """A tile's row, counting from 0 in the north."""
     return int(np.int64(_ROWS[unsigned(tile)]))
 
 
 @rule
 def column_of(tile: int) -> int:
+    """A tile's column, counting from 0 in the west."""
     return tile - tile_at(0, row_of(tile))
 
 
@@ -67,6 +70,7 @@ def points_between(first: int, second: int) -> int:
 
 @rule
 def hex_distance(first: int, second: int) -> int:
+    """The number of steps between two tiles, if nothing is in the way."""
     down = row_of(second) - row_of(first)
     across = second - first - down * _STRIDE
     return (abs(across) + abs(down) + abs(across + down)) // 2
@@ -74,7 +78,7 @@ def hex_distance(first: int, second: int) -> int:
 
 @hot_rule
 def ahead_and_left(tile: int, facing: int, target: int) -> tuple[float, float]:
-    """Where `target` lies, in tile widths, for someone at `tile` who looks along `facing`."""
+    """How far `target` lies ahead and to the left, in tile widths, from `tile` along `facing`."""
     down = row_of(target) - row_of(tile)
     east, north = target - tile - down * _STRIDE + down / 2, -down * _ROW_HEIGHT
     return east * _COSINES[facing] + north * _SINES[facing], north * _COSINES[facing] - east * _SINES[facing]
@@ -82,13 +86,13 @@ def ahead_and_left(tile: int, facing: int, target: int) -> tuple[float, float]:
 
 @rule
 def unit_vector(direction: int) -> tuple[float, float]:
-    """A direction as so much east and so much north."""
+    """A direction as a vector of length 1: its part to the east, and its part to the north."""
     return _COSINES[direction], _SINES[direction]
 
 
 @rule
 def direction_to(tile: int, target: int) -> int:
-    """The direction that points most nearly at `target`."""
+    """The direction from `tile` that points most nearly at `target`."""
     east, north = ahead_and_left(tile, 0, target)
     return round(math.atan2(north, east) * DIRECTIONS / (2 * math.pi)) % DIRECTIONS
 
@@ -100,11 +104,16 @@ def prefetch_around(values: Any, tile: int, rows: int) -> None:
 
 
 def position(tile: int) -> list[int]:
+    """A tile as `[column, row]`, for views and messages."""
     return [int(column_of(tile)), int(row_of(tile))]
 
 
 def rings(radius: int) -> np.ndarray:
-    """For each facing, the steps to the tiles within `radius`: ring by ring, anticlockwise from ahead."""
+    """The steps from a tile to all the others within `radius`.
+
+    Returns:
+        A row of steps for each facing: ring by ring outwards, and anticlockwise from straight ahead.
+    """
     return np.array(
         [
             [

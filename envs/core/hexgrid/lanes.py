@@ -17,7 +17,11 @@ _LINES = 64
 
 
 class Lanes(Record):
-    """A row's bit is column + 1. A slant's line is the tile modulo its step; the bit, the quotient."""
+    """Which tiles are passable, as one word of bits for each straight line of the grid.
+
+    In a row's word, a tile's bit is its column + 1. For a slant, the tile is divided by the slant's step: the
+    remainder picks the word, and the quotient the bit.
+    """
 
     east: Annotated[Array[_Word], MAX_SIDE]
     south_west: Annotated[Array[_Word], _LINES]
@@ -26,6 +30,7 @@ class Lanes(Record):
 
 @rule
 def find_lanes(tiles: Array[int], passable: int, height: int, lanes: Lanes) -> None:
+    """Fill in `lanes` from the first `height` rows of `tiles`, where those equal to `passable` are open."""
     for row in range(height):
         lanes.east[row] = bits_where(tiles, tile_at(-1, row), passable)
     end = tile_at(MAX_SIDE, height - 1)
@@ -44,7 +49,7 @@ def _find_slanting(tiles: Array[int], passable: int, end: int, step: int, lines:
 
 @hot_rule
 def runs_from(lanes: Lanes, tile: int) -> tuple[int, int, int, int, int, int]:
-    """The passable tiles in a row from a tile of the grid, in each of the six directions."""
+    """How many passable tiles follow each other from `tile`, in each of the six directions."""
     row, column = lanes.east[unsigned(row_of(tile))], column_of(tile) + 1
     west_slant, west_place = lanes.south_west[unsigned(tile % _SOUTH_WEST)], tile // _SOUTH_WEST
     east_slant, east_place = lanes.south_east[unsigned(tile % _SOUTH_EAST)], tile // _SOUTH_EAST

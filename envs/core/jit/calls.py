@@ -6,39 +6,37 @@ A runner can then mix a game's driver with any bots, and none of them is compile
 from collections.abc import Callable
 from typing import Any
 
-import numba
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
+from .backend import backend
 
-_UNCOMPILED: list[Callable[..., None]] = []
+_kernels: dict[int, Callable[..., None]] = {}
 
 
-def address_of(function: Any, *arguments: Any) -> int:
-    """Where a kernel is, for arguments of these types. It is never 0, and holds for this process only."""
-    if not hasattr(function, "overloads"):
-        _UNCOMPILED.append(function)
-        return len(_UNCOMPILED)
-    signature = tuple(map(numba.typeof, arguments))
-    function.compile(signature)
-    compiled = function.overloads[signature]
-    return compiled.library.get_pointer_to_function(compiled.fndesc.mangled_name)
+def address_of(function: Callable[..., None], *arguments: Any) -> int:
+    """The number by which `call_at` finds a kernel.
+
+    Args:
+        function: A kernel that returns nothing.
+        *arguments: Examples of what it will be passed. Only their types matter.
+
+    Returns:
+        An address. It is never 0, and holds for this process only.
+    """
+    address = backend.address_for(function, arguments)
+    _kernels[address] = function
+    return address
 
 
 def call_at(address: int, arguments: tuple[Any, ...]) -> None:
-    """Call a kernel that returns nothing. Nothing checks that the types are those given to `address_of`."""
-    _UNCOMPILED[address - 1](*arguments)
+    """Call a kernel from a rule or from another kernel. What it raises is passed on.
+
+    Args:
+        address: What `address_of` returned.
+        arguments: The kernel's arguments.
+
+    Raises:
+        TypeError: If the call is direct, and their types are not those that `address_of` was shown.
+    """
+    _kernels[address](*arguments)
 
 
-type_callable(call_at)(lambda _: lambda address, arguments: types.none)
-
-
-@lower_builtin(call_at, types.Integer, types.BaseTuple)
-def _call_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    kinds, convention = tuple(signature.args[1]), context.call_conv
-    callee = builder.inttoptr(args[0], convention.get_function_type(types.none, kinds).as_pointer())
-    values = cgutils.unpack_tuple(builder, args[1])
-    status, _ = convention.call_function(builder, callee, types.none, kinds, values)
-    with cgutils.if_unlikely(builder, status.is_error):
-        convention.return_status_propagate(builder, status)
-    return context.get_dummy_value()
+backend.add_call_at(call_at)

@@ -31,7 +31,10 @@ _first_fields: dict[RecordType, str] = {}
 
 
 class Fingerprint:
-    """What `roots` reach.
+    """A hash of some values and of all the code, constants and record layouts that they reach.
+
+    Args:
+        *roots: Functions, record classes, dtypes and constants.
 
     Attributes:
         digest: Equal digests mean equal compiled code, unless something is `unknown`.
@@ -57,6 +60,7 @@ class Fingerprint:
         )
 
     def _describe(self, value: Any) -> Iterator[str]:
+        """Lines of text that change whenever what `value` compiles to does."""
         if hasattr(value, "py_func"):  # Numba's own decorator.
             yield repr(sorted(value.targetoptions.items()))
             yield from self._function(value.py_func)
@@ -83,7 +87,7 @@ class Fingerprint:
             yield self.unknown[-1]
 
     def _is_compiled_as_written(self, function: FunctionType) -> bool:
-        """Any other may have an `@overload`, whose code is elsewhere."""
+        """Whether its own code is what runs. Any other may have an `@overload` elsewhere."""
         return "rule" in vars(function) or function in self._roots or function.__module__.startswith(_OURS)
 
     def _class(self, kind: type) -> Iterator[str]:
@@ -101,7 +105,7 @@ class Fingerprint:
             yield f"{kind.__module__}.{kind.__name__}"
 
     def _watch_fields(self, hint: Any) -> None:
-        """A reload can change a class in place, but not the arrays and spaces that were made from it."""
+        """Refuse a record class that a reload changed in place, since its arrays stay as they were."""
         if isinstance(hint, RecordType):
             fields = hint.__annotations__
             self._bind(hint, "__annotations__")

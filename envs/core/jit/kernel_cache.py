@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +16,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLoca
 from numba.core.runtime.nrt import rtsys
 
 from .fingerprints import Fingerprint
+from .notices import say
 
 KEPT_DAYS = 30
 KEPT_BYTES = 512 << 20
@@ -24,12 +24,12 @@ _ENTRY = re.compile(r".+-[0-9a-f]{16}")
 
 
 def cache_folder() -> Path:
-    """Where compiled kernels are kept, one folder each."""
+    """Where compiled kernels are kept, one folder each: `FREEBOOTER_CACHE`, or the user's cache."""
     return Path(os.environ.get("FREEBOOTER_CACHE") or platformdirs.user_cache_dir("freebooter")).expanduser()
 
 
 class _Locator(_CacheLocator):
-    """An entry's name covers all its code, so neither the source's path nor its date is part of it."""
+    """Tells Numba a kernel's folder. Its name covers all the code, so the source's date is ignored."""
 
     def __init__(self, function: Any, file: str) -> None:
         self._folder, self._py_file = vars(function)["cache_entry"], file
@@ -56,7 +56,16 @@ class _Files(CompileResultCacheImpl):
 
 
 class KernelCache(FunctionCache):
-    """One kernel's entry. Making it raises `RuntimeError` where the cache cannot be written."""
+    """One kernel's entry in the disk cache.
+
+    Args:
+        function: The kernel's Python function.
+        name: The first part of the entry's name.
+        reached: The kernel's fingerprint, whose digest is the rest.
+
+    Raises:
+        RuntimeError: If the cache cannot be written.
+    """
 
     _impl_class = _Files
 
@@ -66,11 +75,17 @@ class KernelCache(FunctionCache):
         super().__init__(function)
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        """Numba adds a pickle of the closure, whose bytes vary between runs. The folder's name covers it."""
+        """What tells a kernel's compiled forms apart: the arguments' types and the processor.
+
+        Numba adds a pickle of the closure, whose bytes vary between runs. The folder's name covers it.
+        """
         return sig, codegen.magic_tuple()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """Numba first imports all that it can compile. Loading needs only the symbols of two parts."""
+        """The kernel as compiled for the types in `sig`, or None if it has to be compiled.
+
+        Numba's own first imports all that it can compile. Loading needs only the symbols of two parts.
+        """
         rtsys.initialize(target_context)
         import_module("numba.cpython.hashing")
         loaded = None
@@ -88,6 +103,7 @@ class KernelCache(FunctionCache):
         return loaded
 
     def save_overload(self, sig: Any, data: Any) -> None:
+        """Store a newly compiled kernel and prune the cache. A failure is told, and play goes on."""
         if not self._reached.holds():  # It was edited before it compiled, so the entry's name is not its own.
             return
         try:
@@ -111,8 +127,3 @@ def prune(folder: Path) -> None:
         total += size
         if total > KEPT_BYTES or time.time() - used > KEPT_DAYS * 86_400:
             shutil.rmtree(entry, ignore_errors=True)
-
-
-def say(words: str) -> None:
-    """Tell the user about compiling, on stderr."""
-    print(f"freebooter: {words}", file=sys.stderr)

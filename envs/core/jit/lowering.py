@@ -1,14 +1,16 @@
-"""Teaches Numba our record classes and enums. Nothing here is a rule of any game."""
+"""Teaches Numba our record classes and enums, and the machine code for `records`, `bits` and `prefetch`.
 
-from functools import cache
+It uses Numba's extension API, on our own types and functions only. Those functions must also run as Python,
+which an `@intrinsic` cannot, and an `@overload` would compile a wrapper for every record class. So each has a
+`type_callable`, which gives the type of its result, and a `lower_builtin`, which writes its LLVM IR.
+"""
+
 from typing import Any
 
 from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
-from numba.core.imputils import lower_builtin
-from numba.core.typing.typeof import typeof_impl
-from numba.extending import models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable, typeof_impl
 
 from ..records import KindType, RecordType, clear, copy_into, dtype_of, scratch
 from .bits import bits_where, ones_above, ones_below, subtract_where
@@ -20,15 +22,17 @@ _BYTES, _BITS = ir.VectorType(ir.IntType(8), 64), ir.VectorType(ir.IntType(1), 6
 
 
 class _KindClass(types.IntEnumClass):
-    """Numba's own enum members can neither index an array nor share a variable with an integer."""
+    """Numba's type for a `Kind` class, whose members are plain integers.
+
+    Numba's own enum members can neither index an array nor share a variable with an integer.
+    """
 
     @property
     def member_type(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """The type of each member."""
         return types.int64
 
 
-# Typing spells out its arguments for each template that does not fit, and a state takes long to spell.
-types.Record.__repr__ = cache(types.Record.__repr__)  # pyright: ignore[reportAttributeAccessIssue]
 register_model(_KindClass)(models.OpaqueModel)
 typeof_impl.register(KindType)(lambda kind, _: _KindClass(kind, types.int64))
 typeof_impl.register(RecordType)(lambda kind, _: types.TypeRef(from_dtype(dtype_of(kind))))
@@ -121,6 +125,7 @@ def _prefetch_head(context: Any, builder: Any, signature: Any, args: Any) -> Any
 
 
 def _bytes_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """A pointer to the 64 bytes of an array that start at an index."""
     data = context.make_array(signature.args[0])(context, builder, args[0]).data
     return builder.bitcast(builder.gep(data, [args[1]]), _BYTES.as_pointer())
 

@@ -12,7 +12,7 @@ from freebooter.envs import game_names, load_game
 from freebooter.envs.core.adapters.gym_env import GameEnv
 from freebooter.envs.core.engine.batch import Batch
 from freebooter.envs.core.engine.driver import STEP, driver
-from freebooter.envs.core.jit.compiling import fingerprint, hot_rule, rule
+from freebooter.envs.core.jit.compiling import fingerprint, hot_rule, kernel, rule
 from freebooter.envs.core.jit.kernel_cache import prune
 from freebooter.envs.core.jit.linking import RuleCompiler
 from support import market
@@ -114,6 +114,17 @@ def test_only_hot_rules_are_forced_inline_and_what_they_call_is_compiled_once(mo
     assert sorted(compiled) == [("haggle", True), ("price", False), ("trade", False)]
 
 
+def test_a_typo_in_a_rule_is_named_in_a_short_message():
+    @rule
+    def wealth(state):
+        return state.traders[0].coins + bonus  # noqa: F821
+
+    typo = kernel(lambda states: wealth(states[0]), "test-typo")
+    with pytest.raises(numba.TypingError, match=r"(?s)A rule cannot be compiled.*bonus") as raised:
+        typo(Batch(market.GAME, market.GAME.configure(), 1, [0]).states)
+    assert len(str(raised.value)) < 1500
+
+
 def test_a_plain_enums_values_are_part_of_the_caches_name():
     def rule_with(price):
         goods = IntEnum("Goods", {"RUM": price})
@@ -130,7 +141,7 @@ def test_a_plain_enums_values_are_part_of_the_caches_name():
 def test_an_edit_to_any_file_whose_rules_run_renames_the_cache(name, monkeypatch):
     """The files are found by running the driver as Python, and not by the search that is under test."""
     game, ran = load_game(name), {}
-    batch, kernel = Batch(game, game.configure(), 1, [0]), driver(game).py_func
+    batch, advance = Batch(game, game.configure(), 1, [0]), driver(game).py_func
     batch.request_reset(0, 0)
     arrays = (batch.states, batch.requests, batch.slots, batch.setups, *batch.advance())
 
@@ -144,15 +155,15 @@ def test_an_edit_to_any_file_whose_rules_run_renames_the_cache(name, monkeypatch
     try:
         for _ in range(8):
             batch.tasks[0] = STEP
-            kernel(*arrays)
+            advance(*arrays)
     finally:
         sys.settrace(before)
     del ran["freebooter.envs.core.records"]  # Python's stand-ins for what `lowering` compiles.
-    names = {fingerprint(kernel).digest}
+    names = {fingerprint(advance).digest}
     for function in ran.values():
         code = function.__code__
         monkeypatch.setattr(function, "__code__", code.replace(co_consts=(*code.co_consts, "edited")))
-        names.add(fingerprint(kernel).digest)
+        names.add(fingerprint(advance).digest)
     assert len(names) == len(ran) + 1 > 6
 
 
