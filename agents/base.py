@@ -1,11 +1,13 @@
 """What our own agents share: checking their input, and treating one observation as a batch of one."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from ..envs.core import Context, Game, UserError
+from ..envs.core.adapters.presentation import flattened
 
 
 def fallback_actions(game: Game, masks: np.ndarray) -> np.ndarray:
@@ -17,21 +19,24 @@ class BatchAgent(ABC):
     """The base of the built-in agents. `act` checks the input, and a subclass's `choose` decides a batch."""
 
     batched = True
+    stateless = True  # Given a context, it is not changed by playing, so a fork may share it.
+    needs_one_config = False  # Whether `choose` must be given rows that share a config.
 
     def __init__(self, description: str, game: Game) -> None:
         self._description, self.game = description, game
 
-    def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
+    def act(self, obs: Any, mask: np.ndarray, context: Context | None = None) -> Any:
         """Choose actions.
 
         Args:
-            obs: One observation of this agent's game, or a batch of them.
+            obs: One observation of this agent's game, flat or as a `Dict`, or a batch of them.
             mask: The legal actions, likewise.
             context: The env's `context()`. Planning agents need it, and it ties chance to the episode's seed.
 
         Returns:
             An action's number for one observation, and an array of them for a batch.
         """
+        obs = flattened(self.game, obs) if isinstance(obs, Mapping) else obs
         obs, mask = np.asarray(obs, np.float32), np.asarray(mask)
         layout, actions = self.game.layout, len(self.game.actions)
         fields = len(layout.names)
@@ -55,7 +60,12 @@ class BatchAgent(ABC):
             raise UserError(f"{self._description} plays {self.game.name}, and the context is another game's.")
         if context is not None and len(context.tables) != len(rows):
             raise UserError(f"The context has {len(context.tables)} rows, and the observations {len(rows)}.")
-        chosen = self.choose(rows, masks, context)
+        if self.needs_one_config and context and len(groups := context.by_config()) > 1:
+            chosen = np.empty(len(rows), np.int64)
+            for group in groups:
+                chosen[group] = self.choose(rows[group], masks[group], context.part(group))
+        else:
+            chosen = self.choose(rows, masks, context)
         return int(chosen[0]) if obs.ndim == 1 else chosen
 
     @abstractmethod

@@ -19,9 +19,9 @@ from ..envs.core import (
     start,
 )
 from ..envs.core.chance import check_seed
-from ..envs.core.engine.batch import make_setup
 from ..envs.core.engine.buffers import FROM_EPISODE
-from ..envs.core.engine.driver import layouts, stand_in
+from ..envs.core.engine.driver import layouts, setup_of, stand_in
+from ..envs.core.engine.rule_sets import make_setup
 from ..envs.core.jit.calls import address_of
 from ..envs.core.jit.compiling import follow_edits, kernel, kernel_factory
 from ..envs.core.jit.indexing import unsigned
@@ -63,8 +63,9 @@ def _bot_kernel(game: Game, bot: BotRule) -> Callable[..., None]:
                 unscaled[field] = observations[unsigned(row * width + field)] * scales[field]
             start(dice, keys[row] if salt == FROM_EPISODE else mix(salt, keys[row]))
             mask = masks[row * count : (row + 1) * count]
-            chosen[row] = action = bot(seen, mask, setups[0].config, dice)
-            if lenient and 0 <= action < count and not mask[action]:
+            chosen[row] = action = bot(seen, mask, setup_of(setups, row).config, dice)
+            mends = lenient or setup_of(setups, row).any_banned
+            if mends and 0 <= action < count and not mask[action]:
                 chosen[row] = stand_in(mask, stand_ins)
 
     return kernel(choose, f"{game.name}-{bot.__name__}", *layouts(game))
@@ -103,7 +104,7 @@ class Bot(BatchAgent):
             first, self._choices = self._choices, self._choices + len(masks)
             given = np.arange(first, self._choices), self._seed, 1, self._setups
         else:
-            lenient = bool(context.config.banned) or masks.tobytes() != context.masks.tobytes()
+            lenient = masks.tobytes() != context.masks.tobytes()
             given = context.keys, FROM_EPISODE, int(lenient), context.setups
         unscaled, chosen = np.empty(observations.shape[1], np.float32), np.empty(len(masks), np.int64)
         _bot_kernel(self.game, self.rule)(

@@ -186,7 +186,9 @@ def _from_code(name: str, source: Any, offered: Mapping[str, Any]) -> Agent:
     """The agent `name`, from an object, a function, a class or the `module:attr` of one."""
     try:
         found = import_attribute(source) if isinstance(source, str) else source
-        return Seated(_construct(name, found, offered) if isinstance(found, type) else found, name)
+        agent = Seated(_construct(name, found, offered) if isinstance(found, type) else found, name)
+        agent.made_for_config = isinstance(found, type) and "config" in inspect.signature(found).parameters
+        return agent
     except UserError:
         raise
     except (Exception, SystemExit) as error:

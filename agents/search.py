@@ -240,6 +240,7 @@ class Planner(BatchAgent):
     """An agent that plays from copies of the state."""
 
     slow = True  # Runners give it few episodes at a time.
+    needs_one_config = True
 
     def __init__(self, name: str, game: Game, config: GameConfig) -> None:
         super().__init__(name, game)

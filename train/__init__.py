@@ -8,6 +8,15 @@ from .recipe import Recipe, load_recipe  # noqa: E402
 from .runs import Run  # noqa: E402
 from .trainer import Status  # noqa: E402
 from .training import train  # noqa: E402
-from .vec_env import GameVecEnv, make_vec_env  # noqa: E402
+from .vec_env import GameVecEnv, make_parallel_vec_env, make_vec_env  # noqa: E402
 
-__all__ = ["GameVecEnv", "Recipe", "Run", "Status", "load_recipe", "make_vec_env", "train"]
+__all__ = [
+    "GameVecEnv",
+    "Recipe",
+    "Run",
+    "Status",
+    "load_recipe",
+    "make_parallel_vec_env",
+    "make_vec_env",
+    "train",
+]

@@ -8,6 +8,7 @@ from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
 from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
+from .grids import BoardGrid
 from .hidden import Hidden, owned
 from .interface import Interface, Menu, Option, Room, too_dear, unless
 from .jit.compiling import hot_rule, rule
@@ -24,6 +25,7 @@ __all__ = [
     "Agent",
     "Array",
     "Assets",
+    "BoardGrid",
     "BotRule",
     "Byte",
     "ConfigLike",

@@ -10,6 +10,7 @@ from .engine.batch import Batch
 from .episode import MAX_SEATS
 from .errors import UserError, whole_number
 from .game import Game
+from .grids import check_fit
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Context:
 
     _batch: Batch
     _rows: np.ndarray
-    _column: int
+    _column: Any  # Of the batch's slots: one for all rows, or an array with one for each.
 
     @property
     def keys(self) -> np.ndarray:
@@ -27,6 +28,7 @@ class Context:
 
     @property
     def seats(self) -> np.ndarray:
+        """Each row's seat."""
         return self._batch.slots["seat"][self._rows, self._column]
 
     @property
@@ -43,6 +45,7 @@ class Context:
 
     @property
     def steps(self) -> np.ndarray:
+        """How many steps each row's game has taken, counting those of every seat."""
         return self._batch.states["episode"]["steps"][self._rows]
 
     @property
@@ -57,27 +60,49 @@ class Context:
 
     @property
     def game(self) -> Game:
+        """The game that is being played."""
         return self._batch.game
 
     @property
     def config(self) -> Any:
-        return self._batch.config
+        """The rules that the rows are played under. Where they differ, ask each part of `by_config`."""
+        return self._batch.config_at(self._rows)
+
+    def by_config(self) -> list[np.ndarray]:
+        """The rows in groups that share a config, each for `part`."""
+        places = self._batch.rules.now[self._rows]
+        return [np.flatnonzero(places == place) for place in np.unique(places)]
+
+    def grids(self, shape: tuple[int, ...]) -> np.ndarray:
+        """Each row's board as its seat may see it, in the `shape` of a raw observation's `grid`."""
+        for place in np.unique(self._batch.rules.now[self._rows]):
+            check_fit(self.game, self._batch.rules.configs[place], shape[1:])
+        return self._batch.grids(self._rows, self.seats, shape)
 
     @property
     def setups(self) -> Any:
-        """The config in the form that compiled bots take."""
-        return self._batch.setups
+        """The rules in the form that compiled bots take: one record for all rows, or one for each."""
+        return self._batch.setups_at(self._rows)
 
     def states(self, draw: int = 0) -> Any:
-        """For planners: a copy of each row's state, with hidden parts and chance redrawn for each `draw`."""
+        """Copies of the rows' states for a planner, with chance and all that the seat cannot see drawn anew.
+
+        Args:
+            draw: Each number gives another draw, and the same number the same one.
+
+        Returns:
+            An array of the game's state records, one for each row.
+        """
         keys = np.array([mix(key, draw) for key in self.keys])
         return self._batch.resampled(self._rows, self.seats, keys)
 
     def part(self, rows: Any) -> "Context":
         """The context of some of the rows, given as a list or an array."""
-        return Context(self._batch, self._rows[rows], self._column)
+        columns = self._column[rows] if isinstance(self._column, np.ndarray) else self._column
+        return Context(self._batch, self._rows[rows], columns)
 
     def row(self, index: int) -> "Context":
+        """The context of the row at `index`, for an agent that takes one observation at a time."""
         return self.part([index])
 
 
@@ -86,7 +111,16 @@ class Agent(Protocol):
     """Whatever chooses actions. One that keeps memory also has `reset()`, which begins an episode."""
 
     def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
-        """One observation gives an int, and a batch gives an array."""
+        """Choose an action.
+
+        Args:
+            obs: One observation, or a batch with one in each row.
+            mask: Which actions are legal, for each observation.
+            context: Where the observations come from. An agent that has no use for it may leave it out.
+
+        Returns:
+            An action's number for one observation, and an array of them for a batch.
+        """
         ...
 
 

@@ -1,9 +1,11 @@
 """Chance that lives in the state: counted streams of SplitMix64, and the ranges that seeds fall in."""
 
+from typing import Any
+
 import numpy as np
 
 from .errors import whole_number
-from .jit.compiling import rule
+from .jit.compiling import hot_rule, rule
 from .records import Record
 
 MAX_SEED = 2**63 - 1
@@ -45,6 +47,15 @@ class Chance(Record):
 STREAMS = tuple(Chance.__annotations__)
 
 
+@hot_rule
+def _scrambled(key: Any, salt: int) -> Any:
+    # The ufuncs wrap around silently when uncompiled, where the operators would warn.
+    bits = np.add(key, np.multiply(np.uint64(salt + 1), _GAMMA))
+    bits = np.multiply(bits ^ (bits >> np.uint64(30)), _FIRST)
+    bits = np.multiply(bits ^ (bits >> np.uint64(27)), _SECOND)
+    return (bits ^ (bits >> np.uint64(31))) >> np.uint64(1)
+
+
 @rule
 def mix(key: int, salt: int) -> int:
     """Hash two integers into one, such as a key for a new stream.
@@ -56,11 +67,12 @@ def mix(key: int, salt: int) -> int:
     Returns:
         An integer from 0 to `2**63 - 1`.
     """
-    # The ufuncs wrap around silently when uncompiled, where the operators would warn.
-    bits = np.add(np.uint64(key), np.multiply(np.uint64(salt + 1), _GAMMA))
-    bits = np.multiply(bits ^ (bits >> np.uint64(30)), _FIRST)
-    bits = np.multiply(bits ^ (bits >> np.uint64(27)), _SECOND)
-    return int(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(1)))
+    return int(np.int64(_scrambled(np.uint64(key), salt)))
+
+
+def mix_each(keys: Any, salt: int) -> Any:
+    """`mix` for an array of keys, outside compiled code."""
+    return _scrambled(np.asarray(keys).astype(np.uint64), salt).astype(np.int64)
 
 
 @rule

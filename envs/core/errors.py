@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from numbers import Integral
 
+from gymnasium.error import ResetNeeded
+
 _LONGEST_ECHO = 80  # Letters of one value that a message repeats.
 _LONGEST_WORD, _LONGEST_MESSAGE = 240, 1500  # A word may be a path.
 
@@ -26,6 +28,12 @@ class _Echo(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
         """Python refuses to write out a number with thousands of digits."""
         return super().repr_int(x, level) if x.bit_length() < 1000 else "a number with hundreds of digits"
+
+
+def need_reset(begun: bool) -> None:
+    """Raise Gymnasium's `ResetNeeded` unless a game has begun."""
+    if not begun:
+        raise ResetNeeded("There is no game yet. Call reset() first.")
 
 
 def echo(value: object) -> str:

@@ -15,6 +15,7 @@ from .config.settings import GameConfig
 from .config.settings_files import build_settings, parse_assignments, read_toml
 from .errors import UserError, unknown
 from .events import Event, Log
+from .grids import BoardGrid
 from .hidden import Hidden, bytes_of
 from .interface import Interface
 from .jit.compiling import rule
@@ -141,6 +142,7 @@ class Game:
     horizon: int = 10
     role: Callable[[Any, int], Any] | None = None
     opening: Opening | None = None
+    grid: BoardGrid | None = None
 
     # Compiled rules.
     reset: Callable[[Any, Any, Log], None]

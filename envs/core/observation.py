@@ -1,13 +1,18 @@
 """Observations: a record of named fields in the game's units, given to learners as one scaled array."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from .errors import UserError
 from .records import Array, RecordType, dtype_of
+
+_INDEX = re.compile(r"\[(\d+)]")
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Seen:
 
     @property
     def scale(self) -> float:
+        """The power of two that learners get the value divided by."""
         return 2.0 ** math.ceil(math.log2(self.typical or max(-self.low, self.high)))
 
 
@@ -52,6 +58,24 @@ class ObservationLayout:
         self.scales = np.array([seen.scale for seen in self.fields.values()], np.float32)
         self.low = np.array([seen.low for seen in self.fields.values()], np.float32) / self.scales
         self.high = np.array([seen.high for seen in self.fields.values()], np.float32) / self.scales
+
+    @cached_property
+    def arrays(self) -> dict[str, np.ndarray]:
+        """The keys of a raw observation, each with its places in the flat one, in the shape of its array.
+
+        `rivals[0].at.ahead` to `rivals[2].at.ahead` make `rivals_at_ahead`, and a lone number has shape (1,).
+        Keys have no dots, which torch refuses in the name of a layer.
+        """
+        members: dict[str, list[int]] = {}
+        for place, name in enumerate(self.names):
+            members.setdefault(_INDEX.sub("", name), []).append(place)
+        arrays = {}
+        for path, places in members.items():
+            if (key := path.replace(".", "_")) in arrays:
+                raise UserError(f"Two observed fields would both be {key} in a raw observation. Rename one.")
+            shape = [int(last) + 1 for last in _INDEX.findall(self.names[places[-1]])]
+            arrays[key] = np.reshape(places, shape or 1)
+        return arrays
 
     def named(self, observation: np.ndarray) -> Any:
         """One flat observation as a record in the game's units, or a batch as an array of them."""

@@ -62,7 +62,8 @@ def load_game(game: str | Game) -> Game:
     """Find a game, and import it if need be.
 
     Args:
-        game: A registered name in any letter case, the `module:attr` of a game, or a game.
+        game: A registered name or its id (`sailing-v0`) in any letter case, the
+            `module:attr` of a game, or a game.
 
     Returns:
         The game.
@@ -72,6 +73,9 @@ def load_game(game: str | Game) -> Game:
     """
     if isinstance(game, Game):
         return game
+    game = {env_id(name).lower().partition("/")[2]: name for name in _ENTRY_POINTS}.get(
+        game.lower().removeprefix("freebooter/"), game
+    )
     if ":" not in game and game.lower() not in _ENTRY_POINTS:
         raise unknown("game", game, _ENTRY_POINTS)
     found = import_attribute(_ENTRY_POINTS.get(game.lower(), game))

@@ -52,8 +52,11 @@ class Seated:
     name: str
 
     def __init__(self, player: Any, name: str | None = None, warns: bool = False) -> None:
+        self.made_for_config = (
+            False  # Whether it was built from one config, and so cannot play under another.
+        )
         if isinstance(player, Seated):
-            player, name = player.player, name or player.name
+            player, name, self.made_for_config = player.player, name or player.name, player.made_for_config
         choose = getattr(player, "act", player)
         if isinstance(player, type) or not callable(choose):
             raise UserError(f"{player!r} is not an agent: it has no act(obs, mask).")
@@ -219,10 +222,13 @@ def seat_opponents(game: Game, config: GameConfig, opponents: Any, seat: int) ->
     return {other: Seated(agent, warns=True) for other, agent in found.items() if agent is not None}
 
 
-def memories(agents: Iterable[Agent | None]) -> tuple[Any, ...]:
-    """Copies of what the agents remember now, for `recall`."""
+def memories(agents: Iterable[Agent | None], table: int = 0) -> tuple[Any, ...]:
+    """Copies of what the agents remember now at one table, for `recall` at the only table of another env."""
     kept = [agent._memories if isinstance(agent, Seated) else {} for agent in agents]
-    return tuple({(None, *place[1:]): copy.deepcopy(one) for place, one in own.items()} for own in kept)
+    return tuple(
+        {(None, 0, seat): copy.deepcopy(one) for (_, at, seat), one in own.items() if at == table}
+        for own in kept
+    )
 
 
 def recall(agents: Iterable[Agent | None], saved: Sequence[Any]) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .adapters.single_env import table_view
+from .adapters.views import table_view
 from .chance import STREAMS
 from .engine.batch import Batch
 from .engine.driver import LOOK, RESUME, STEP

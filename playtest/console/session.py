@@ -8,7 +8,7 @@ import numpy as np
 
 from ...agents.seating import AgentLike, seated_outside
 from ...envs.core import NOBODY, Agent, Context, Event, Game, GameConfig, UserError, View, as_plain
-from ...envs.core.adapters.single_env import table_view
+from ...envs.core.adapters.views import table_view
 from ...envs.core.chance import check_seed
 from ...envs.core.engine.batch import Batch
 from ...envs.core.engine.driver import LOOK, STEP

@@ -143,7 +143,7 @@ def _play_on(buffers: KernelBuffers, counters: MatchCounters, row: int) -> None:
                 slot.action = ask_bot(buffers, row, seat, counters.bots[seat], lenient)
                 counters.asking[0] = NOBODY
         if counters.counting:
-            _count_events(counters, row, buffers.setups[0].log, len(slots))
+            _count_events(counters, row, buffers.logs[0], len(slots))
             if over or episode.clock != stats.clock:
                 _follow_scores(stats, slots, episode.clock)
         task = SKIP if over or waiting else STEP

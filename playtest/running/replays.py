@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from ...agents.seating import AgentLike, seated_outside
 from ...envs.core import ConfigLike, Game, GameConfig, UserError, View, load_game
-from ...envs.core.adapters.single_env import table_view
+from ...envs.core.adapters.views import table_view
 from ...envs.core.chance import check_seed
 from ...envs.core.engine.batch import Batch, stream_seeds
 from ...envs.core.engine.driver import STEP

@@ -13,7 +13,7 @@ from gymnasium.error import ResetNeeded
 from freebooter.envs import env_id, load_game
 from freebooter.envs.core import UserError
 from freebooter.envs.core.adapters.event_log import LOG_LINES
-from freebooter.envs.core.adapters.single_env import table_view
+from freebooter.envs.core.adapters.views import table_view
 from support.tables import GAMES, any_legal, brief, make, mid_game, play, trace
 
 KINDS = ["single", "vector", "sb3", "parallel", "aec"]
@@ -127,16 +127,6 @@ def test_other_seats_are_filled_anew_or_refused():
             Adapter(kind).reset(options={"config": "regatta"})
 
 
-def test_envs_in_a_batch_cannot_differ_in_their_rules():
-    vector, sb3 = Adapter("vector"), Adapter("sb3")
-    vector.reset(0)
-    with pytest.raises(UserError, match="reset_mask"):
-        vector.reset(options={"config": "short", "reset_mask": np.array([True, False])})
-    for options, says in (([{"config": "short"}, {}], "one config"), ([{}], "2 sets of options")):
-        with pytest.raises(UserError, match=says):
-            sb3.env.set_options(options)
-
-
 @each_kind
 def test_pinned_streams_stay_until_a_seed_or_other_streams_are_given(kind):
     env, other, pin = Adapter(kind), make("sailing"), {"streams": {"map": 5}}
@@ -169,9 +159,9 @@ def test_the_libraries_own_setters_reach_the_env():
     single, sb3 = Adapter("single", limit=9), Adapter("sb3")
     sync = gym.make_vec(SAILING, 2, "sync")
     for setter in (single.env.set_wrapper_attr, sb3.env.set_attr, sync.set_attr):
-        with pytest.raises(UserError, match="Change the rules with"):
+        with pytest.raises(UserError, match="Assign next_config"):
             setter("config", "short")
-    with pytest.raises(UserError, match="indices"):
+    with pytest.raises(UserError, match="share one strict"):
         sb3.env.set_attr("strict", True, indices=0)
     with pytest.raises(AttributeError, match="colour"):
         sb3.env.set_attr("colour", 1)

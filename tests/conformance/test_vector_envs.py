@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode
 
 from freebooter.agents import load_agent
 from freebooter.envs import env_id, load_game
-from support.tables import GAMES, any_legal, fullest
+from support.tables import GAMES, any_legal, brief, fullest, present, sloppy
 
 COUNT = 4
 EPISODES = 6
@@ -18,6 +18,9 @@ EPISODES = 6
 def options_for(game, variant):
     if variant == "limited":
         return {"max_episode_steps": 17}
+    if variant == "research":
+        shown = {"observation": "raw", "mask_in_observation": True, "constant_info": True}
+        return shown | {"levels": [3, 9, 4], "config": brief(game), "max_episode_steps": 25}
     config = fullest(game)
     if variant == "opposed":
         if config["seats"] == 1:
@@ -27,24 +30,7 @@ def options_for(game, variant):
     return {}
 
 
-def present(infos):
-    """Only the values that their masks say are there."""
-    kept = {}
-    for key, values in infos.items():
-        if not key.startswith("_") and infos[f"_{key}"].any():
-            rows = np.flatnonzero(infos[f"_{key}"])
-            kept[key] = present(values) if isinstance(values, dict) else {row: values[row] for row in rows}
-    return kept
-
-
-def sloppy(rng, masks):
-    """Mostly legal actions."""
-    return np.where(
-        rng.random(len(masks)) < 0.9, any_legal(rng, masks), rng.integers(masks.shape[1], size=len(masks))
-    )
-
-
-@pytest.mark.parametrize("variant", ["plain", "limited", "opposed"])
+@pytest.mark.parametrize("variant", ["plain", "limited", "opposed", "research"])
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("game", GAMES)
 def test_native_equals_sync(game, mode, variant):
@@ -73,7 +59,7 @@ def test_native_equals_sync(game, mode, variant):
     same(native.reset(seed=seeds), sync.reset(seed=seeds))
 
 
-@pytest.mark.parametrize("variant", ["plain", "limited", "opposed"])
+@pytest.mark.parametrize("variant", ["plain", "limited", "opposed", "research"])
 @pytest.mark.parametrize("game", GAMES)
 def test_the_vec_env_equals_dummy_vec_env(game, variant):
     from sb3_contrib.common.maskable.utils import get_action_masks

@@ -11,7 +11,7 @@ from freebooter.agents.bot import Bot
 from freebooter.agents.loader import bots
 from freebooter.envs import load_game
 from freebooter.envs.core import Context, Game, GameConfig, UserError
-from freebooter.envs.core.adapters.single_env import table_view
+from freebooter.envs.core.adapters.views import table_view
 from freebooter.envs.core.engine.batch import Batch
 from freebooter.envs.core.engine.driver import LOOK, STEP
 from support.invariants import INVARIANTS, within

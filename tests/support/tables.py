@@ -83,3 +83,20 @@ def trace(env, mask, seed=0, steps=60):
         if over:
             break
     return seen
+
+
+def present(infos):
+    """Only the values that their masks say are there."""
+    kept = {}
+    for key, values in infos.items():
+        if not key.startswith("_") and infos[f"_{key}"].any():
+            rows = np.flatnonzero(infos[f"_{key}"])
+            kept[key] = present(values) if isinstance(values, dict) else {row: values[row] for row in rows}
+    return kept
+
+
+def sloppy(rng, masks):
+    """Mostly legal actions."""
+    return np.where(
+        rng.random(len(masks)) < 0.9, any_legal(rng, masks), rng.integers(masks.shape[1], size=len(masks))
+    )

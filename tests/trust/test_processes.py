@@ -13,7 +13,7 @@ from freebooter.envs import env_id, game_names
 
 SCRIPT = """
 
-from freebooter.envs.core.gym_env import GameEnv
+from freebooter.envs.core.adapters.gym_env import GameEnv
 env = GameEnv("support.market:GAME")
 print(env.reset(seed=1)[0].tolist(), env.step(0)[0].tolist())
 """

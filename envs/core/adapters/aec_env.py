@@ -7,16 +7,32 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
+from ..errors import need_reset
 from ..game import ConfigLike, Game
-from .options import need_reset
 from .parallel_env import ByAgent, GameParallelEnv
 from .single_env import Snapshot
 
-_OPTIONS = frozenset(("game", "config", "max_cycles", "render_mode", "record", "strict", "reward_parts"))
+_OPTIONS = frozenset(
+    (
+        "next_config",
+        "levels",
+        "observation",
+        "mask_in_observation",
+        "grid_size",
+        "constant_info",
+        "game",
+        "config",
+        "max_cycles",
+        "render_mode",
+        "record",
+        "strict",
+        "reward_parts",
+    )
+)
 
 
-class GameAECEnv(AECEnv[str, np.ndarray, Any]):
-    """The turn order over a `GameParallelEnv`, whose arguments, attributes and methods it shares.
+class GameAECEnv(AECEnv[str, Any, Any]):
+    """Every seat of one game, taking turns. It shares the arguments and methods of `GameParallelEnv`.
 
     PettingZoo's own conversion will not do: it unwraps to the parallel env, and wrappers such as
     `TerminateIllegalWrapper` write to the turn order of whatever `unwrapped` gives them.
@@ -37,12 +53,15 @@ class GameAECEnv(AECEnv[str, np.ndarray, Any]):
         object.__setattr__(self._parallel if name in _OPTIONS else self, name, value)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """An agent's observation space."""
         return self._parallel.observation_space(agent)
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """An agent's action space."""
         return self._parallel.action_space(agent)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start an episode, with the seed and the options that `GameParallelEnv.reset` takes."""
         self._start(*self._parallel.reset(seed, options))
 
     def restore(self, snapshot: Snapshot) -> tuple[ByAgent, ByAgent]:
@@ -51,7 +70,13 @@ class GameAECEnv(AECEnv[str, np.ndarray, Any]):
         self._start(observations, infos)
         return dict(observations), dict(infos)
 
+    def fork(self, n: int, seed: int | None = None, *, agent: str | None = None, **options: Any) -> Any:
+        """`GameParallelEnv.fork` for the agent on turn, from before any agent's action in this step."""
+        need_reset(self._begun)
+        return self._parallel.fork(n, seed, agent=agent or self.agent_selection, **options)
+
     def step(self, action: Any) -> None:
+        """Take the action of the agent on turn, which is `None` for one that has ended."""
         if not self.agents:
             raise ResetNeeded("No episode is in play. Call reset() first.")
         agent = self.agent_selection
@@ -65,25 +90,31 @@ class GameAECEnv(AECEnv[str, np.ndarray, Any]):
             self._clear_rewards()
         self.agent_selection = self.agents[len(self._actions)]
 
-    def observe(self, agent: str) -> np.ndarray:
+    def observe(self, agent: str) -> Any:
+        """What an agent saw when the table last moved."""
         need_reset(self._begun)
         return self._observations[agent]
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """The observation, reward, termination, truncation and info of the agent on turn."""
         need_reset(self._begun)
         return super().last(observe)
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
+        """The agents in their turns, until the game is over or `max_iter` have had one."""
         need_reset(self._begun)
         return super().agent_iter(max_iter)
 
     def state(self) -> np.ndarray:
+        """Every seat's flat observation, one after another."""
         return self._parallel.state()
 
     def render(self) -> Any:
+        """The table in the env's render mode."""
         return self._parallel.render()
 
     def close(self) -> None:
+        """Close the window, if there is one."""
         self._parallel.close()
 
     def _start(self, observations: ByAgent, infos: ByAgent) -> None:

@@ -41,10 +41,12 @@ class EventLog:
         self.clear()
 
     def clear(self) -> None:
+        """Forget everything, for a new episode."""
         self.recent: list[np.ndarray] = []
         self._all: list[np.ndarray] | None = [] if self._record else None
 
     def add(self, events: np.ndarray, game: Game, state: Any, config: GameConfig) -> None:
+        """Note one step's events."""
         self.recent.append(events)
         if self._all is not None:
             self._all.append(events)

@@ -1,6 +1,7 @@
 """Any game as a Gymnasium env: one seat, with opponents or the house in the others."""
 
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
@@ -8,18 +9,42 @@ from gymnasium.error import ResetNeeded
 
 from ..agent import Context
 from ..chance import FAMILY, check_seed
-from ..engine.batch import check_actions, stream_seeds
+from ..engine.batch import check_actions
 from ..engine.driver import RESUME, STEP
+from ..errors import need_reset
 from ..game import ConfigLike, Game
 from ..registry import load_game
-from ..seated import memories, recall
-from .learner import Learner, illegal_error, info_rows, last_row, observation_space, reward_split
-from .options import check_options, fixed, need_reset
-from .single_env import INTEGERS, RENDER_FPS, RENDER_MODES, SingleEnvBase, Snapshot
+from .infos import info_rows, last_row, reward_split
+from .learner import Learner, illegal_error
+from .options import check_options, fixed
+from .presentation import Presentation, part_of
+from .single_env import INTEGERS, SingleEnvBase, Snapshot
+from .time_limits import resetting_time_limits
+from .views import RENDER_FPS, RENDER_MODES
+
+if TYPE_CHECKING:
+    from .vector_env import GameVectorEnv
 
 
-class GameEnv(SingleEnvBase, gymnasium.Env[np.ndarray, Any]):  # pyright: ignore[reportIncompatibleVariableOverride]
-    """`strict` raises on an illegal action, `record` keeps `events()`, and `reward_parts` adds that info."""
+class GameEnv(SingleEnvBase, gymnasium.Env[Any, Any]):  # pyright: ignore[reportIncompatibleVariableOverride]
+    """One seat of one game, as `gymnasium.make("freebooter/Sailing-v0", ...)` gives it.
+
+    Args:
+        game: A game, its name, or `module:attr`.
+        config: The rules: a preset's name, a TOML path, a nested dict of overrides, or a config object.
+        seat: The seat that the caller plays.
+        opponents: One agent or name for all the other seats, or a list. The default is the house.
+        levels: The seeds that episodes draw their map from, such as `range(200)`. Infos then have `level`.
+        observation: `"flat"` for one scaled array, or `"raw"` for a `Dict` of named arrays in the game's
+            units, with the board as `grid`.
+        mask_in_observation: Makes the observation a `Dict` that also has `action_mask`.
+        grid_size: The rows and columns of `grid`. By default the game's largest board fits.
+        constant_info: Gives every info, from a reset or a step, the same keys.
+        render_mode: `"ansi"`, `"rgb_array"` or `"human"`.
+        record: Keeps every event, for `events`.
+        strict: Raises on an illegal action, which is otherwise replaced by a legal one.
+        reward_parts: Adds `info["reward_parts"]`, which splits the reward into `score` and `shaping`.
+    """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
     seat: int = fixed()
@@ -32,57 +57,74 @@ class GameEnv(SingleEnvBase, gymnasium.Env[np.ndarray, Any]):  # pyright: ignore
         *,
         seat: int = 0,
         opponents: Any = None,
+        levels: Any = None,
+        observation: str = "flat",
+        mask_in_observation: bool = False,
+        grid_size: tuple[int, int] | None = None,
+        constant_info: bool = False,
         render_mode: str | None = None,
         record: bool = False,
         strict: bool = False,
         reward_parts: bool = False,
     ) -> None:
-        self._learner = Learner(load_game(game), config, 1, seat, opponents, record)
-        self._setup(self._learner.batch, self._learner.logs[0], render_mode, record)
-        self.observation_space = observation_space(self.game)
+        game = load_game(game)
+        shown = Presentation(game, observation, mask_in_observation, grid_size)
+        learner = Learner(game, config, 1, seat, opponents, record, levels=levels, presentation=shown)
+        self._setup(learner, render_mode, record, constant_info)
+        self.observation_space = shown.space()
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self.seat, self.opponents, self.strict, self.reward_parts = seat, opponents, strict, reward_parts
         self._action_count = len(self.action_names)
         self._running = False
         self._last_random: Any = None  # To notice that a user has assigned `np_random`.
+        self._time_limits: list[Any] = []
 
     def _attach(self) -> None:
-        slots, names = self._learner.slots, ("action", "reward", "ending", "illegal")
+        slots, names = self.learner.slots, ("action", "reward", "ending", "illegal")
         self._cells = (self._batch.tasks.data, *(slots[name].data for name in names))
-        self._plain = not (self._batch.recording or self._learner.has_opponents)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[np.ndarray, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         """Start an episode.
 
         Args:
             seed: The episode's seed. It also frees any streams that an earlier reset pinned.
-            options: `config` gives the rules from this episode on. `streams` pins chance streams to seeds
-                of their own, until a reset with a seed or with other `streams`.
+            options: `config` gives the rules, and `levels` the level set, from this episode on. `streams`
+                pins chance streams to seeds of their own, until a reset with a seed or with other `streams`.
+
+        Returns:
+            The first observation, and an info with `action_mask` and `seed`.
         """
-        asked = check_options(options)
-        streams, seeded = stream_seeds(asked), seed is not None
-        if seeded:
-            seed, streams = check_seed(seed), streams or {}
+        if seeded := seed is not None:
+            seed = check_seed(seed)
         elif self._begun and self._np_random is self._last_random:
             seed = int(self._batch.next_seeds(0))
         else:
             seed = int(self.np_random.integers(FAMILY))
-        if "config" in asked:
-            self._learner.change_rules(asked["config"])
-            self._use(self._learner.batch)
+        streams = None if options is None else self._take_options(check_options(options))
         if seeded:
+            streams = streams or {}
             super().reset(seed=seed)
         if self._log.recent:
             self._log.clear()
         self._batch.request_reset(0, seed, streams)
         self._begun = self._running = True
-        self._last_random = self._np_random
+        self._last_random, self._time_limits = self._np_random, resetting_time_limits()
         observation, mask = self._batch.advance() if self._plain else self._advance()
-        return observation, {"action_mask": mask, "seed": seed}
+        info = {"action_mask": mask, "seed": seed}
+        return self._dress(observation, info) if self._dressed else observation, info
 
-    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Play an action, and go on until this seat has its next decision or has ended.
+
+        Args:
+            action: The action's number.
+
+        Returns:
+            The observation, the reward, `terminated`, `truncated`, and an info with `action_mask`,
+            `illegal_action` and `is_success`. The last one adds `score`, `ending` and the game's own numbers.
+        """
         if type(action) not in INTEGERS or not 0 <= action < self._action_count:
             action = int(check_actions(self.game, action, ()))
         if not self._running:
@@ -94,35 +136,76 @@ class GameEnv(SingleEnvBase, gymnasium.Env[np.ndarray, Any]):  # pyright: ignore
         observation, mask = self._batch.advance() if self._plain else self._advance()
         info = {"action_mask": mask, "illegal_action": illegal[0]}
         if self.reward_parts:
-            info["reward_parts"] = info_rows(reward_split(self._learner.slots))[0]
+            info["reward_parts"] = info_rows(reward_split(self.learner.slots))[0]
+        if self._dressed:
+            observation = self._dress(observation, info)
         if not ending[0]:
             info["is_success"] = False
             return observation, reward[0], False, False, info
-        self._running, cut = False, bool(self._learner.slots["cut"][0])
-        return observation, reward[0], not cut, cut, info | last_row(self.game, self._learner.slots, 0)
+        self._running, cut = False, bool(self.learner.slots["cut"][0])
+        return observation, reward[0], not cut, cut, info | last_row(self.game, self.learner.slots, 0)
+
+    def _dress(self, observation: np.ndarray, info: dict[str, Any]) -> Any:
+        """Add to `info` what the env's options ask for, and return the observation in its form."""
+        learner, constant = self.learner, self.constant_info
+        columns = learner.table_info(constant) | (
+            learner.constant_info(self.reward_parts) if constant else {}
+        )
+        if columns:
+            info |= info_rows(columns)[0]
+        return part_of(learner.show(observation[None], info["action_mask"][None]), 0)
 
     def action_masks(self) -> np.ndarray:
+        """Which actions are legal now, as the array of bools that `MaskablePPO` asks for."""
         need_reset(self._begun)
         return self._batch.slots["mask"][0, 0].astype(bool)
 
     def context(self) -> Context:
         """The third argument of `agent.act`, with which a script plays exactly as the runners do."""
         need_reset(self._begun)
-        return self._learner.context()
+        return self.learner.context()
 
-    def restore(self, snapshot: Snapshot) -> tuple[np.ndarray, dict[str, Any]]:
-        """Go back to a snapshot, and return the observation and info there."""
+    def snapshot(self) -> Snapshot:
+        """This moment, to go back to with `restore`."""
+        return replace(super().snapshot(), elapsed=tuple(limit._elapsed_steps for limit in self._time_limits))
+
+    def restore(self, snapshot: Snapshot) -> tuple[Any, dict[str, Any]]:
+        """Go back to a snapshot. So do the opponents' memories and the count toward `max_episode_steps`.
+
+        Args:
+            snapshot: What `snapshot` returned, in this env or in one with the same game and config.
+
+        Returns:
+            The observation there, and an info with `action_mask`.
+        """
         self._load(snapshot)
-        recall(self._learner.agents, snapshot.memories)
+        same_wrappers = len(snapshot.elapsed) == len(self._time_limits)
+        for place, limit in enumerate(self._time_limits):
+            limit._elapsed_steps = snapshot.elapsed[place] if same_wrappers else snapshot.steps
         self._batch.tasks[0], self._last_random = RESUME, self.np_random
         observation, mask = self._advance()
-        self._running = not self._learner.slots["ending"][0]
-        return observation, {"action_mask": mask}
+        self._running, info = not self.learner.slots["ending"][0], {"action_mask": mask}
+        return self._dress(observation, info), info
 
-    def _memories(self) -> tuple[Any, ...]:
-        return memories(self._learner.agents)
+    def fork(self, n: int, seed: int | None = None, **options: Any) -> "GameVectorEnv":
+        """Copies of this moment for a planner, with chance and all that this seat cannot see drawn anew.
 
-    def _advance(self) -> tuple[np.ndarray, np.ndarray]:
-        observations, masks = self._learner.advance()
-        self._show()
-        return observations[0], masks[0]
+        The fork is ready to step, and this env is left as it is. Every reset of the fork, an autoreset too,
+        goes back to this moment with new draws. Opponents play on in it, and any with a memory start afresh,
+        since what they remember may be a secret.
+
+        Args:
+            n: The number of copies.
+            seed: Makes the draws repeatable. Without one they differ at every call.
+            **options: Arguments of the vector env, such as `autoreset_mode`, in place of this env's own.
+
+        Returns:
+            A vector env, with as many steps left before its limit as this env has.
+        """
+        need_reset(self._begun)
+        left = min(
+            (limit._max_episode_steps - limit._elapsed_steps for limit in self._time_limits), default=None
+        )
+        return self._fork(
+            n, self.seat, seed, None if left is None else int(self._batch.steps[0]) + left, options
+        )

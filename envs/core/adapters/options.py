@@ -4,13 +4,10 @@ from collections.abc import Callable, Mapping
 from numbers import Integral
 from typing import Any
 
-from gymnasium.error import ResetNeeded
-
 from ..chance import MAX_SEED
 from ..errors import UserError, unknown, whole_number
 
-RESET_OPTIONS = ("config", "streams")
-NEW_RULES = 'Change the rules with reset(options={"config": ...}).'
+RESET_OPTIONS = ("config", "levels", "streams")
 
 
 def check_options(options: Any, known: tuple[str, ...] = RESET_OPTIONS) -> Mapping[str, Any]:
@@ -30,11 +27,6 @@ def step_limit(name: str, value: Any) -> int | None:
     if value is None or (isinstance(value, Integral) and value == -1):
         return None
     return whole_number(name, value, 1, MAX_SEED)
-
-
-def need_reset(begun: bool) -> None:
-    if not begun:
-        raise ResetNeeded("There is no game yet. Call reset() first.")
 
 
 def store(env: Any, name: str, value: Any) -> None:

@@ -1,62 +1,27 @@
-"""What the Gymnasium and PettingZoo envs share: looking at one table, its events, and its snapshots."""
+"""One table of an env: looking at it, its events, its snapshots and its forks."""
 
+import copy
 import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from ..chance import FAMILY, check_seed, mix
 from ..config.settings import GameConfig
-from ..engine.batch import Batch, Opened
-from ..episode import NO_ACTION
-from ..errors import UserError, unknown
+from ..engine.batch import Origin, check_opening
+from ..engine.rule_sets import Opened
+from ..errors import UserError, need_reset
 from ..game import Game, View
-from .event_log import EventLog, last_lines
-from .options import NEW_RULES, fixed, need_reset, store
+from ..seated import Seated, memories, recall
+from .base import EnvBase
+from .event_log import EventLog
+from .learner import Learner
+from .options import fixed
+from .views import check_render_mode, close_window, render_view, table_view
 
-RENDER_MODES = ["ansi", "rgb_array", "human"]
-RENDER_FPS = 8
 INTEGERS = (int, np.int64)  # The types of action that a step checks by the quick way.
-
-
-def check_render_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in RENDER_MODES:
-        raise unknown("render mode", mode, RENDER_MODES)
-    return mode
-
-
-def table_view(game: Game, state: Any, config: GameConfig, heard: list[np.ndarray] | None = None) -> View:
-    """The game's own view of a table, with what all games share. `last_lines` reads and prunes `heard`."""
-    episode, seats = state.episode, range(config.seats)
-    last = [int(episode.last_actions[seat]) for seat in seats]
-    shared = {
-        "game": game.name,
-        "seed": int(episode.seed),
-        "step": int(episode.steps),
-        "endings": [game.endings.name_of(episode.endings[seat]) for seat in seats],
-        "last_actions": [None if action == NO_ACTION else game.action_names[action] for action in last],
-        "log": last_lines(game, state, config, heard or []),
-    }
-    return shared | game.view(state, config)
-
-
-def render_view(game: Game, view: View, mode: str) -> Any:
-    """A view as text, as a picture, or in a window."""
-    if mode == "ansi":
-        return game.text(view)
-    frame = game.picture(view)
-    if mode == "rgb_array":
-        return frame
-    from ..canvas.window import show  # Only a window needs pygame.
-
-    return show(frame, f"Freebooter: {game.name}", RENDER_FPS)
-
-
-def close_window(mode: str | None) -> None:
-    if mode == "human":
-        from ..canvas.window import close
-
-        close()
+_INHERITED = ("observation", "mask_in_observation", "constant_info", "strict", "reward_parts")
 
 
 @dataclass(frozen=True)
@@ -66,34 +31,127 @@ class Snapshot:
     game: str
     config: GameConfig = field(repr=False)
     state: bytes = field(repr=False)
+    steps: int = field(repr=False)  # That the caller had taken.
+    level: int = field(repr=False)
     opened: Opened = field(repr=False)
     log: EventLog = field(repr=False, compare=False)
     memories: tuple[Any, ...] = field(repr=False, compare=False)  # Of the opponents.
     checksum: int = field(repr=False)  # Compiled code trusts the state, so it must be one that it made.
+    elapsed: tuple[int, ...] = field(default=(), repr=False)  # The counts of any `TimeLimit` wrappers.
 
 
-class SingleEnvBase:
-    """A mixin for an env over a batch of one, which records if the env has `record` or a render mode."""
+class TableAccess:
+    """A mixin with the methods that look at one table of a learner, and leave it as it is."""
 
-    game: Game = fixed()
-    config: Any = fixed(NEW_RULES)
-    record: bool = fixed()
+    learner: Learner
+    game: Game
+    record: bool
+    _row: int = 0
+    _begun: bool
 
-    def _setup(self, batch: Batch, log: EventLog, render_mode: str | None, record: bool) -> None:
-        self.game, self.record, self._log = batch.game, record, log
-        self.action_names, self.observation_names = batch.game.action_names, batch.game.layout.names
-        self._render_mode, self._begun = check_render_mode(render_mode), False
-        self._use(batch)
+    @property
+    def table(self) -> Any:
+        """The live state record, hidden parts and all."""
+        need_reset(self._begun)
+        return self.learner.batch.states[self._row]
 
-    def _use(self, batch: Batch) -> None:
-        """Play at this batch, under its rules."""
-        self._batch = batch
-        store(self, "config", batch.config)
-        batch.record(self.record or self._render_mode is not None)
+    @property
+    def _rules(self) -> GameConfig:
+        return self.learner.batch.config_at(self._row)
+
+    def view(self) -> View:
+        """The whole table as a JSON-ready dict, hidden parts and all."""
+        return table_view(self.game, self.table, self._rules, self.learner.log(self._row).recent)
+
+    def events(self) -> Any:
+        """Every event of this episode, as an array of records. It needs `record=True`."""
+        need_reset(self._begun)
+        return self.learner.log(self._row).events()
+
+    def chronicle(self) -> dict[str, Any]:
+        """The episode so far as the game's own history, JSON-ready. It needs `record=True`."""
+        if self.game.chronicle is None:
+            raise UserError(f"{self.game.name} writes no chronicle. Its events are in events().")
+        return self.game.chronicle(self.table, self._rules, self.events())
+
+    def snapshot(self) -> Snapshot:
+        """This moment, to go back to with `restore`."""
+        batch, row, state = self.learner.batch, self._row, self.table.tobytes()
+        return Snapshot(
+            self.game.name,
+            self._rules,
+            state,
+            int(batch.steps[row]),
+            int(batch.map_seeds(row)),
+            batch.rules.opened[batch.rules.now[row]],
+            EventLog(self.record).take_from(self.learner.log(row)),
+            memories(self.learner.players(row), row),
+            self._checksum(state),
+        )
+
+    def _checksum(self, state: bytes) -> int:
+        return zlib.crc32(state, self.learner.batch.rules_mark(self._row))
+
+    def _fork(
+        self, count: int, seat: int, seed: int | None, limit: int | None, options: dict[str, Any]
+    ) -> Any:
+        """A vector env whose episodes all start from this moment, as `seat` knows it."""
+        from .parallel_vec_env import GameVectorEnv, ParallelVecEnv  # They are made of tables too.
+
+        learner, row, state = self.learner, self._row, self.table
+        steps = int(learner.batch.steps[row])
+        over = learner.batch.slots["ending"][row, seat if learner.every_seat else 0] != 0
+        if over or (limit is not None and steps >= limit):
+            raise UserError("This seat's episode is over, so there is nothing to fork.")
+        for name in options.keys() & {"config", "levels", "seat"}:
+            raise UserError(f"A fork goes on from this very moment, so it takes no {name}.")
+        own: dict[str, Any] = {name: getattr(self, name) for name in _INHERITED} | {
+            "max_episode_steps": limit
+        }
+        if options.get("observation", "raw") == "raw":
+            own["grid_size"] = getattr(self, "grid_size", None)
+        if not learner.every_seat:
+            own |= {"seat": seat, "opponents": learner.by_seat(list(map(_own_copy, learner.players(row))))}
+        kind = ParallelVecEnv if learner.every_seat else GameVectorEnv
+        envs = kind(self.game, count, self._rules, **own | options)
+        envs.learner.start_from(Origin(state.tobytes(), steps, seat), int(learner.batch.map_seeds(row)))
+        # Hashed, so that the forks of two neighbouring seeds share no copies.
+        envs.reset(seed=None if seed is None else mix(check_seed(seed), 0) % FAMILY)
+        return envs
+
+
+def _own_copy(opponent: Seated | None) -> Seated | None:
+    """An opponent for a fork. One that is not known to be stateless is copied, lest the fork change it."""
+    if opponent is None or opponent.remembers or getattr(opponent.player, "stateless", False):
+        return opponent
+    return Seated(copy.deepcopy(opponent.player), opponent.name)
+
+
+class SingleEnvBase(EnvBase, TableAccess):
+    """A mixin for an env with one table, which records if the env has `record` or a render mode."""
+
+    record: bool = fixed()  # pyright: ignore[reportIncompatibleVariableOverride]
+
+    def _setup(self, learner: Learner, render_mode: str | None, record: bool, constant_info: bool) -> None:
+        self._adopt(learner, constant_info)
+        self.record, self._log, self._render_mode = record, learner.logs[0], check_render_mode(render_mode)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        learner = self.learner
+        self._batch = learner.batch
+        self._batch.record(self.record or self._render_mode is not None)
+        self._plain = not (self._batch.recording or learner.has_opponents)
+        self._dressed = self.constant_info or self.levels is not None or not learner.presentation.plain
         self._attach()
+
+    def _attach(self) -> None:
+        """Set `_cells`: memoryviews of the batch, which read one number far sooner than NumPy does."""
+        raise NotImplementedError
 
     @property
     def render_mode(self) -> str | None:
+        """What `render` gives: `"ansi"`, `"rgb_array"`, `"human"` or nothing. It may be assigned."""
         return self._render_mode
 
     @render_mode.setter
@@ -101,11 +159,7 @@ class SingleEnvBase:
         if check_render_mode(mode) != self._render_mode:
             close_window(self._render_mode)
         self._render_mode = mode
-        self._use(self._batch)
-
-    def _attach(self) -> None:
-        """Set `_cells`: memoryviews of the batch, which read one number far sooner than NumPy does."""
-        raise NotImplementedError
+        self._refresh()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_cells"}
@@ -114,44 +168,12 @@ class SingleEnvBase:
         vars(self).update(saved)
         self._attach()
 
-    @property
-    def table(self) -> Any:
-        """The live state record, hidden parts and all."""
-        need_reset(self._begun)
-        return self._batch.states[0]
-
-    def view(self) -> View:
-        """The whole table as a JSON-ready dict."""
-        return table_view(self.game, self.table, self.config, self._log.recent)
-
-    def events(self) -> Any:
-        """Every event of this episode, as an array of records."""
-        need_reset(self._begun)
-        return self._log.events()
-
-    def chronicle(self) -> dict[str, Any]:
-        """The episode so far as the game's own history, JSON-ready. It needs `record=True`."""
-        if self.game.chronicle is None:
-            raise UserError(f"{self.game.name} writes no chronicle. Its events are in events().")
-        return self.game.chronicle(self.table, self.config, self.events())
-
-    def snapshot(self) -> Snapshot:
-        """This moment, to go back to with `restore`."""
-        state, log = self.table.tobytes(), EventLog(self.record).take_from(self._log)
-        opened, checksum = self._batch.opened, self._checksum(state)
-        return Snapshot(self.game.name, self.config, state, opened, log, self._memories(), checksum)
-
-    def _memories(self) -> tuple[Any, ...]:
-        """What the env's own agents remember."""
-        return ()
-
-    def _checksum(self, state: bytes) -> int:
-        return zlib.crc32(state, self._batch.rules_mark())
-
     def render(self) -> Any:
+        """The table as text or as an RGB array, or `None` once it is drawn in a window."""
         return None if self._render_mode is None else render_view(self.game, self.view(), self._render_mode)
 
     def close(self) -> None:
+        """Close the window, if there is one."""
         close_window(self._render_mode)
 
     def _load(self, snapshot: Snapshot) -> None:
@@ -163,13 +185,16 @@ class SingleEnvBase:
             raise UserError("This snapshot was taken under another config.")
         if snapshot.checksum != self._checksum(snapshot.state):
             raise UserError("This snapshot is damaged, or was taken under another version of the rules.")
-        self._batch.check_opening("This snapshot was taken", snapshot.opened)
-        self._batch.states.view(np.uint8)[:] = np.frombuffer(snapshot.state, np.uint8)
-        self._batch.opened = snapshot.opened
+        check_opening("This snapshot was taken", self.game, self.config, snapshot.opened)
+        self._batch.take_up(snapshot.state, snapshot.steps, snapshot.level)
+        self._batch.rules.opened[self._batch.rules.now[0]] = snapshot.opened
         self._log.take_from(snapshot.log)
+        recall(self.learner.players(), snapshot.memories)
         self._begun = True
 
-    def _show(self) -> None:
-        """Follows each reset and step of an env that is recording."""
+    def _advance(self) -> tuple[np.ndarray, np.ndarray]:
+        """The slow way to step the table, for when opponents play or events are kept."""
+        observations, masks = self.learner.advance()
         if self._render_mode == "human":
             self.render()
+        return observations[0], masks[0]

@@ -17,6 +17,7 @@ class KernelBuffers(NamedTuple):
     requests: Any
     slots: Any
     setups: Any
+    logs: Any
     observations: Any  # By table, slot and field.
     masks: Any
     driver: int
@@ -28,7 +29,7 @@ class KernelBuffers(NamedTuple):
 def buffers_of(batch: Batch) -> KernelBuffers:
     game, cell = batch.game, np.zeros(1, np.int64)
     observations, masks = batch.advance()
-    arrays = (batch.states, batch.requests, batch.slots, batch.setups)
+    arrays = (batch.states, batch.requests, batch.slots, batch.setups, batch.logs)
     return KernelBuffers(
         *arrays,
         observations.reshape(*batch.slots.shape, -1),
@@ -52,6 +53,7 @@ def advance_table(buffers: KernelBuffers, row: int, task: int) -> None:
             buffers.requests[only],
             buffers.slots[only],
             buffers.setups,
+            buffers.logs,
             observations,
             masks,
         ),

@@ -18,6 +18,7 @@ from ..jit.prefetch import prefetch, prefetch_head
 from ..records import Array, Record, clear, copy_into, dtype_of, record_dtype, scratch
 
 FROM_SEED = -1  # A stream with no seed of its own.
+MAP_STREAM = STREAMS.index("map")
 _STREAM_COUNT = len(STREAMS)
 _FIRST_TICKS, _MOST_TICKS = 5, 1000  # See `Game.steps_per_tick`.
 _HEAD_BYTES = 1280  # A state keeps its small, busy fields first.
@@ -38,6 +39,9 @@ class Request(Record):
     seed: int
     until: int  # If above 0, play pauses once the clock gets there, and RESUME goes on.
     episodes: int  # Counts the resets, by which agents with memory tell that an episode is new.
+    steps: int  # Counts the caller's steps in this episode.
+    rules: int  # The place of its config among the setups.
+    level: int  # The map's seed under a level set, and otherwise FROM_SEED.
     stream_seeds: Annotated[Array[int], _STREAM_COUNT]
 
 
@@ -81,9 +85,14 @@ def layouts(game: Game) -> Layouts:
         "any_banned": np.bool_,
         "banned": (np.int8, (MAX_SEATS, len(game.actions))),
         "house_mask": mask,
-        "log": dtype_of(Log),
     }
     return Layouts(dtype_of(game.state), record_dtype(slot), record_dtype(setup))
+
+
+@hot_rule
+def setup_of(setups: Any, row: int) -> Any:
+    """A row's setup, from an array that has one for all rows or one for each."""
+    return setups[min(row, len(setups) - 1)]
 
 
 @rule
@@ -95,6 +104,8 @@ def agent_key(episode: Episode, chance: Chance, seat: int) -> int:
 @rule
 def _stream_key(request: Request, stream: int) -> int:
     own = request.stream_seeds[stream]
+    if stream == MAP_STREAM and request.level != FROM_SEED:
+        own = request.level
     return mix(mix(request.seed if own == FROM_SEED else own, 0), stream)
 
 
@@ -216,9 +227,10 @@ def driver(game: Game) -> Callable[..., None]:
 
     # `reset` and `step` are called from the kernel itself, since Numba optimises a function again for
     # every level of calls above it.
-    def advance(states: Any, requests: Any, slots: Any, setups: Any, observations: Any, masks: Any) -> None:
-        setup, width = setups[0], slots.shape[1]
-        config, log = setup.config, setup.log
+    def advance(
+        states: Any, requests: Any, slots: Any, setups: Any, logs: Any, observations: Any, masks: Any
+    ) -> None:
+        log, width = logs[0], slots.shape[1]
         named, actions = observations.view(observation_dtype), scratch(Actions).of_seat
         log.count = 0
         for row in range(len(states)):
@@ -228,9 +240,11 @@ def driver(game: Game) -> Callable[..., None]:
             if row + 1 < len(states):  # A large batch outgrows the processor's cache.
                 warm(states[row + 1])
             prefetch(named[row * width])
-            state = states[row]
-            episode = state.episode
+            state, setup = states[row], setups[requests[row].rules]
+            episode, config = state.episode, setup.config
+            requests[row].steps += task == STEP
             if task == RESET:
+                requests[row].steps = 0
                 requests[row].episodes += 1
                 wipe(state)
                 _open_episode(episode, state.chance, requests[row], config.seats)
@@ -284,7 +298,7 @@ def driver(game: Game) -> Callable[..., None]:
                     observe(state, slot.seat, config, named[index])
                     _publish(observations, masks, index, shrink, slot.mask)
 
-    return kernel(advance, game.name, game.state, game.summary, *layouts(game))
+    return kernel(advance, game.name, game.state, game.summary, Request, Log, *layouts(game))
 
 
 @hot_rule
@@ -308,6 +322,20 @@ def resampler(game: Game) -> Callable[..., None]:
             start(state.chance.weather, mix(keys[row], 1))
             start(state.chance.dice, mix(keys[row], 2))
             start(state.chance.agents, mix(keys[row], 3))  # Or a planner would know what bots will roll.
-            resample(state, seats[row], setups[0].config)
+            resample(state, seats[row], setup_of(setups, row).config)
 
     return kernel(redraw, f"{game.name}-resampling", *layouts(game))
+
+
+@kernel_factory
+def grid_filler(game: Game) -> Callable[..., None]:
+    """The kernel that draws the boards of the tables at `rows` into zeroed grids, as `seats` may see them."""
+    assert game.grid
+    fill = game.grid.fill
+
+    def draw(states: Any, requests: Any, setups: Any, rows: Any, seats: Any, grids: Any) -> None:
+        for place in range(len(rows)):
+            row = rows[place]
+            fill(states[row], seats[place], setups[requests[row].rules].config, grids[place])
+
+    return kernel(draw, f"{game.name}-grid", Request, *layouts(game))

@@ -9,40 +9,66 @@ import numpy as np
 from ..game import Game
 from ..jit.compiling import kernel, kernel_factory
 from ..records import copy_into, dtype_of, record_dtype
-from .driver import layouts
+from .driver import Request, layouts
 
 # Rows of the flags. After these, each key of the last info has its own mask: no two keys share an array.
-TERMINATED, TRUNCATED, OVER, ILLEGAL, SUCCESS, STEPPED, STEPPED_TOO, EVERY, LAST_KEYS = range(9)
+TERMINATED, TRUNCATED, ILLEGAL, SUCCESS, STEPPED, STEPPED_TOO, EVERY, LAST_KEYS = range(8)
 
 
 @cache
 def last_dtype(game: Game) -> np.dtype:
+    """The numbers of a seat's last info."""
     return record_dtype({"score": float, "summary": dtype_of(game.summary)})
 
 
 @kernel_factory
 def gatherer(game: Game) -> Callable[..., int]:
-    """The kernel fills zeroed arrays, and counts the episodes that are over. `stale` rows were just reset."""
+    """The kernel that fills the zeroed `rewards`, `flags` and `last`, which have a place for each seat.
 
-    def gather(slots: Any, stale: Any, lengths: Any, limit: int, rewards: Any, flags: Any, last: Any) -> int:
-        over = 0
-        for row in stale:
-            lengths[row] = -1
+    `alive` has a row for each table and a column for each of the caller's seats, and is kept up to date. A
+    table whose count of steps is `first_step` has just been reset. The kernel lists the tables whose episode
+    is over in `over`, and returns how many there are, or -1 if not even one seat has ended.
+    """
+
+    def gather(
+        slots: Any,
+        requests: Any,
+        alive: Any,
+        first_step: int,
+        limit: int,
+        rewards: Any,
+        flags: Any,
+        last: Any,
+        over: Any,
+    ) -> int:
+        count, width, news = 0, alive.shape[1], False
+        flags[EVERY, :] = True
         for row in range(len(slots)):
-            slot = slots[row, 0]
-            lengths[row] += 1
-            stepped, ended = lengths[row] > 0, slot.ending != 0
-            rewards[row] = slot.reward if stepped else 0.0  # Opponents may have moved first.
-            flags[TERMINATED, row] = ended and not slot.cut
-            flags[TRUNCATED, row] = slot.cut or lengths[row] >= limit
-            flags[ILLEGAL, row], flags[STEPPED, row], flags[EVERY, row] = slot.illegal, stepped, True
-            flags[SUCCESS, row], flags[STEPPED_TOO, row] = slot.success, stepped
-            flags[OVER, row] = ended or lengths[row] >= limit
-            over += flags[OVER, row]
-            if ended:
-                flags[LAST_KEYS:, row] = True
-                last[row].score = slot.score
-                copy_into(last[row].summary, slot.summary)
-        return over
+            steps, goes_on = requests[row].steps, False
+            if steps == first_step:
+                continue
+            for column in range(width):
+                if not alive[row, column]:
+                    continue
+                slot, place = slots[row, column], row * width + column
+                rewards[place], flags[ILLEGAL, place], flags[SUCCESS, place] = (
+                    slot.reward,
+                    slot.illegal,
+                    slot.success,
+                )
+                flags[STEPPED, place] = flags[STEPPED_TOO, place] = True
+                if slot.ending == 0 and steps < limit:
+                    goes_on = True
+                    continue
+                alive[row, column], news = False, True
+                flags[TRUNCATED, place] = slot.cut or steps >= limit
+                if slot.ending != 0:
+                    flags[TERMINATED, place], flags[LAST_KEYS:, place] = not slot.cut, True
+                    last[place].score = slot.score
+                    copy_into(last[place].summary, slot.summary)
+            if not goes_on:
+                over[count] = row
+                count += 1
+        return count if news else -1
 
-    return kernel(gather, f"{game.name}-vector", last_dtype(game), *layouts(game))
+    return kernel(gather, f"{game.name}-vector", last_dtype(game), Request, *layouts(game))

@@ -143,7 +143,7 @@ def test_an_edit_to_any_file_whose_rules_run_renames_the_cache(name, monkeypatch
     game, ran = load_game(name), {}
     batch, advance = Batch(game, game.configure(), 1, [0]), driver(game).py_func
     batch.request_reset(0, 0)
-    arrays = (batch.states, batch.requests, batch.slots, batch.setups, *batch.advance())
+    arrays = (batch.states, batch.requests, batch.slots, batch.setups, batch.logs, *batch.advance())
 
     def note(frame, *_):
         function = frame.f_globals.get(frame.f_code.co_name)
