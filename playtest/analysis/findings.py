@@ -57,12 +57,16 @@ def about_skill(ladder: Sequence[Played]) -> Iterator[Claim]:
     """Say how much the best agent gains on the worst, or that none clearly beats random play."""
     if len(ladder) == 1:
         return
-    best = ladder[0]
     worst = next((played for played in ladder if played.entrant.name.lower() == "random"), ladder[-1])
-    count = min(len(best.scores), len(worst.scores))
-    gap = difference_of(
-        best.scores[:count], worst.scores[:count], bonferroni(len(ladder) * (len(ladder) - 1) // 2)
-    )
+    confidence = bonferroni(len(ladder) * (len(ladder) - 1) // 2)
+
+    def lead(played: Played) -> Estimate:
+        count = min(len(played.scores), len(worst.scores))
+        return difference_of(played.scores[:count], worst.scores[:count], confidence)
+
+    # A planner may top the ladder on too few episodes to be sure of, while the next agent's lead is clear.
+    best = next((played for played in ladder if lead(played).above(0)), ladder[0])
+    gap = lead(best)
     top, bottom = names = _names([best, worst])
     if gap.above(0):
         success = best.samples["success_rate"].estimate()

@@ -2,11 +2,15 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from freebooter.agents import load_agent
 from freebooter.playtest import Replay, load_limits, playtest
+from freebooter.playtest.analysis.findings import about_skill
+from freebooter.playtest.stats.metrics import Sample
 from support.market import MARKET
 
 
@@ -71,6 +75,20 @@ def test_skill_is_judged_against_random_and_not_against_a_worse_bot():
     )
     kinds = {finding.kind for finding in report.findings}
     assert ("no_skill" in kinds, "skill" in kinds) == (True, False)
+
+
+def test_a_planner_that_leads_on_too_few_episodes_does_not_hide_the_skill_of_the_rest():
+    def played(name, scores):
+        scores = np.array(scores, float)
+        return SimpleNamespace(
+            entrant=SimpleNamespace(name=name),
+            scores=scores,
+            samples={"success_rate": Sample((scores > 0).astype(float), True)},
+            first=(0, SimpleNamespace(seeds=np.arange(len(scores)), scores=scores[:, None])),
+        )
+
+    ladder = [played("search", [9, 0, 0]), played("house", [1] * 100), played("random", [0] * 100)]
+    assert [(claim.kind, claim.subject) for claim in about_skill(ladder)] == [("skill", "house")]
 
 
 def test_counts_and_ban_costs_are_the_true_ones():
