@@ -15,7 +15,7 @@ RULE_TESTS := tests/envs/sailing tests/envs/sectors tests/envs/voyage/rules/test
 unexport PYTHONDONTWRITEBYTECODE
 export PYTHONPYCACHEPREFIX := $(CURDIR)/.venv/bytecode
 
-.PHONY: demo test lint warm bench docs site pictures
+.PHONY: demo test test-fast lint warm bench docs site pictures
 
 demo: .venv/installed
 	$(BIN)/freebooter train sailing --seed $(SEED) --out $(DEMO)
@@ -34,6 +34,10 @@ warm: .venv/installed
 test: lint site warm $(DEBIAN_CHROMIUM)
 	$(BIN)/pytest -n 2 --dist worksteal -q
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -n 2 --dist worksteal -q -m "not bulk" $(RULE_TESTS)
+
+# All but the tests that are marked slow. It needs no browser, and compiles whatever the cache lacks.
+test-fast: .venv/installed
+	$(BIN)/pytest -n 2 --dist worksteal -q -m "not slow"
 
 bench: .venv/installed
 	$(BIN)/pip install -q -c constraints.txt -e '.[bench]'

@@ -32,7 +32,11 @@ def pytest_configure(config):
         os.environ["FREEBOOTER_TESTED_GAME"] = game  # For tables.py, here and in children.
 
 
+@pytest.hookimpl(tryfirst=True)  # Before -m chooses by marks.
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
     if config.getoption("game"):
         items[:] = [item for item in items if "game" in item.fixturenames]
 
