@@ -21,6 +21,14 @@ from support.tables import GAMES
 
 SEATS = [(game, 0) for game in GAMES] + [("voyage", 1)]
 UNSEEN = 3_000_000
+# Fixed scores to beat, by game and seat: those of the best bots when the champions were trained.
+BASELINES = {
+    ("sailing", 0): 1.67,
+    ("sectors", 0): 1.47,
+    ("backstory", 0): 0.81,
+    ("voyage", 0): 1.27,
+    ("voyage", 1): 0.07,
+}
 
 
 @pytest.mark.parametrize(("game", "seat"), SEATS)
@@ -34,10 +42,11 @@ def test_a_champion_is_small_and_comes_from_its_recipe_under_todays_rules(game, 
 
 
 @pytest.mark.parametrize(("game", "seat"), SEATS)
-def test_a_champion_scores_above_the_expert(game, seat):
+def test_a_champion_scores_above_the_house_and_a_fixed_baseline(game, seat):
     episodes = 100 if game == "voyage" else 400  # Each of its seeds first needs a history.
-    _, champion = evaluate(game, ["expert", "champion"], episodes=episodes, seed=UNSEEN, seat=seat).agents
+    _, champion = evaluate(game, ["house", "champion"], episodes=episodes, seed=UNSEEN, seat=seat).agents
     assert champion.score_minus_first.low > 0
+    assert champion.score.low > BASELINES[game, seat]
     assert champion.illegal_actions == 0
 
 

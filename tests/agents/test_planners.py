@@ -67,11 +67,11 @@ def test_optimal_equals_brute_force(art, rules):
 
 
 def test_eval_reports_regret_and_perfect_play_takes_ten_rounds_or_more():
-    optimal, expert = evaluate("sailing", ["optimal", "expert"], episodes=12, config="steady").agents
+    optimal, house = evaluate("sailing", ["optimal", "house"], episodes=12, config="steady").agents
     assert optimal.means["rounds"] >= 10
     assert (optimal.regret.rounds.mean, optimal.success_rate.mean, optimal.means["collisions"]) == (0, 1, 0)
-    assert expert.regret.rounds.above(0)
-    assert expert.regret.score.mean == pytest.approx(optimal.score.mean - expert.score.mean)
+    assert house.regret.rounds.above(0)
+    assert house.regret.score.mean == pytest.approx(optimal.score.mean - house.score.mean)
 
 
 def test_optimal_says_what_it_needs():

@@ -58,7 +58,7 @@ def test_it_learns_to_finish_a_short_course(tmp_path):
 
 def test_cloning_alone_learns_to_finish(tmp_path):
     recipe = {"imitation.share": 1, "envs": 64, "evaluation.count": 1}
-    run = train("sailing", out=tmp_path, steps=150_000, config="short", imitate="expert", recipe=recipe)
+    run = train("sailing", out=tmp_path, steps=150_000, config="short", imitate="house", recipe=recipe)
     assert run.card.progress.curve[-1].success_rate > 0.8
 
 

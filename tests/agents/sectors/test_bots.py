@@ -36,7 +36,8 @@ def situation(*legal):
 
 
 @pytest.mark.parametrize(
-    ("agent", "low", "high"), [("expert", 0.55, 0.85), ("novice", 0.1, 0.4), ("random", 0, 0.03)]
+    ("agent", "low", "high"),
+    [("expert", 0.55, 1), ("house", 0.15, 0.4), ("novice", 0.1, 0.4), ("random", 0, 0.03)],
 )
 def test_success_rates(agent, low, high):
     assert low <= report(agent).success_rate.mean <= high
@@ -49,8 +50,8 @@ def test_the_ladder_of_scores_has_its_intervals_apart():
 
 
 def test_the_presets_are_in_order_of_difficulty():
-    assert report("expert", "hard").score.high < report("expert").score.low
-    assert report("expert").score.high < report("expert", "easy").score.low
+    assert report("house", "hard").score.high < report("house").score.low
+    assert report("house").score.high < report("house", "easy").score.low
 
 
 def test_each_personality_can_win_in_its_own_way():

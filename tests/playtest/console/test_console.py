@@ -31,9 +31,9 @@ def played(console):
 
 
 def wander(game, config, seat, seed, steps):
-    """Yields the console at each decision of an expert who often slips."""
-    console, rng = new_game(game, config=config, seat=seat, seed=seed), np.random.default_rng(seed)
-    session = console.session
+    """Yields the console at each decision of the house, which often slips."""
+    console = new_game(game, config=config, seat=seat, seed=seed, hints="house")
+    session, rng = console.session, np.random.default_rng(seed)
     for _ in range(steps):
         if session.over:
             return
@@ -68,12 +68,18 @@ def test_each_screen_fits_shows_every_key_and_keeps_secrets(game, config, seat, 
         assert [key for key in unshown if " " not in key and f"[{key}]" not in "".join(lines)] == []
 
         if count % 20 == 0:
+            redrawn = session.context.states(draw=count)[0]
+            # Names are public, but are looked up by a key that would give the world away, so it is redrawn.
+            if game == "backstory":
+                redrawn["name_key"] = session.state["name_key"]
+            elif game == "voyage":
+                redrawn["realm"]["seed"] = session.state["realm"]["seed"]
             shown = [
                 (
                     interface.screen(state, seat, session.config, console.menu, Room(79, 18)),
                     [page(state, seat, session.config) for page in interface.pages.values()],
                 )
-                for state in (session.state, session.context.states(draw=count)[0])
+                for state in (session.state, redrawn)
             ]
             assert shown[0] == shown[1]
 
@@ -128,8 +134,8 @@ def test_a_repeat_stops_short_of_a_collision():
 
 
 def test_shots_are_typed_as_cells():
-    console = new_game("sectors", seed=3)
-    assert "COMBAT" in said(console, "auto*12")
+    console = new_game("sectors", seed=3, hints="house")
+    assert any("COMBAT" in said(console, "auto") for _ in range(300))
     assert "Type a cell from A1 to D4" in said(console, "E5")
     for line, action in [("B3", "plasma_b3"), ("b c2", "beam_c2"), ("a1", "beam_a1"), ("beam D4", "beam_d4")]:
         console.enter(line)

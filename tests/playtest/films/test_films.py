@@ -20,7 +20,7 @@ NAMES = ["<b>x</b>", "[red]x"]
 @pytest.fixture(scope="module")
 def race():
     config = {"base": "short", "seats": 2}
-    return record_replay("sailing", ["expert", "expert"], seed=1, config=config, labels=NAMES)
+    return record_replay("sailing", ["house", "house"], seed=1, config=config, labels=NAMES)
 
 
 @pytest.fixture

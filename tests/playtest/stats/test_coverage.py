@@ -133,7 +133,7 @@ def test_differences_that_are_nearly_always_zero_are_covered(seeds):
 
 @pytest.fixture(scope="module")
 def sailing_scores():
-    game, names = load_game("sailing"), ("expert", "novice", "random")
+    game, names = load_game("sailing"), ("house", "novice", "random")
     seeds = 5_000_000 + np.arange(5000)
     with Workers(1, None, None) as workers:
         played = workers.play([Match(game, game.configure(None), [name], seeds) for name in names])

@@ -32,7 +32,7 @@ def flaws(report):
 
 def test_a_free_upgrade_and_a_useless_weapon_in_sectors():
     config = {"upgrades.drive.price": 0, "weapons.beam": {"hull": 0, "shield": 0}}
-    found = flaws(playtest("sectors", ["expert", "hunter"], config=config, episodes=200))
+    found = flaws(playtest("sectors", ["house", "hunter"], config=config, episodes=200))
     assert found >= {("dominant_action", "upgrade_drive"), ("dead_action", "beam_*")}
 
 

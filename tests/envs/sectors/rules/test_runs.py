@@ -194,10 +194,10 @@ def test_two_rule_sets_meet_the_same_map_on_one_seed():
 def test_every_hazard_boon_warp_effect_weapon_and_ending_occurs_in_play():
     env, events = make("sectors", {"banned": ["retire"]}, record=True), []
     for seed in range(60):
-        list(play(env, seed, slips=0.3 * (seed % 3)))
+        list(play(env, seed, ("house", "hunter")[seed % 2], slips=0.3 * (seed % 3)))
         events.append(env.events())
     env = make("sectors", record=True)
-    list(play(env, 0, slips=0))
+    list(play(env, 0, "house", slips=0))
     events = np.concatenate([*events, env.events()])
     for kind, subjects in (
         (Happening.HAZARD_MET, Hazard),
@@ -223,7 +223,7 @@ def test_every_hazard_boon_warp_effect_weapon_and_ending_occurs_in_play():
 @pytest.mark.bulk
 def test_every_screen_fits_80_by_24_and_each_phase_has_its_own():
     env, headings = make("sectors", render_mode="ansi"), set()
-    for seed, bot in enumerate(("expert", "scavenger", "hunter", "novice")):
+    for seed, bot in enumerate(("house", "scavenger", "hunter", "novice")):
         for _ in play(env, seed, bot, slips=0.02):
             lines = env.render().splitlines()
             assert len(lines) <= 23, lines
@@ -253,7 +253,7 @@ def test_the_archeotech_menu_shows_each_pieces_image_and_details(position):
 def test_every_phase_and_every_ending_can_be_drawn_and_stored():
     env, drawn = make("sectors", {"banned": ["retire"]}), {}
     for seed in range(25):
-        for _, _, over, _ in play(env, seed, slips=0.5):
+        for _, _, over, _ in play(env, seed, "house", slips=0.5):
             key = int(env.table.run.phase), int(env.table.run.ending)
             if key not in drawn:
                 view = json.loads(json.dumps(env.view()))
