@@ -9,7 +9,7 @@ from freebooter.envs import game_names, sectors
 from freebooter.envs.core import setting
 from freebooter.playtest import load_limits, playtest
 
-SMALL_SAMPLE = {"sailing": 200, "sectors": 60, "backstory": 50, "voyage": 40}
+SMALL_SAMPLE = {"sailing": 200, "sectors": 60, "backstory": 100, "voyage": 40}
 
 
 @pytest.mark.parametrize("game", game_names())
