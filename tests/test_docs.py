@@ -57,6 +57,7 @@ def test_the_pages_that_the_source_names_exist():
     assert [path for path in named if not (ROOT / path).exists()] == []
 
 
+@pytest.mark.slow
 @each_page
 def test_commands_and_code_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
     """A page's blocks run in order, in one empty folder. `make pictures` writes the outputs."""
@@ -91,6 +92,7 @@ def test_the_toy_game_uses_only_what_the_docs_teach():
     assert used - set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", taught)))) == set()
 
 
+@pytest.mark.slow
 def test_the_toy_game_passes_the_conformance_suite():
     page = (ROOT / "docs/how-to/add-a-game.md").read_text(encoding="utf-8")
     words = re.findall(r"^pytest .*", page, re.MULTILINE)[0].split()
@@ -99,6 +101,7 @@ def test_the_toy_game_passes_the_conformance_suite():
     assert len(re.findall(r"\[pearls.* PASSED", run.stdout)) > 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "arguments", "says"),
     [

@@ -69,6 +69,7 @@ def test_generic_code_imports_no_game_and_names_none(sources):
     assert knowing == {"envs/__init__.py", "cli/chronicle.py"}  # The list of games, and Backstory's command.
 
 
+@pytest.mark.slow
 def test_an_env_with_no_opponents_loads_no_layer_above_it():
     program = (
         "import sys, gymnasium, freebooter.envs\n"

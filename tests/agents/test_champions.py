@@ -41,6 +41,7 @@ def test_a_champion_is_small_and_comes_from_its_recipe_under_todays_rules(game, 
         load_agent(game, "champion", seat=seat)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "seat"), SEATS)
 def test_a_champion_scores_above_the_house_and_a_fixed_baseline(game, seat):
     episodes = 100 if game == "voyage" else 400  # Each of its seeds first needs a history.
@@ -55,6 +56,7 @@ def test_a_champion_warns_of_other_rules():
         load_agent("sailing", "champion", config={"crew.points_per_round": 3})
 
 
+@pytest.mark.slow
 def test_champions_play_where_torch_cannot_be_imported():
     code = """
 import sys
@@ -66,6 +68,7 @@ for game in ("sailing", "sectors"):
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["sailing", "sectors"])
 def test_strength_rises_with_skill(game):
     names = ["champion:0", "easy", "Normal", "hard", "champion"]
@@ -101,6 +104,7 @@ def test_a_wrong_skill_is_refused(name, skill, says):
         load_agent("sailing", name, skill=skill)
 
 
+@pytest.mark.slow
 def test_a_calibrated_opponent_lands_near_its_target_on_fresh_seeds():
     found = calibrate("sailing", "house", 0.4, episodes=1500)
     assert found.win_rate.mean == pytest.approx(0.4, abs=0.04)

@@ -110,6 +110,7 @@ def hoarder(seen, mask, config, dice):
     return 77 if seen.days_left > 50 else 4
 
 
+@pytest.mark.slow
 def test_a_compiled_bots_faults_count_too():
     bot = Bot(MARKET, hoarder, MARKET.configure())
     assert evaluate(MARKET, {"hoarder": bot}, episodes=3).illegal_actions == {"hoarder": 30}

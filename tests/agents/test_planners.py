@@ -46,6 +46,7 @@ def brute_force(env):
     return None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("art", "rules"),
     [
@@ -66,6 +67,7 @@ def test_optimal_equals_brute_force(art, rules):
     assert (report.means["rounds"], report.means["collisions"]) == (brute_force(env), 0)
 
 
+@pytest.mark.slow
 def test_eval_reports_regret_and_perfect_play_takes_ten_rounds_or_more():
     optimal, house = evaluate("sailing", ["optimal", "house"], episodes=12, config="steady").agents
     assert optimal.means["rounds"] >= 10
@@ -82,18 +84,21 @@ def test_optimal_says_what_it_needs():
         load_agent("sailing", "optimal", config=SMALL).act(obs, info["action_mask"])
 
 
+@pytest.mark.slow
 def test_more_budget_sails_better():
     house, little, much = evaluate("sailing", ["house", "search:8", "search:60"], episodes=20).agents
     assert house.score.high < little.score.low
     assert little.score.mean < much.score.mean
 
 
+@pytest.mark.slow
 def test_search_finds_what_new_rules_offer_and_the_house_misses():
     """A round trip earns 1, and the first of its two steps loses 1. There are ten days."""
     house, search = evaluate(MARKET, ["house", "search:200"], episodes=5, config={"resale": 2}).agents
     assert search.score.mean - house.score.mean > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", game_names())
 def test_search_plays_legally_and_cannot_see_what_is_hidden(game):
     envs, twin = (gym.make_vec(env_id(game), 4) for _ in range(2))

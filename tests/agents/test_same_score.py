@@ -129,6 +129,7 @@ def test_these_rules_tell_agents_apart():
     assert len({alone(kind).mean() for kind in KINDS}) == len(KINDS) - len(alike)
 
 
+@pytest.mark.slow
 @each_kind
 def test_eval_compare_tournament_and_watch(kind):
     agent, scores, asked = KINDS[kind](), alone(kind), {"episodes": COUNT, "seed": FIRST}
@@ -159,6 +160,7 @@ def test_calibrate(kind, monkeypatch):
     assert dict(found.tried)[1.0] == pytest.approx(share(*np.concatenate([first, second]).T))
 
 
+@pytest.mark.slow
 def test_two_jobs():
     agents = {kind: make() for kind, make in KINDS.items()}
     found = evaluate(GAME, agents, episodes=COUNT, seed=FIRST, config=RULES, jobs=2)
@@ -268,6 +270,7 @@ def test_a_model_with_other_actions_is_refused_with_both_sizes():
         from_sb3(model)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["sailing", "sectors"])
 def test_a_difficulty_is_as_strong_without_a_context(game):
     envs, agent = gym.make_vec(f"freebooter/{game.title()}-v0", 1500), load_agent(game, "normal")

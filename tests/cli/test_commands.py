@@ -11,11 +11,13 @@ from freebooter.envs import game_names
 from freebooter.playtest import Replay, evaluate
 
 
+@pytest.mark.slow
 def test_help_imports_no_heavy_library():
     code = "import sys, freebooter.cli; print(sorted({'numpy', 'numba', 'torch', 'rich'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 
+@pytest.mark.slow
 def test_output_is_whole_where_the_locale_lacks_its_letters(cli):
     replay = Path(__file__).parents[1] / "samples" / "replay-sailing.json"
     words = ["watch", str(replay), "--fps", "100"]
@@ -62,6 +64,7 @@ def test_train_numbers_its_folders_and_resumes_the_last(cli):
     assert (resumed["folder"], resumed["progress"]["steps"]) == ("runs/sailing-2", 1024)
 
 
+@pytest.mark.slow
 def test_watch_saves_a_replay_and_films_it(cli):
     cli("watch", "sailing", "expert", "--config", "short", "--seed", 3, "--out", "race.json")
     replay = Replay.load("race.json")
@@ -115,6 +118,7 @@ def test_a_name_stays_text(cli):
     assert "\x1b" not in cli("eval", "sailing", f"{name}/no.safetensors")[2]
 
 
+@pytest.mark.slow
 def test_without_the_train_extra_it_says_what_to_install_and_policies_still_play(cli):
     cli(
         "train",

@@ -152,6 +152,7 @@ def test_a_playtest_refuses_before_any_work_if_a_file_is_in_its_way(cli, monkeyp
     assert (status, theirs in error, contents()) == (2, True, {Path(theirs): b"{}"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_record", [True, False])
 def test_a_report_replaces_an_earlier_one_and_nothing_else(report, has_record):
     files = save_report(report, "r.html")

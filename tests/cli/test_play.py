@@ -41,6 +41,7 @@ def typed(cli, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", game_names())
 def test_a_game_is_played_to_its_end_in_a_terminal(game, tmp_path):
     rules, keys, refused, reason = SITTINGS[game]
@@ -76,6 +77,7 @@ def test_a_game_is_played_to_its_end_in_a_terminal(game, tmp_path):
     assert replay.resimulated() == replay
 
 
+@pytest.mark.slow
 def test_names_stay_text_and_colour_adds_nothing(tmp_path):
     names = ["[red]x", "<b>x</b>", "\x1b[5mx"]
     game = load_game("sailing")

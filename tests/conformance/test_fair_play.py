@@ -31,6 +31,7 @@ def matches(game, config, names, seeds, **options):
     return play_matches(game, config, lineup, np.array(seeds), **options)
 
 
+@pytest.mark.slow
 @each_table
 def test_no_start_is_decided(game, config):
     envs = gym.make_vec(env_id(game), 500, config=config)
@@ -62,6 +63,7 @@ def test_a_seeds_result_does_not_depend_on_its_batch_or_runner(game):
     assert list(play(env, 4, slips=0))[-1][3]["score"] == together.scores[4, 0]
 
 
+@pytest.mark.slow
 @each_game
 def test_the_house_plays_the_same_inside_and_outside_the_driver(game):
     inside = matches(game, brief(game), ["house"], [2])
@@ -107,12 +109,14 @@ def test_redrawing_what_is_hidden_changes_no_observation_or_mask(game, config):
         )
 
 
+@pytest.mark.slow
 @each_game
 def test_a_planner_learns_nothing_that_its_seat_cannot_see(game):
     leaks = find_leaks(load_game(game), fullest(game))
     assert not leaks, "\n".join(leaks)
 
 
+@pytest.mark.slow
 @each_game
 def test_no_observed_field_is_constant(game):
     """Elements of an array count as one field, since its last ones may be needed only rarely."""
@@ -168,6 +172,7 @@ def test_a_policy_is_plain_arrays_and_names_a_wrong_game(game, tmp_path):
             load_agent(other, path)
 
 
+@pytest.mark.slow
 @each_game
 def test_the_rules_run_uncompiled_with_the_same_result(game):
     code = f"""

@@ -217,6 +217,7 @@ def test_frames_are_not_blank_and_follow_the_play(game):
     assert all((frame != after).any() for frame, after in itertools.pairwise(frames))
 
 
+@pytest.mark.slow
 def test_the_ids_work_in_a_fresh_process_with_neither_torch_nor_pygame():
     code = f"""
 import sys, gymnasium as gym

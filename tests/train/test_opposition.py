@@ -18,6 +18,7 @@ TINY = {"envs": 16, "ppo.rollout_steps": 16, "ppo.batch_size": 128, "evaluation"
 DUEL = {"base": "short", "seats": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "config"), [("sailing", DUEL), ("backstory", "duel"), ("voyage", "short")])
 def test_a_league_takes_every_seat_and_freezes_past_selves(tmp_path, game, config):
     recipe = TINY | {"league": {"past_selves": 2, "bots": ["novice"]}, "imitation.teacher": ""}
@@ -31,6 +32,7 @@ def test_a_league_takes_every_seat_and_freezes_past_selves(tmp_path, game, confi
         assert evaluate(game, run, episodes=2, config=config, seat=seat).agents[0].illegal_actions == 0
 
 
+@pytest.mark.slow
 def test_a_league_favours_the_rivals_that_the_learner_loses_to():
     game = load_game("sailing")
     envs = LeagueVecEnv(game, game.configure(DUEL), 64, seat=1)
@@ -45,6 +47,7 @@ def test_a_league_favours_the_rivals_that_the_learner_loses_to():
     assert expert.games > 3 * random.games > 0
 
 
+@pytest.mark.slow
 def test_a_resumed_league_equals_an_unbroken_one(tmp_path):
     recipe = TINY | {"ppo.rollout_steps": 64, "league": {"past_selves": 3, "bots": ["novice", "random"]}}
     options = {"steps": 8192, "config": DUEL, "league": True, "recipe": recipe}
@@ -68,6 +71,7 @@ def test_a_league_needs_a_second_seat(tmp_path):
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_a_best_response_gains_on_a_weak_opponent_and_the_command_says_how_much(cli):
     tunes = "envs=64 evaluation.count=1 evaluation.episodes=20 evaluation.gain_episodes=200 imitation.share=1"
     options = [word for tune in tunes.split() for word in ("--tune", tune)]

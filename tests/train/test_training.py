@@ -34,6 +34,7 @@ def interrupt_at(steps):
     return lambda status: signal.raise_signal(signal.SIGINT) if status.steps == steps else None
 
 
+@pytest.mark.slow
 def test_it_learns_to_finish_a_short_course(tmp_path):
     run = train("sailing", out=tmp_path, steps=600_000, config="short", recipe={"evaluation.count": 2})
     assert run.card.progress.curve[0].success_rate < 0.1
@@ -56,6 +57,7 @@ def test_it_learns_to_finish_a_short_course(tmp_path):
     assert FastMaskablePPO.load(run.checkpoint).num_timesteps == Run.open(tmp_path).card.progress.steps
 
 
+@pytest.mark.slow
 def test_cloning_alone_learns_to_finish(tmp_path):
     recipe = {"imitation.share": 1, "envs": 64, "evaluation.count": 1}
     run = train("sailing", out=tmp_path, steps=150_000, config="short", imitate="house", recipe=recipe)
@@ -69,6 +71,7 @@ def test_every_game_trains_and_imitates(tmp_path, game):
     assert evaluate(game, run, episodes=2).agents[0].illegal_actions == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options", [{}, {"config": "regatta", "opponents": "random", "seat": 1, "imitate": "expert"}]
 )
@@ -84,6 +87,7 @@ def test_ctrl_c_saves_and_the_resumed_run_equals_an_unbroken_one(tmp_path, optio
     assert resumed.best_policy.read_bytes() == unbroken.best_policy.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_is_locked_while_it_lives(tmp_path):
     recipe = TINY | {"checkpoint_seconds": 0}
     code = f"""

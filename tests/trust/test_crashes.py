@@ -8,6 +8,8 @@ import pytest
 from freebooter.train import train
 from support.crashing import RECIPE, RUNS, kill_and_resume, outcome
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_run_that_is_killed_at_any_moment_resumes_to_the_same_bytes(tmp_path):
     assert kill_and_resume(tmp_path, RUNS[0], 2048, 3, Random(0)).total() == 3

@@ -133,6 +133,7 @@ def test_a_bar_of_text_has_a_limit():
         list(screens(load_game("sectors"), edited(replay, next(replay.views()), ("ship", "hull"), HUGE)))
 
 
+@pytest.mark.slow
 def test_optimal_reports_progress_finds_the_same_course_and_stops_at_its_limit(monkeypatch, caplog):
     def played():
         return evaluate("sailing", "optimal", episodes=1, config="steady").as_dict()

@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = """
 import resource, time
 import gymnasium as gym
@@ -48,6 +50,7 @@ for limit, attempt in [
 """
 
 
+@pytest.mark.slow
 def test_each_limit_is_named_at_once_under_a_memory_cap(tmp_path):
     ran = subprocess.run([sys.executable, "-c", SCRIPT], cwd=tmp_path, capture_output=True, text=True)
     assert ran.stdout.count("refused") == SCRIPT.count("lambda"), ran.stderr

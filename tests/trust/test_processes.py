@@ -11,6 +11,8 @@ import pytest
 
 from freebooter.envs import env_id, game_names
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 
 from freebooter.envs.core.adapters.gym_env import GameEnv

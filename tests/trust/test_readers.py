@@ -54,6 +54,7 @@ def plays_a_little(name, config):
     assert env.step(info["action_mask"].argmax())[0] in env.observation_space
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", game_names())
 def test_an_edited_replay(game, tmp_path):
     def watch(draw):
@@ -70,6 +71,7 @@ def test_an_edited_replay(game, tmp_path):
     assert 0 < accepted_share(watch) < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [game for game in game_names() if game != "voyage"])
 def test_an_edited_replay_is_played_again(game, tmp_path):
     """Voyage is left out, since an edited config may ask for many histories."""
@@ -84,6 +86,7 @@ def test_an_edited_replay_is_played_again(game, tmp_path):
     assert 0 < accepted_share(play_again) < 1
 
 
+@pytest.mark.slow
 def test_an_edited_saved_game(cli, monkeypatch, tmp_path):
     def play(draw):
         path = written(tmp_path / "game.json", draw(one_edit(parsed("saved-game.json"), "move", "os:abort")))
@@ -96,6 +99,7 @@ def test_an_edited_saved_game(cli, monkeypatch, tmp_path):
     assert 0 < accepted_share(play) < 1
 
 
+@pytest.mark.slow
 def test_an_edited_world(tmp_path):
     def tell(draw):
         stored = draw(one_edit(parsed("world.json"), "monsters", "war_ended", "faction_1"))
@@ -106,6 +110,7 @@ def test_an_edited_world(tmp_path):
     assert 0 < accepted_share(tell, effort=3) < 1
 
 
+@pytest.mark.slow
 def test_an_edited_world_for_voyage(tmp_path_factory):
     def sail(draw):
         stored = draw(one_edit(parsed("world-map.json"), "faction_1", "city", 10**9, 2, 3, 5))
@@ -131,6 +136,7 @@ def copy_of_run(tmp_path_factory, monkeypatch):
     return lambda: shutil.copytree(SAMPLES / "run", tmp_path_factory.mktemp("run") / "run")
 
 
+@pytest.mark.slow
 def test_an_edited_run(copy_of_run):
     def resume(draw):
         stored = draw(one_edit(parsed("run/run.json")).filter(lambda run: "1000000" not in str(run)))
@@ -188,6 +194,7 @@ def test_damage_to_a_replay_or_a_policy_never_passes_in_silence(tmp_path, name, 
     assert accepted_share(read_damaged, Altered) < 0.5
 
 
+@pytest.mark.slow
 def test_a_damaged_checkpoint(copy_of_run):
     whole = (SAMPLES / "run/checkpoint.zip").read_bytes()
 

@@ -15,6 +15,7 @@ from support.soaking import Soaking, check_bounds_are_checked, soak_once
 each_game = pytest.mark.parametrize("name", game_names())
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 @each_game
 def test_random_rules_and_actions_break_nothing(name):

@@ -39,6 +39,7 @@ def clear_choices(policy, obs, masks):
     return clear
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("activation", ["relu", "tanh"])
 @pytest.mark.parametrize(("game", "seat"), SEATS)
 def test_torch_our_forward_pass_and_onnxruntime_choose_alike(game, seat, activation):

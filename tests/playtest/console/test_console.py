@@ -156,6 +156,7 @@ def test_a_long_page_is_paged():
     assert not console.left
 
 
+@pytest.mark.slow
 @given(st.lists(st.text() | st.text("mleru+-*?h 0129"), max_size=4))
 def test_nothing_typed_breaks_a_game_and_undo_takes_it_all_back(lines):
     console = new_game("sailing", config="short", seed=1)

@@ -113,6 +113,7 @@ def test_names_and_the_log_stay_text_on_a_page_and_in_the_terminal(show, race, c
     assert ("[red]x \\x1b[2J" in shown, "\x1b" in shown) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_finding_links_to_its_replay_at_its_step_and_an_agents_name_stays_text(browse, tmp_path):
     agents = dict(zip(NAMES, ["house", "random"], strict=True))
     report = playtest(MARKET, agents, config={"resale": 1.1}, episodes=30)

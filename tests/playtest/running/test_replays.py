@@ -16,6 +16,7 @@ from freebooter.playtest import Replay, record_replay
 from support.tables import GAMES, brief, make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_saved_replay_plays_again_to_the_same_last_state(game, tmp_path):
     config = brief(game)

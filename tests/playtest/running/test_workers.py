@@ -17,6 +17,7 @@ class Dreamer:
         return int(self.rng.choice(mask.nonzero()[0]))
 
 
+@pytest.mark.slow
 def test_one_job_two_jobs_and_a_cluster_give_the_same(tmp_path, monkeypatch):
     from distributed import LocalCluster
 

@@ -23,6 +23,8 @@ from freebooter.playtest.stats.intervals import (
 from freebooter.playtest.stats.metrics import Sample
 from freebooter.playtest.stats.ratings import ELO, ratings
 
+pytestmark = pytest.mark.slow
+
 LEAST = 0.92
 POPULATION = 20_000
 small_samples = pytest.mark.parametrize("seeds", [10, 30, 100])

@@ -46,6 +46,7 @@ def test_variance_shares_cover_the_truth():
         assert coverage([shares[source] for shares in found], 1 / 3) >= 0.85
 
 
+@pytest.mark.slow
 def test_equal_rules_on_independent_seeds_seldom_get_a_verdict():
     results = [
         compare(MARKET, None, None, agent="random", episodes=60, seed=120 * run, paired=False)

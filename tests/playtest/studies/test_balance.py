@@ -9,6 +9,8 @@ from freebooter.envs import game_names, sectors
 from freebooter.envs.core import setting
 from freebooter.playtest import load_limits, playtest
 
+pytestmark = pytest.mark.slow
+
 SMALL_SAMPLE = {"sailing": 200, "sectors": 60, "backstory": 100, "voyage": 40}
 
 

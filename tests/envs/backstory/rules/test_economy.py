@@ -58,6 +58,7 @@ def test_a_ship_mends_only_in_its_own_waters(sea):
     assert (home.health, abroad.health) == (7, 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", range(2, 9))
 @pytest.mark.bulk
 def test_every_faction_starts_with_a_city_a_dock_and_its_fleet_on_the_smallest_map(seats):

@@ -65,6 +65,7 @@ def deaf(state, seat, config, seen):
 ENDLESS = dataclasses.replace(market.GAME, legal=ever_singing, house=singer, observe=deaf, steps_per_tick=20)
 
 
+@pytest.mark.slow
 def test_play_that_would_never_end_is_cut_off_and_reported():
     """The limit is five ticks' steps, while the clock stands at 0."""
     found = evaluate(ENDLESS, lambda obs, mask: market.Action.SING, episodes=2, config={"tips": 1})

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import support
 from freebooter.envs.core import jit
 
@@ -108,6 +110,7 @@ def test_only_jit_imports_numba_and_only_its_tuned_files_import_private_parts():
     assert {path.stem for path, names in imports.items() if names - PUBLIC} == set(TUNED)
 
 
+@pytest.mark.slow
 def test_stock_numba_plays_the_same_episodes_without_the_tuned_files():
     barred = f"import sys; sys.modules.update(dict.fromkeys({[f'{jit.__name__}.{name}' for name in TUNED]}))"
     tuned, stock = python(EPISODES), python(barred + EPISODES, FREEBOOTER_STOCK_NUMBA="1")
@@ -118,17 +121,20 @@ def test_stock_numba_plays_the_same_episodes_without_the_tuned_files():
     assert stock.stdout.split() == ["stock", steps, digest]
 
 
+@pytest.mark.slow
 def test_stock_numba_refuses_an_edit_that_it_cannot_follow():
     ran = python(EDIT, FREEBOOTER_STOCK_NUMBA="1")
     assert ran.stdout.split() == ["2"]
     assert "restart Python" in ran.stderr
 
 
+@pytest.mark.slow
 def test_a_switch_that_is_neither_on_nor_off_is_refused():
     ran = python("import freebooter.envs.core", FREEBOOTER_STOCK_NUMBA="yes")
     assert "FREEBOOTER_STOCK_NUMBA must be 1 or 0, not 'yes'" in ran.stderr
 
 
+@pytest.mark.slow
 def test_another_user_of_numba_is_compiled_as_before(tmp_path):
     ran = python(NEIGHBOUR, FREEBOOTER_CACHE=str(tmp_path))
     assert ran.returncode == 0, ran.stderr

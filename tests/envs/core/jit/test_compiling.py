@@ -53,6 +53,7 @@ def run(folder, cache, price=2, sign="+", first="", source=None):
     return ran.stdout.split(), "compiling" in ran.stderr
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_until_a_rule_or_constant_in_another_file_changes(tmp_path):
     cache = tmp_path / "caché folder"
     assert run(tmp_path, cache) == (["9", "0"], True)
@@ -61,6 +62,7 @@ def test_the_cache_is_used_until_a_rule_or_constant_in_another_file_changes(tmp_
     assert run(tmp_path, cache, sign="-") == (["3", "0"], True)
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_when_an_equal_closure_pickles_to_other_bytes(tmp_path):
     """As one does in the run in which Python first makes a module's bytecode."""
     two_objects = "import price; price.goods = ('rum', 'RUM'.lower())"
@@ -68,16 +70,19 @@ def test_the_cache_is_used_when_an_equal_closure_pickles_to_other_bytes(tmp_path
     assert run(tmp_path, tmp_path / "cache", first=two_objects) == (["9", "1"], False)
 
 
+@pytest.mark.slow
 def test_another_processor_says_that_it_compiles(tmp_path, monkeypatch):
     assert run(tmp_path, tmp_path / "cache") == (["9", "0"], True)
     monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
     assert run(tmp_path, tmp_path / "cache") == (["9", "0"], True)
 
 
+@pytest.mark.slow
 def test_it_compiles_where_no_cache_can_be_written(tmp_path):
     assert run(tmp_path, tmp_path / "price.py" / "cache") == (["9", "0"], True)
 
 
+@pytest.mark.slow
 def test_it_outlives_a_full_disk_and_cache_files_that_were_cut_off(tmp_path):
     cache, no_room = tmp_path / "cache", "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (2000, 2000))"
     assert run(tmp_path, cache, first=no_room) == (["9", "0"], True)
@@ -89,6 +94,7 @@ def test_it_outlives_a_full_disk_and_cache_files_that_were_cut_off(tmp_path):
     assert run(tmp_path, cache) == (["9", "1"], False)
 
 
+@pytest.mark.slow
 def test_only_hot_rules_are_forced_inline_and_what_they_call_is_compiled_once(monkeypatch):
     compiled, define = [], RuleCompiler.define_pipelines
 
@@ -137,6 +143,7 @@ def test_a_plain_enums_values_are_part_of_the_caches_name():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", game_names())
 def test_an_edit_to_any_file_whose_rules_run_renames_the_cache(name, monkeypatch):
     """The files are found by running the driver as Python, and not by the search that is under test."""
@@ -189,11 +196,13 @@ overload(each)(lambda: lambda: {})
 """
 
 
+@pytest.mark.slow
 def test_swapping_a_named_tuples_fields_compiles_again(tmp_path):
     assert run(tmp_path, tmp_path / "cache", source=PAIR.format("price", "weight")) == (["21", "0"], True)
     assert run(tmp_path, tmp_path / "cache", source=PAIR.format("weight", "price")) == (["30", "0"], True)
 
 
+@pytest.mark.slow
 def test_what_cannot_be_described_is_not_cached(tmp_path):
     assert run(tmp_path, tmp_path / "cache", source=OVERLOADED.format(1)) == (["3", "0"], True)
     assert run(tmp_path, tmp_path / "cache", source=OVERLOADED.format(2)) == (["6", "0"], True)
@@ -212,6 +221,7 @@ def test_a_new_docstring_compiles_nothing():
     assert fingerprint(told).digest != documented
 
 
+@pytest.mark.slow
 def test_an_env_plays_a_rule_that_was_edited_in_place_as_a_notebook_does(monkeypatch, tmp_path):
     monkeypatch.setenv("FREEBOOTER_CACHE", str(tmp_path))
     monkeypatch.setattr("freebooter.envs.core.jit.compiling._CHECK_SECONDS", 0)

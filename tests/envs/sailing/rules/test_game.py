@@ -113,6 +113,7 @@ def test_the_observation_turns_with_the_ship():
     assert seen().mark.left == pytest.approx(-2 * 3**0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_every_generated_course_can_be_sailed_and_has_an_upwind_leg():
     from freebooter.envs.core.hexgrid.hexes import direction_to

@@ -72,6 +72,7 @@ def test_the_chaplain_restores_sanity(crewed):
     assert at.crew.sanity == 81.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("morale", "deserts", "mutinies"), [(25, 0, 0), (24, 0.3, 0), (9, 0.3, 0.5)])
 @pytest.mark.bulk
 def test_lower_morale_brings_desertion_and_then_mutiny(crewed, morale, deserts, mutinies):

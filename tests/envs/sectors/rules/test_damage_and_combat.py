@@ -180,6 +180,7 @@ def test_a_weapon_needs_its_munitions_and_with_none_the_ship_can_still_flee(posi
     assert at.legal() == {"flee"}
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_fleeing_is_a_risk_and_gives_up_the_boon(position):
     at = position(combat__raider__escape=0.3, combat__persistence=0.2, buffs__scout=0.1)

@@ -36,6 +36,7 @@ def test_a_sector_brings_its_hazard_its_boon_and_its_station_and_no_second_boon(
     assert at.run.phase == Phase.MARKET
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_a_choice_pays_out_the_stakes_that_it_states(position):
     at = position(boons__derelict__choices=GAMBLE, buffs__scout=0.1, run__credits=0)

@@ -92,6 +92,7 @@ def test_an_illegal_action_flees_declines_departs_or_waits(position):
         assert at.env.view()["last_actions"] == [fallback]
 
 
+@pytest.mark.slow
 @given(
     config=st.fixed_dictionaries(
         {}, optional={key: st.sampled_from(ends) for key, ends in ENDS.items()}
@@ -125,6 +126,7 @@ def test_under_any_rules_stocks_stay_in_bounds_and_every_run_ends(config, seed):
     pytest.fail("A run went on for 5,000 steps.")
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_the_foes_cell_and_uncharted_sectors_never_leak():
     """Hidden parts are overwritten here, not resampled, so that a gap in `resample` cannot hide a leak."""
@@ -147,6 +149,7 @@ def test_the_foes_cell_and_uncharted_sectors_never_leak():
     assert fights > 50
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_resampling_redraws_the_foes_cell_and_uncharted_sectors_within_what_is_known(position):
     at = position()
@@ -163,6 +166,7 @@ def test_resampling_redraws_the_foes_cell_and_uncharted_sectors_within_what_is_k
     assert ((distance <= 18) == charted).all()
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_resampling_redraws_the_boon_behind_a_hazard_and_the_counters_not_yet_seen(position):
     at = position(hazards__odds=[1] * 3, boons__odds=0.5, boons__madness=0, archeotech__on_offer=1)
@@ -190,6 +194,7 @@ def test_two_rule_sets_meet_the_same_map_on_one_seed():
     assert first.table.run.galaxy.sectors.tobytes() == second.table.run.galaxy.sectors.tobytes()
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_every_hazard_boon_warp_effect_weapon_and_ending_occurs_in_play():
     env, events = make("sectors", {"banned": ["retire"]}, record=True), []
@@ -220,6 +225,7 @@ def test_every_hazard_boon_warp_effect_weapon_and_ending_occurs_in_play():
     assert {kind.name for kind in set(Happening) - told} == counted
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_every_screen_fits_80_by_24_and_each_phase_has_its_own():
     env, headings = make("sectors", render_mode="ansi"), set()
@@ -249,6 +255,7 @@ def test_the_archeotech_menu_shows_each_pieces_image_and_details(position):
         assert words in screen
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_every_phase_and_every_ending_can_be_drawn_and_stored():
     env, drawn = make("sectors", {"banned": ["retire"]}), {}
@@ -262,6 +269,7 @@ def test_every_phase_and_every_ending_can_be_drawn_and_stored():
     assert len(set(drawn.values())) == len(drawn) >= 10
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_a_planner_cannot_tell_a_false_blank_scan_from_a_true_one():
     env = make("sectors", {"crew.sanity": 15, "run.credits": 5000})

@@ -39,6 +39,7 @@ def test_a_jump_needs_its_fuel(position):
     assert "jump_1" in at.legal()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("charge", "field"), [(18, 1), (14, 1), (12, 0.75), (8, 0.25), (6, 0), (1, 0)])
 @pytest.mark.bulk
 def test_the_drive_draws_first_and_the_missing_share_of_field_is_the_chance_of_an_effect(

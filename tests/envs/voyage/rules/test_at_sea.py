@@ -122,6 +122,7 @@ def test_a_raider_breaks_off_in_the_end():
     assert not helm.do("end_turn").env.table.raider.present
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 def test_seat_1_plays_one_encounter_and_wins_by_sinking_or_driving_off():
     config = GAME.configure(seat=1)

@@ -84,6 +84,7 @@ def test_the_cauldrons_gruel_counts_toward_net_worth_at_once():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.bulk
 @settings(max_examples=4)
 @given(seed=st.integers(0, 999), friendly_at=st.integers(-3, 3), effect=st.sampled_from(Effect))

@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from freebooter.envs.voyage import GAME
 from support.manual import ROOT, edited_source
 
@@ -29,6 +31,7 @@ print(json.dumps({
 """
 
 
+@pytest.mark.slow
 def test_the_tutorials_two_edits_mend_the_hull_in_sailing_and_in_voyage(tmp_path):
     tutorial = ROOT / "docs/tutorials/change-a-rule.md"
     environment = edited_source(tutorial, tmp_path) | {"NUMBA_DISABLE_JIT": "1"}

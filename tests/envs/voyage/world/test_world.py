@@ -42,6 +42,7 @@ def pirates_sank_the_trident():
     raise AssertionError("Pirates never sink the trident.")
 
 
+@pytest.mark.slow
 def test_a_thread_from_a_sinking_in_the_history_to_the_tridents_speed(tmp_path):
     world, wreck = pirates_sank_the_trident()
     world.save(tmp_path / "world.json")
