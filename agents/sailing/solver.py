@@ -27,7 +27,7 @@ from ...envs.sailing.rules.ship import (
     tile_ahead,
 )
 from ...envs.sailing.rules.water import mark_after
-from ...envs.sailing.rules.wind import multiplier
+from ...envs.sailing.rules.wind import wind_multiplier
 from ...envs.sailing.state import (
     MAX_CREW_POINTS,
     MAX_MARKS,
@@ -203,7 +203,7 @@ def _play(node: Node, action: int, child: Node, state: State, config: SailingCon
         child.mark = mark_after(state.board, node.mark, ship.tile, config.board.mark_radius)
     elif action == Action.END_TURN:
         end_round(ship, config.crew.points_per_round)
-        start_round(ship, multiplier(ship.heading, state.wind.direction, config.wind), config.ship)
+        start_round(ship, wind_multiplier(ship.heading, state.wind.direction, config.wind), config.ship)
         child.rounds_left -= 1
     else:
         spend_crew_points(ship, action, config.crew)

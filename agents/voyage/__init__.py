@@ -3,16 +3,16 @@
 from ...envs.core import Mask, Stream, rule, scratch
 from ...envs.sectors.actions import Action
 from ...envs.sectors.kinds import WEAPONS
-from ...envs.sectors.observation import Observation as Scene
+from ...envs.sectors.observation import Observation as RunSeen
 from ...envs.voyage.actions import Order
 from ...envs.voyage.config import VoyageConfig
-from ...envs.voyage.house import at_sea, brief, command, refused
+from ...envs.voyage.house import at_sea, command, copy_run, refused
 from ...envs.voyage.house.deck import course_of, make_for
-from ...envs.voyage.house.temper import Temper
+from ...envs.voyage.house.style import VoyageStyle
 from ...envs.voyage.observation import Observation
 from .. import sectors
 
-ALL_ROUNDER = Temper(ashore=sectors.ALL_ROUNDER, zeal=1.0, daring=0.7, detour=12.0)
+ALL_ROUNDER = VoyageStyle(ashore=sectors.ALL_ROUNDER, zeal=1.0, daring=0.7, detour=12.0)
 MERCHANT = ALL_ROUNDER._replace(ashore=sectors.MERCHANT, zeal=0.0, daring=2.0, detour=5.0)
 HUNTER = ALL_ROUNDER._replace(ashore=sectors.HUNTER._replace(fight_worth=600.0), zeal=0.0, daring=0.6)
 TREASURE_SEEKER = ALL_ROUNDER._replace(ashore=sectors.SCAVENGER, zeal=2.0, daring=1.2)
@@ -25,8 +25,8 @@ def novice(seen: Observation, mask: Mask, config: VoyageConfig, dice: Stream) ->
         return _novice_on_deck(seen, mask, config)
     if refused(seen):
         return Action.DEPART
-    scene = scratch(Scene)
-    brief(scene, seen)
+    scene = scratch(RunSeen)
+    copy_run(scene, seen)
     return sectors.novice_command(scene, mask, config, dice)
 
 

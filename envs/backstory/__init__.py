@@ -11,7 +11,7 @@ from .history.finding import find_histories
 from .history.prose import explain, story
 from .history.simulation import simulate, simulate_many
 from .history.story import causes_of, chapters
-from .history.world import World
+from .history.world import Port, World
 from .house import house
 from .observation import Observation, observe
 from .prefetching import warm
@@ -21,7 +21,7 @@ from .render.text import text
 from .render.view import view
 from .rules import game, hidden
 from .rules.items import Effect
-from .state import Ending, Plea, State, Summary
+from .state import BEST, WORST, Ending, Item, Plea, State, Summary
 
 GAME = Game(
     name="backstory",
@@ -68,10 +68,14 @@ GAME = Game(
 )
 
 __all__ = [
+    "BEST",
     "GAME",
+    "WORST",
     "BackstoryConfig",
     "Effect",
+    "Item",
     "Order",
+    "Port",
     "World",
     "causes_of",
     "chapters",

@@ -20,6 +20,11 @@ def bar(value: int, top: int) -> str:
     return f"[{'#' * value}{'-' * (top - value)}] {value}"
 
 
+def spaced(name: str) -> str:
+    """A name from the code as words, with spaces for its underscores."""
+    return name.replace("_", " ")
+
+
 def heading(title: str) -> str:
     """A title in a line of dashes as wide as the screen."""
     return f"-- {title} ".ljust(WIDTH, "-")

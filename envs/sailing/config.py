@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from ..core import GameConfig, Settings, setting
 from ..core.hexgrid.hexes import DIRECTION_NAMES, MAX_SIDE
-from .drawing import Drawing, read_drawing
+from .rules.drawn_board import Drawing, read_drawing
 from .state import MAX_CREW_POINTS, MAX_HULL, MAX_MARKS, MAX_ROUNDS, MAX_SHIPS, MAX_SPEED, MAX_WIND
 
 Multiplier = Annotated[int, Field(ge=0, le=MAX_WIND)]

@@ -8,6 +8,7 @@ from .console.screen import INTERFACE
 from .house import house
 from .kinds import Boon, Ending, Happening, Hazard, Role, Upgrade, Weapon
 from .observation import Observation
+from .observation.observe import observe
 from .prefetching import warm
 from .render.picture import picture
 from .render.telling import tell
@@ -46,7 +47,7 @@ GAME = Game(
     step=game.step,
     decides=game.decides,
     legal=game.legal,
-    observe=game.observe,
+    observe=observe,
     score=game.score,
     potential=game.potential,
     summarise=game.summarise,

@@ -1,10 +1,11 @@
 """The words of Sectors: kinds of thing, kinds of event, and the limits of the table."""
 
-from ..core import Kind, Log, emit, rule
+from ..core import Kind
 
 MAX_HULL = 15
 FULL = 100.0  # Shield integrity, morale and sanity are percentages.
 MAX_SECTORS = 48
+SPACING = 10  # Parsecs between the squares of the galaxy's grid, each of which holds one sector.
 MAX_DAYS = 500
 MAX_LEVEL = 3  # Of an upgrade, of a crew member's skill and of a relic's strength.
 MAX_STOCK = 1000
@@ -223,9 +224,3 @@ class Happening(Kind):
 GOODS, STAKES, WEAPONS, UPGRADES, ROLES = len(Good), len(Stake), len(Weapon), len(Upgrade), len(Role)
 TRAITS, CURSES, WORLDS, ENEMIES, HAZARDS = len(Trait), len(Curse), len(World), len(Enemy), len(Hazard)
 SCENES = int(Phase.ARRIVING)
-
-
-@rule
-def note(log: Log, kind: int, subject: int, detail: int, amount: float) -> None:
-    """Emit one of the captain's events."""
-    emit(log, kind, CAPTAIN, subject=subject, detail=detail, amount=amount)

@@ -10,12 +10,22 @@ class Defences(Record):
     hull: int
     shield: float  # Integrity, in percent.
     absorption: float  # The share of damage that a whole shield takes off.
+    armour: int  # Taken off each blow to the hull. Only an item in Voyage gives any.
+
+
+class Modifiers(Record):
+    """What items aboard change in the rules. All are 0 in Sectors; a game that holds the run may set them."""
+
+    damage: float  # A share added to every weapon's damage.
+    sanity: Byte  # Percent of any loss of sanity that is spared.
+    mending: Byte  # Hull regained each day.
+    rations: Byte  # Percent of the crew's gruel that is saved.
 
 
 class Ship(Record):
     defences: Defences
     charge: float
-    might: float  # A share added to all its damage, by a game that holds the run.
+    modifiers: Modifiers
     levels: Annotated[Array[Byte], UPGRADES]
     buffs: Annotated[Array[Byte], ROLES]  # Points from crew and relics.
     curses: Annotated[Array[Byte], CURSES]  # Relics that bear each.
@@ -36,6 +46,7 @@ class Crew(Record):
     morale: float
     sanity: float
     appetite: float  # The part of a unit of gruel that is owed.
+    gruel_saved: float  # The part of a unit that `Modifiers.rations` has saved.
     hungry_days: int
     berths: Annotated[Array[Member], ROLES]
 
@@ -130,11 +141,11 @@ class Stakes(Record):
     of: Annotated[Array[float], STAKES]  # A loss is negative.
 
 
-class Due(Record):
+class Pending(Record):
     """What a scene has brought about, until the run settles it."""
 
     days: int
-    pending: bool  # Whether there are stakes.
+    has_stakes: bool
     stakes: Stakes
 
 
@@ -167,7 +178,7 @@ class Run(Record):
     port: Port
     chart: Chart
     encounter: Encounter
-    due: Due
+    pending: Pending
     galaxy: Galaxy
     fight: Fight
     tally: Tally

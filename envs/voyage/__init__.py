@@ -1,7 +1,7 @@
 """Voyage: Sailing's ship rules inside Sectors' loop, in a world that Backstory wrote."""
 
 from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES
-from ..backstory.state import Item
+from ..backstory import Item
 from ..core import Assets, Content, Game, Opening
 from ..sectors import GAME as SECTORS
 from .actions import ACTIONS, FALLBACKS, Order

@@ -1,7 +1,7 @@
 """The flat list of actions: those of Sectors under their own numbers, then Sailing's, then ours."""
 
 from ..core import Kind
-from ..sailing import ACTIONS as SAILING_ACTIONS
+from ..sailing.actions import ACTIONS as SAILING_ACTIONS
 from ..sailing.actions import Action as Helm
 from ..sectors import actions as sectors
 from ..sectors.kinds import WEAPONS, Weapon

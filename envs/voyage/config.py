@@ -4,7 +4,7 @@ from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from ..backstory.state import BEST, WORST
+from ..backstory import BEST, WORST
 from ..core import GameConfig, Settings, setting
 from ..core.hexgrid.hexes import MAX_SIDE
 from ..sailing.config import CrewConfig, WindConfig
@@ -14,7 +14,7 @@ from ..sectors.config import CombatConfig, EnemyConfig, Rules, RunConfig
 from ..sectors.config import ShipConfig as SectorsShip
 from ..sectors.kinds import MAX_HULL
 from .kinds import MAX_FIND, MAX_ROUNDS, MAX_SHOTS, RAIDER, SEATS
-from .world.realm import Cut, check_history, saved_atlas
+from .world.realm import RealmSettings, check_history, saved_atlas
 
 _SPAN = BEST - WORST
 
@@ -152,15 +152,15 @@ class VoyageConfig(Rules, GameConfig):
     @model_validator(mode="after")
     def _has_a_world(self) -> Self:
         if self.world:
-            saved_atlas(self.world, cut_of(self))
+            saved_atlas(self.world, realm_settings(self))
         else:
             check_history(self.history.rules)
         return self
 
 
-def cut_of(config: VoyageConfig) -> Cut:
+def realm_settings(config: VoyageConfig) -> RealmSettings:
     finds, friendly_at = config.finds, config.standing.friendly_at
-    return Cut(
+    return RealmSettings(
         config.galaxy.sectors, friendly_at, finds.wreck, finds.item_wreck, finds.treasure, finds.per_resource
     )
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ..backstory.rules.items import Effect
-from ..backstory.state import Item
+from ..backstory import Effect, Item
 from ..core import MAX_SEATS, Kind
 from ..sectors.kinds import CAPTAIN, Ending, Happening
 

@@ -3,27 +3,15 @@
 import math
 from typing import Annotated
 
-from ..backstory.rules.items import Effect
-from ..backstory.state import BEST, WORST
+from ..backstory import BEST, WORST, Effect
 from ..core import NOBODY, Array, Record, Seen, hot_rule, rule
 from ..core.hexgrid.hexes import hex_distance
-from ..sailing.lookout import (
-    FAR,
-    Lookout,
-    Pointer,
-    Sighting,
-    point,
-    read_board,
-    read_water,
-    read_wind,
-    sight,
-    sight_ship,
-)
-from ..sailing.rules.wind import in_shadow
+from ..sailing.observation import Lookout, Pointer, Sighting
+from ..sailing.parts import FAR, in_shadow, locate, look_out, sight_ship
 from ..sailing.state import MAX_CREW_POINTS, MAX_SAIL
 from ..sectors import observation as sectors
 from ..sectors.kinds import CAPTAIN, MAX_SECTORS, ROUTES, WEAPONS, Enemy, Good, Phase
-from ..sectors.observe import see_foe, see_run
+from ..sectors.parts import see_foe, see_run
 from .config import VoyageConfig
 from .kinds import (
     CLUES_SEEN,
@@ -38,12 +26,12 @@ from .kinds import (
     Building,
     Place,
 )
-from .rules.item_effects import power
+from .rules.item_effects import effect_size
 from .rules.legal import has_business
 from .rules.raid import bears, hit_odds
 from .rules.rounds import regained
-from .rules.ships import arms_of, ship_of
-from .rules.standing import here, port_is_open, shortfall
+from .rules.ships import ship_of, systems_of
+from .rules.standing import port_is_open, province_here, shortfall
 from .rules.waters import mark_of, tile_of
 from .state import State
 
@@ -113,11 +101,11 @@ class Observation(Record):
 @rule
 def observe(state: State, seat: int, config: VoyageConfig, seen: Observation) -> None:
     if seat == CAPTAIN:
-        see_run(seen.run, state.run, state.run.ship.defences.armour, config)
+        see_run(seen.run, state.run, config)
         _see_realm(seen.realm, state, config)
     elif state.raider.present:
         status, raider = seen.run.status, state.raider
-        status.hull, status.shield = raider.arms.defences.hull, raider.arms.defences.shield
+        status.hull, status.shield = raider.ship.defences.hull, raider.ship.defences.shield
         status.stock[Good.MUNITIONS] = raider.hold.stock[Good.MUNITIONS]
     if state.run.phase == Phase.UNDERWAY and (seat == CAPTAIN or state.raider.present):
         _see_sea(seen.sea, state, seat, config)
@@ -130,10 +118,8 @@ def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> No
     seen.role[seat], seen.watch = 1, sea.watch / rules.rounds_per_day
     seen.regained = min(regained(state, seat, config), MAX_CREW_POINTS)
     seen.xenomorph = state.run.encounter.hazard == Enemy.XENOMORPH
-    read_board(seen.ship, ship, rules.crew)
-    read_wind(seen.ship, ship, sea.wind, rules.wind)
-    read_water(seen.ship, ship, state.board, mark_of(sea, seat), 1)
-    seen.places[sea.vessels[seat].course].course = 1
+    look_out(seen.ship, ship, state.board, sea.wind, mark_of(sea, seat), 1, rules.crew, rules.wind)
+    seen.places[sea.orders[seat].course].course = 1
     for place in range(PLACES):
         if has_business(state, seat, place):
             shown = seen.places[place]
@@ -147,19 +133,18 @@ def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> No
 @rule
 def _see_duel(seen: DuelSeen, state: State, seat: int, config: VoyageConfig) -> None:
     """To both seats, `kind` and `threat` are those of the raider."""
-    vessel, ship, other = state.sea.vessels[seat], ship_of(state, seat), ship_of(state, 1 - seat)
-    see_foe(seen.foe, state.raider.enemy, other, arms_of(state, seat), ship.armour, config)
-    sight(seen.at, ship, other.tile)
-    point(seen.heading, ship, other.heading)
+    orders, ship, other = state.sea.orders[seat], ship_of(state, seat), ship_of(state, 1 - seat)
+    see_foe(seen.foe, state.raider.enemy, other, systems_of(state, seat), config)
+    locate(seen.at, seen.heading, ship, other)
     seen.sail, seen.aim = other.sail, hit_odds(state, seat, config)
-    seen.shots, seen.rounds_left = config.guns.shots - vessel.shots, state.raider.rounds_left
+    seen.shots, seen.rounds_left = config.guns.shots - orders.shots, state.raider.rounds_left
     for weapon in range(WEAPONS):
         seen.exposed += bears(other, ship.tile, weapon, config)
 
 
 @hot_rule
 def _see_realm(seen: RealmSeen, state: State, config: VoyageConfig) -> None:
-    logbook, province, rules = state.logbook, here(state), config.standing
+    logbook, province, rules = state.logbook, province_here(state), config.standing
     if province.owner != NOBODY:
         standing = state.realm.standing[int(province.owner)]
         seen.standing, seen.city = standing, province.building == Building.CITY
@@ -176,4 +161,4 @@ def _see_realm(seen: RealmSeen, state: State, config: VoyageConfig) -> None:
         route.city, route.closed, route.finds, route.lure = lead.city, lead.closed, lead.finds, lead.lure
     for effect in range(EFFECTS):
         seen.powers[effect] = logbook.powers[effect] > 0
-    seen.least_speed = power(state, Effect.SPEED)
+    seen.least_speed = effect_size(state, Effect.SPEED)

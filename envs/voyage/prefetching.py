@@ -2,7 +2,7 @@
 
 from ..core import hot_rule
 from ..core.jit.prefetch import prefetch, prefetch_through
-from ..sailing.prefetching import warm_lookout
+from ..sailing.parts import warm_lookout
 from ..sectors.kinds import CAPTAIN, Phase
 from .rules.ships import ship_of
 from .rules.waters import mark_of

@@ -1,7 +1,7 @@
 """What matters, and what can be done, in each scene: three at sea, then those of Sectors."""
 
 from ..core import Scene
-from ..sailing import ACTIONS as SAILING_ACTIONS
+from ..sailing.actions import ACTIONS as SAILING_ACTIONS
 from ..sectors import scenes as sectors
 from ..sectors.kinds import CAPTAIN, Good
 from .kinds import RAIDER, Place

@@ -46,7 +46,7 @@ class Run(sectors.Run):
     ship: Ship  # pyright: ignore[reportIncompatibleVariableOverride]
 
 
-class Vessel(Record):
+class Orders(Record):
     """A seat's orders at sea. `ship_of` gives the ship itself."""
 
     course: int  # A Place.
@@ -56,10 +56,10 @@ class Vessel(Record):
 
 class Raider(Record):
     present: bool
-    blooded: bool  # The captain has fired on it.
+    fired_on: bool  # The captain has fired on it.
     enemy: int
     rounds_left: int
-    arms: Ship
+    ship: Ship
     hold: sectors.Hold
 
 
@@ -69,7 +69,7 @@ class Sea(Record):
     hazard_tile: int
     wind: sailing.Wind
     marks: Annotated[Array[Byte], PLACES]  # Each place's mark on the board, or NOBODY.
-    vessels: Annotated[Array[Vessel], SEATS]
+    orders: Annotated[Array[Orders], SEATS]
 
 
 class Lead(Record):
@@ -91,7 +91,6 @@ class Logbook(Record):
     """What the captain has learnt and won."""
 
     powers: Annotated[Array[Byte], EFFECTS]  # The size of each Effect that is in force.
-    gruel_saved: float
     credits_at_dock: int
     questions: int  # Asked in this port.
     heard_all: bool
@@ -100,7 +99,7 @@ class Logbook(Record):
     leads: Annotated[Array[Lead], ROUTES]
 
 
-class Exploits(Record):
+class Tally(Record):
     rounds: int
     collisions: int
     clues: int
@@ -117,10 +116,10 @@ class State(GameState):
     run: Run
     logbook: Logbook
     raider: Raider
-    exploits: Exploits
+    tally: Tally
     realm: Realm
     board: sailing.Board
 
 
-class Summary(sectors.Summary, Exploits):
+class Summary(sectors.Summary, Tally):
     pass

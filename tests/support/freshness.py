@@ -7,7 +7,7 @@ from freebooter.envs.sectors.rules.chart import plot_routes
 from freebooter.envs.sectors.rules.run import count_buffs
 from freebooter.envs.sectors.rules.score import net_worth
 from freebooter.envs.sectors.rules.ship import refit
-from freebooter.envs.voyage.rules.bearings import take_bearings
+from freebooter.envs.voyage.rules.routes import read_leads
 from freebooter.envs.voyage.rules.standing import open_ports
 from freebooter.envs.voyage.rules.waters import mark_of, tile_of
 
@@ -36,9 +36,9 @@ def voyage_is_fresh(state, config):
     fresh = deepcopy(state)
     open_ports(fresh, config)
     assert state.run.galaxy == fresh.run.galaxy, "stale ports"
-    take_bearings(fresh, config)
+    read_leads(fresh, config)
     assert state.logbook == fresh.logbook, "stale clues"
     if state.run.phase == Phase.UNDERWAY:
         seat = state.sea.on_turn
-        goal = tile_of(state, seat, state.sea.vessels[seat].course)
+        goal = tile_of(state, seat, state.sea.orders[seat].course)
         assert state.board.marks[mark_of(state.sea, seat)] == goal, "stale course"

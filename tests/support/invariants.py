@@ -65,7 +65,7 @@ def sectors(states: Any, config: Any) -> None:
 
 def voyage(states: Any, config: Any) -> None:
     _runs(states["run"], config)
-    ships = np.stack([states["run"]["ship"]["defences"], states["raider"]["arms"]["defences"]], axis=1)
+    ships = np.stack([states["run"]["ship"]["defences"], states["raider"]["ship"]["defences"]], axis=1)
     tiles = states["board"]["tiles"]
     _ships(ships)
     assert within(states["realm"]["standing"], WORST, BEST)

@@ -4,7 +4,7 @@ from freebooter.envs.core import NOBODY, Log, scratch
 from freebooter.envs.core.hexgrid.hexes import tile_at
 from freebooter.envs.sectors.kinds import Phase
 from freebooter.envs.voyage.kinds import Building, Place
-from freebooter.envs.voyage.rules.raid import appear
+from freebooter.envs.voyage.rules.raid import raider_appears
 from freebooter.envs.voyage.rules.standing import open_ports
 from freebooter.envs.voyage.rules.waters import tile_of
 from support.ships import on_a_voyage
@@ -42,6 +42,6 @@ def in_a_fight(offset, enemy=0, raider="end_turn", **changes):
     state = helm.env.table
     state.run.encounter.hazard, state.sea.hazard_tile = enemy, CENTRE + offset
     state.run.crew.berths["skill"][:] = state.run.ship.buffs[:] = 0
-    appear(state, helm.env.config, scratch(Log))
+    raider_appears(state, helm.env.config, scratch(Log))
     assert (state.run.phase, state.run.encounter.hazard) == (Phase.UNDERWAY, NOBODY)
     return helm.set()

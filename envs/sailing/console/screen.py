@@ -10,7 +10,7 @@ from ...core.screens import bar, beside, heading
 from ..config import CrewConfig, SailingConfig, WindConfig
 from ..render.text import ARROWS, board_signs, sea_lines, ship_status
 from ..render.view import direction_name, ship_letter, tell, view
-from ..rules.wind import multiplier
+from ..rules.wind import wind_multiplier
 from ..state import MAX_SAIL, Ending, Happening, Ship, State, Tile
 from .menu import menu
 
@@ -18,17 +18,22 @@ _PANEL = 27
 _SEA_ROOM = 4  # Lines or tiles that stay in sight on every side of the ship.
 
 
-def alone(sign: str) -> str:
+def tile_pattern(sign: str) -> str:
     """The pattern of a sign that is a tile of the board, and no part of a word."""
     return rf"(?<![^ |>{ARROWS}]){sign}(?![^ |])"
 
 
-INKS = {
-    alone(r"\."): "blue",
-    alone("#"): "yellow",
-    alone(r"\d(?= [.#*])") + r"|[<>^v]\w[<>^v]": "bold green",
-    alone(r"\*") + f"|[A-DR@][{ARROWS}]": "bold magenta",
+HIGHLIGHTS = {
+    tile_pattern(r"\."): "blue",
+    tile_pattern("#"): "yellow",
+    tile_pattern(r"\d(?= [.#*])") + r"|[<>^v]\w[<>^v]": "bold green",
+    tile_pattern(r"\*") + f"|[A-DR@][{ARROWS}]": "bold magenta",
 }
+
+
+def sea_highlights(goals: str, dangers: str) -> dict[str, str]:
+    """The colours of a board that has more signs than Sailing's. Each argument is a string of signs."""
+    return HIGHLIGHTS | {tile_pattern(f"[{goals}]"): "bold green", tile_pattern(f"[{dangers}]"): "bold red"}
 
 
 def way_ahead(ship: Ship, tiles: Array[int]) -> dict[tuple[int, int], str]:
@@ -73,7 +78,9 @@ def sea_window(lines: list[str], ship: Sequence[int], goal: Sequence[int], room:
 
 def wind_rose(wind: dict[str, Any], config: WindConfig) -> str:
     """Next round's wind for each heading, which is what a turn made now decides."""
-    return " ".join(f"{ARROWS[way]}{multiplier(way, wind['forecast'], config)}" for way in range(DIRECTIONS))
+    return " ".join(
+        f"{ARROWS[way]}{wind_multiplier(way, wind['forecast'], config)}" for way in range(DIRECTIONS)
+    )
 
 
 def helm_rules(crew: CrewConfig) -> list[str]:
@@ -161,5 +168,5 @@ INTERFACE = Interface(
     screen=screen,
     tell=tell_seat,
     pages={"rules": rules, "map": lambda state, seat, config: _board(state, seat, view(state, config))},
-    highlights=INKS,
+    highlights=HIGHLIGHTS,
 )

@@ -10,8 +10,8 @@ from ...core import Mask, Stream, rule
 from ...core.hexgrid.hexes import DIRECTIONS, points_between
 from ..actions import Action
 from ..config import CrewConfig, SailingConfig, ShipConfig
-from ..lookout import Lookout
 from ..observation import Observation
+from ..observation.lookout import Lookout
 from ..state import MAX_CREW_POINTS, MAX_SAIL
 
 

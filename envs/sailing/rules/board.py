@@ -1,12 +1,12 @@
 """Lays out a board and its course: generated from the map's chance, or copied from a drawing."""
 
-from ...core import Array, Stream, below, between, rule
+from ...core import Array, Stream, below, between, hot_rule, rule
 from ...core.hexgrid.flood import FARTHEST
 from ...core.hexgrid.hexes import DIRECTIONS, STEPS, TILES, direction_to, hex_distance, tile_at, turned
 from ..config import AUTO, BoardConfig
-from ..drawing import Drawing
 from ..state import MAX_SHIPS, Board, Course, Tile
-from .water import survey, tiles_to
+from .drawn_board import Drawing
+from .water import measure_board, tiles_to
 
 _INSET = 3  # Marks and berths stay this far from the edge.
 _SEA_ROOM = 2  # And this far from land.
@@ -41,19 +41,30 @@ def _copy_drawing(board: Board, course: Course, drawing: Drawing) -> None:
         course.berths[berth] = drawing.berths[berth]
     for mark in range(board.mark_count):
         board.marks[mark] = drawing.marks[mark]
-    survey(board)
+    measure_board(board)
 
 
 @rule
 def _generate(board: Board, course: Course, dice: Stream, config: BoardConfig) -> None:
     board.width, board.height = config.width, config.height
     start = _inner_tile(board, dice)
-    place_marks(board, start, config.marks, config.leg, dice)
-    raise_islands(board, start, config.islands, config.island_size, dice)
+    lay_sea(board, start, config.marks, config.leg, config.islands, config.island_size, dice)
     # Berths lie in a line across the first leg.
     across = STEPS[turned(direction_to(start, board.marks[0]), 2)]
     course.berths[0], course.berths[1] = start, start + across
     course.berths[2], course.berths[3] = start - across, start + 2 * across
+
+
+@hot_rule
+def lay_sea(
+    board: Board, start: int, marks: int, leg: int, islands: int, island_size: int, dice: Stream
+) -> None:
+    """Fill a board whose size is set with marks and islands. Every mark can be reached from tile `start`.
+
+    The numbers mean what the settings of the same names do in `BoardConfig`.
+    """
+    place_marks(board, start, marks, leg, dice)
+    raise_islands(board, start, islands, island_size, dice)
 
 
 @rule
@@ -96,7 +107,7 @@ def raise_islands(board: Board, start: int, islands: int, island_size: int, dice
             board.tiles[tile_at(0, row) : tile_at(board.width, row)] = Tile.WATER
         for _ in range(islands):
             _raise_island(board, start, between(dice, 1, island_size), dice)
-        survey(board)
+        measure_board(board)
         if _all_marks_reachable(board, start):
             return
         islands = islands * 3 // 4

@@ -5,29 +5,57 @@ from ..actions import Action
 from ..config import AUTO, SailingConfig
 from ..state import MAX_HULL, Ending, Happening, Racer, State, Summary, Tile
 from .board import lay_course, leg_direction
-from .ship import end_round, launch, legal_actions, move, spend_crew_points, start_round, tile_ahead
+from .ship import (
+    launch,
+    legal_actions,
+    take_action,
+    tile_ahead,
+)
 from .water import mark_after, tiles_to
-from .wind import advance_wind, wind_in_sail
+from .wind import advance_wind, catch_wind
 
 
 @rule
 def reset(state: State, config: SailingConfig, log: Log) -> None:
-    board, course = state.board, state.course
-    lay_course(board, course, state.chance.map, config.board)
-    against_a_leg = leg_direction(board, course, below(state.chance.map, board.mark_count))
-    state.wind.forecast = (
-        against_a_leg if config.wind.first_direction == AUTO else config.wind.first_direction
-    )
-    advance_wind(state.wind, state.chance.weather, config.wind)
-    # Lots are drawn for the berths and the lead, so that no seat gains from its number.
+    """Start a race."""
+    lay_course(state.board, state.course, state.chance.map, config.board)
+    _set_first_wind(state, config)
+    _line_up(state, config)
+    _start_turn(state, state.lead, config, log)
+
+
+@hot_rule
+def step(state: State, actions: Array[int], config: SailingConfig, log: Log) -> None:
+    """Play the action of the ship on turn, and all that follows from it."""
+    seat = state.on_turn
+    action, ship = actions[seat], state.racers[seat].ship
+    blow = take_action(ship, action, state.board.tiles, config.crew.points_per_round, config.crew)
+    if action == Action.MOVE:
+        _resolve_move(state, seat, blow, config, log)
+    if action == Action.END_TURN or not racing(state, seat):
+        _pass_turn(state, config, log)
+
+
+@hot_rule
+def _set_first_wind(state: State, config: SailingConfig) -> None:
+    """Unless the config names a direction, the wind starts against one of the legs."""
+    board, wind = state.board, config.wind
+    against_a_leg = leg_direction(board, state.course, below(state.chance.map, board.mark_count))
+    state.wind.forecast = against_a_leg if wind.first_direction == AUTO else wind.first_direction
+    advance_wind(state.wind, state.chance.weather, wind)
+
+
+@hot_rule
+def _line_up(state: State, config: SailingConfig) -> None:
+    """Launch the ships. Lots are drawn for the berths and the lead, so that no seat gains from its number."""
+    course = state.course
     first_berth, state.lead = below(state.chance.dice, config.seats), below(state.chance.dice, config.seats)
     for seat in range(config.seats):
         racer = state.racers[seat]
         berth = course.berths[(first_berth + seat) % config.seats]
-        launch(racer.ship, board.tiles, berth, course.heading, config.crew)
+        launch(racer.ship, state.board.tiles, berth, course.heading, config.crew)
         racer.ship.hull = config.ship.hull
         racer.course_length = max(course_left(state, racer, config), 1)
-    _start_turn(state, state.lead, config, log)
 
 
 @rule
@@ -40,20 +68,6 @@ def legal(state: State, seat: int, config: SailingConfig, mask: Mask) -> None:
     legal_actions(state.racers[seat].ship, config.crew, mask)
 
 
-@hot_rule
-def step(state: State, actions: Array[int], config: SailingConfig, log: Log) -> None:
-    seat = state.on_turn
-    action, ship = actions[seat], state.racers[seat].ship
-    if action == Action.MOVE:
-        _sail_ahead(state, seat, config, log)
-    elif action == Action.END_TURN:
-        end_round(ship, config.crew.points_per_round)
-    else:
-        spend_crew_points(ship, action, config.crew)
-    if action == Action.END_TURN or not racing(state, seat):
-        _pass_turn(state, config, log)
-
-
 @rule
 def racing(state: State, seat: int) -> bool:
     """A ship that is over the line waits off the board for the round's end, which settles its place."""
@@ -61,19 +75,19 @@ def racing(state: State, seat: int) -> bool:
 
 
 @hot_rule
-def _sail_ahead(state: State, seat: int, config: SailingConfig, log: Log) -> None:
+def _resolve_move(state: State, seat: int, blow: int, config: SailingConfig, log: Log) -> None:
+    """After a move, the ship has collided or may have passed a mark. It may sink, or cross the line."""
     racer, board = state.racers[seat], state.board
     ship = racer.ship
     racer.moves += 1
-    damage = move(ship, board.tiles)
-    if damage > 0:
+    if blow > 0:
         racer.collisions += 1
         obstacle = int(board.tiles[tile_ahead(ship)])
-        emit(log, Happening.COLLIDED, seat, where=ship.tile, subject=obstacle, amount=damage)
+        emit(log, Happening.COLLIDED, who=seat, where=ship.tile, subject=obstacle, amount=blow)
     else:
         _pass_marks(state, seat, config, log)
     if ship.hull == 0:
-        emit(log, Happening.SANK, seat, where=ship.tile)
+        emit(log, Happening.SANK, who=seat, where=ship.tile)
         end_seat(state.episode, seat, Ending.SUNK, False)
     if not racing(state, seat):
         board.tiles[ship.tile] = Tile.WATER
@@ -85,7 +99,7 @@ def _pass_marks(state: State, seat: int, config: SailingConfig, log: Log) -> Non
     bound_for = racer.next_mark
     racer.next_mark = mark_after(board, bound_for, racer.ship.tile, config.board.mark_radius)
     for mark in range(bound_for, racer.next_mark):
-        emit(log, Happening.MARK_PASSED, seat, where=racer.ship.tile, subject=mark)
+        emit(log, Happening.MARK_PASSED, who=seat, where=racer.ship.tile, subject=mark)
     if racer.next_mark == board.mark_count:
         state.finishers += 1
         racer.crossed = state.finishers
@@ -118,9 +132,8 @@ def _start_turn(state: State, seat: int, config: SailingConfig, log: Log) -> Non
     state.on_turn = seat
     racer = state.racers[seat]
     racer.rounds += 1
-    wind = wind_in_sail(racer.ship, state.wind, state.board.tiles, config.wind)
-    start_round(racer.ship, wind, config.ship)
-    emit(log, Happening.ROUND_STARTED, seat, where=racer.ship.tile, detail=wind, amount=racer.ship.speed)
+    wind = catch_wind(racer.ship, state.wind, state.board.tiles, config.wind, config.ship)
+    emit(log, Happening.ROUND_STARTED, who=seat, where=racer.ship.tile, detail=wind, amount=racer.ship.speed)
 
 
 @rule
@@ -130,10 +143,10 @@ def _close_round(state: State, config: SailingConfig, log: Log) -> None:
         racer = state.racers[seat]
         if playing(episode, seat) and racer.crossed > 0:
             racer.place = _place(state, racer)
-            emit(log, Happening.FINISHED, seat, where=racer.ship.tile, detail=racer.place)
+            emit(log, Happening.FINISHED, who=seat, where=racer.ship.tile, detail=racer.place)
             end_seat(episode, seat, Ending.FINISHED, racer.place == 1)
         elif playing(episode, seat) and episode.clock + 1 == config.race.round_limit:
-            emit(log, Happening.TIME_RAN_OUT, seat, where=racer.ship.tile)
+            emit(log, Happening.TIME_RAN_OUT, who=seat, where=racer.ship.tile)
             end_seat(episode, seat, Ending.OUT_OF_TIME, False)
     if _anyone_playing(state):
         tick(episode, log)

@@ -82,3 +82,22 @@ def move(ship: Ship, tiles: Array[int]) -> int:
     ship.tile = ahead
     ship.speed -= 1
     return 0
+
+
+@hot_rule
+def take_action(ship: Ship, action: int, tiles: Array[int], regained: int, crew: CrewConfig) -> int:
+    """Play any legal `Action` on a ship.
+
+    Args:
+        regained: The CP that it gets back, if the action ends its round.
+
+    Returns:
+        The blow to the hull if it hit something, and otherwise 0.
+    """
+    if action == Action.MOVE:
+        return move(ship, tiles)
+    if action == Action.END_TURN:
+        end_round(ship, regained)
+    else:
+        spend_crew_points(ship, action, crew)
+    return 0

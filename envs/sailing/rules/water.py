@@ -8,17 +8,17 @@ from ..state import Board, Chart, Tile
 
 
 @rule
-def measure(board: Board, mark: int) -> None:
+def measure_distances(board: Board, mark: int) -> None:
     """Draw a mark's chart. No ship may be on the board yet."""
     flood(board.tiles, Tile.WATER, board.height, board.marks[mark], board.charts[mark].distance)
 
 
 @rule
-def survey(board: Board) -> None:
+def measure_board(board: Board) -> None:
     """Find the lanes of a new board, and measure it for every mark."""
     find_lanes(board.tiles, Tile.WATER, board.height, board.lanes)
     for mark in range(board.mark_count):
-        measure(board, mark)
+        measure_distances(board, mark)
 
 
 @rule

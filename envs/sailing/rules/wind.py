@@ -2,12 +2,13 @@
 
 from ...core import Array, Stream, happens, hot_rule, rule
 from ...core.hexgrid.hexes import STEPS, points_between, turned
-from ..config import WindConfig
+from ..config import ShipConfig, WindConfig
 from ..state import Ship, Tile, Wind
+from .ship import start_round
 
 
 @rule
-def multiplier(heading: int, wind_from: int, config: WindConfig) -> int:
+def wind_multiplier(heading: int, wind_from: int, config: WindConfig) -> int:
     return config.multipliers[points_between(heading, wind_from)]
 
 
@@ -26,7 +27,15 @@ def in_shadow(tile: int, wind_from: int, tiles: Array[int], config: WindConfig) 
 @rule
 def wind_in_sail(ship: Ship, wind: Wind, tiles: Array[int], config: WindConfig) -> int:
     stolen = 1 if in_shadow(ship.tile, wind.direction, tiles, config) else 0
-    return max(multiplier(ship.heading, wind.direction, config) - stolen, 0)
+    return max(wind_multiplier(ship.heading, wind.direction, config) - stolen, 0)
+
+
+@hot_rule
+def catch_wind(ship: Ship, wind: Wind, tiles: Array[int], config: WindConfig, limits: ShipConfig) -> int:
+    """Start a ship's round with the wind that reaches its sail, and return that wind's multiplier."""
+    strength = wind_in_sail(ship, wind, tiles, config)
+    start_round(ship, strength, limits)
+    return strength
 
 
 @rule

@@ -6,7 +6,7 @@ from ..config import Rules
 from ..kinds import Phase
 from ..observation import Observation
 from .gunner import fight
-from .judge import judge
+from .judge import pick_choice
 from .pilot import plot_course
 from .purser import at_dealer, at_hall, at_market
 from .style import Style
@@ -19,7 +19,7 @@ def command(seen: Observation, mask: Mask, style: Style, config: Rules, dice: St
     if seen.phase[Phase.COMBAT]:
         return fight(seen.combat, status, mask, style, config, dice)
     if seen.phase[Phase.EVENT]:
-        return judge(seen.event, status, mask, config)
+        return pick_choice(seen.event, status, mask, config)
     if seen.phase[Phase.CHART]:
         return plot_course(seen.routes, status, mask, style, config)
     if seen.phase[Phase.MARKET]:

@@ -15,7 +15,7 @@ _TYPICAL_RELIC = 2.7  # Times `archeotech.price`.
 
 
 @rule
-def judge(seen: EventSeen, status: Status, mask: Mask, config: Rules) -> int:
+def pick_choice(seen: EventSeen, status: Status, mask: Mask, config: Rules) -> int:
     best, best_worth = Action.DECLINE, -math.inf
     for place in range(CHOICES):
         worth = choice_worth(seen.choices[place], status, config)

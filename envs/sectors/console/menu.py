@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core import Menu, Option, too_dear, unless
+from ...core.screens import spaced
 from ..actions import CELL_NAMES, Action
 from ..config import Rules
 from ..kinds import CAPTAIN, CELLS, CHOICES, MAX_LEVEL, ROUTES, WEAPONS, Good, Phase, Upgrade, Weapon
-from ..render.names import SECTOR_NAMES, spaced
+from ..render.names import SECTOR_NAMES
 from ..render.text import COUNTERS
 from ..render.view import Plain, event_view, route_view, station_view
 from ..rules.archeotech import free_place
 from ..rules.damage import loaded
+from ..rules.station import can_retire
 from ..state import Run, State
 
 
@@ -105,6 +107,11 @@ def in_time(run: Run, options: Sequence[Option]) -> list[Option]:
     return [replace(option, refusal=late or option.refusal) for option in options]
 
 
+def station_option(run: Run, action: str, key: str, label: str, credits: int, refusal: str) -> Option:
+    """One more thing to buy at a station, refused like the others once credits or actions run out."""
+    return in_time(run, [purchase(run, action, key, label, credits, refusal)])[0]
+
+
 def _station(run: Run, config: Rules) -> Menu:
     phase = Phase(run.phase)
     counter = {Phase.MARKET: _market, Phase.ARCHEOTECH: _archeotech, Phase.CREW: _crew}[phase]
@@ -114,7 +121,7 @@ def _station(run: Run, config: Rules) -> Menu:
     return Menu(f"at the {COUNTERS[phase]} counter", dealings + leaving)
 
 
-def _chart(run: Run, config: Rules, names: Sequence[str], unretired: str) -> Menu:
+def _chart(run: Run, config: Rules, names: Sequence[str], no_retiring: str) -> Menu:
     def lasting(option: Option) -> Option:
         late = run.day + option.price["days"] >= config.run.days
         return replace(option, warning=f"{option.tag} takes you past your last day." if late else "")
@@ -129,8 +136,9 @@ def _chart(run: Run, config: Rules, names: Sequence[str], unretired: str) -> Men
     for place in range(run.chart.count, ROUTES):
         options.append(Option(f"jump_{place + 1}", "", "jump", refusal="The chart has no such route."))
     waiting = lasting(Option("wait", "w", "wait", {"days": 1}))
+    refusal = unless(can_retire(run), no_retiring)
     return Menu(
-        "on the chart", [*options, waiting, Option("retire", "retire", "end the run", refusal=unretired)]
+        "on the chart", [*options, waiting, Option("retire", "retire", "end the run", refusal=refusal)]
     )
 
 
@@ -177,18 +185,16 @@ def _combat(run: Run, config: Rules, last_action: int) -> Menu:
     return Menu("in a fight on the grid", [*options, Option("flee", "f", "flee")], usage)
 
 
-def run_menu(run: Run, config: Rules, names: Sequence[str], last_action: int, unretired: str) -> Menu:
-    """`unretired` is why the captain cannot retire from the chart, which is up to the game."""
+def run_menu(run: Run, config: Rules, names: Sequence[str], last_action: int, no_retiring: str) -> Menu:
+    """`no_retiring` is why the captain cannot retire from the chart, which is up to the game."""
     if run.phase == Phase.COMBAT:
         return _combat(run, config, last_action)
     if run.phase == Phase.EVENT:
         return _event(run, config)
-    return _chart(run, config, names, unretired) if run.phase == Phase.CHART else _station(run, config)
+    return _chart(run, config, names, no_retiring) if run.phase == Phase.CHART else _station(run, config)
 
 
 def menu(state: State, seat: int, config: Rules) -> Menu:
     run = state.run
-    unretired = unless(
-        run.galaxy.sectors[run.galaxy.here].station, "This sector has no station to retire at."
-    )
-    return run_menu(run, config, SECTOR_NAMES, state.episode.last_actions[CAPTAIN], unretired)
+    no_retiring = "This sector has no station to retire at."
+    return run_menu(run, config, SECTOR_NAMES, state.episode.last_actions[CAPTAIN], no_retiring)

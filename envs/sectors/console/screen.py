@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Callable
 
 from ...core import Interface, Menu, Option, Room, View
-from ...core.screens import WIDTH, beside, flowed, heading
+from ...core.screens import WIDTH, beside, flowed, heading, spaced
 from ..config import Rules
 from ..kinds import Weapon
-from ..render.names import IMAGE_SIDE, spaced
+from ..render.names import IMAGE_SIDE
 from ..render.telling import tell
 from ..render.text import (
     BUFFS,
@@ -32,7 +32,7 @@ from ..state import State
 from .menu import menu
 
 _MAP_COLUMN = 27
-INKS = {
+RUN_HIGHLIGHTS = {
     r"(?<=\| )\?(?= \|)": "bold yellow",
     r"(?<=\| )\*(?= \|)|cursed: \w+": "bold red",
     "@": "bold magenta",
@@ -174,7 +174,7 @@ def screen(state: State, seat: int, config: Rules, keys: Menu, room: Room) -> li
     return [*status_lines(shown), *scene_lines(shown, keys)]
 
 
-def rules(state: object, seat: int, config: Rules) -> list[str]:
+def run_rules(config: Rules) -> list[str]:
     run, crew, curses = config.run, config.crew, config.archeotech
     return [
         f"Retire at a station within {run.days} days, worth {run.target:,} or more. Goods, relics and "
@@ -197,6 +197,6 @@ INTERFACE = Interface(
     menu=menu,
     screen=screen,
     tell=lambda event, state, seat, config: tell(event, state, config),
-    pages={"rules": rules},
-    highlights=INKS,
+    pages={"rules": lambda state, seat, config: run_rules(config)},
+    highlights=RUN_HIGHLIGHTS,
 )

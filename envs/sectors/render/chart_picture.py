@@ -1,7 +1,7 @@
 """The star chart: sectors, their names, and the routes from the one that the ship is in."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -70,6 +70,13 @@ STOPS_KEY: Key = (
     ("visited", lambda canvas, at: canvas.circle(at, 7, TEXT)),
     ("not yet", lambda canvas, at: canvas.circle(at, 7, UNSEEN)),
     ("station", lambda canvas, at: draw_stop(canvas, at, "station", UNSEEN)),
+)
+_MARKED_KEY: Key = (
+    *STOPS_KEY[:2],
+    ("dock", lambda canvas, at: draw_stop(canvas, at, "station", UNSEEN)),
+    ("city", lambda canvas, at: draw_stop(canvas, at, "city", UNSEEN)),
+    ("closed", draw_closed),
+    ("clue", draw_clue),
 )
 ROUTES_KEY: Key = (
     ("full field", lambda canvas, at: canvas.line(_ends(at), GOOD, 2)),
@@ -165,3 +172,20 @@ def draw_chart(canvas: Canvas, view: View, room: Rect, stops: Sequence[Stop], *k
     chart.place(_signs(tuple(stops), centres, *size))
     chart.place(_names(tuple(stop.name for stop in stops), centres, *size))
     canvas.place(chart, room.corner)
+
+
+def draw_marked_chart(
+    canvas: Canvas,
+    view: View,
+    room: Rect,
+    cities: Container[int],
+    closed: Container[int],
+    clued: Container[int],
+) -> None:
+    """Draw the chart with signs on some sectors, given by number: cities, closed ports and clues."""
+    stops = []
+    for sector in view["sectors"]:
+        stop, number = stop_of(view, sector), sector["number"]
+        shape = "city" if number in cities else stop.shape
+        stops.append(stop._replace(shape=shape, closed=number in closed, clued=number in clued))
+    draw_chart(canvas, view, room, stops, _MARKED_KEY, ROUTES_KEY)

@@ -156,7 +156,3 @@ def relic_image(seed: int) -> list[str]:
         "".join(_pick(glyphs, seed, 3 + row * IMAGE_SIDE + at) for at in half) for row in range(IMAGE_SIDE)
     ]
     return [left + left[-2::-1] for left in lefts]
-
-
-def spaced(name: str) -> str:
-    return name.replace("_", " ")

@@ -5,13 +5,15 @@ from typing import Any
 from ...core import View
 from ...core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, NIGHT, SEAT_COLOURS, TEXT, Canvas, Drawn
 from ...core.canvas.shapes import Point
-from ...core.canvas.sheet import Rect, gauge, panel, paragraphs, sheet, table, wrapped
+from ...core.canvas.sheet import GAP, Rect, gauge, panel, paragraphs, sheet, table, wrapped
+from ...core.screens import spaced
 from ..kinds import FULL, MAX_HULL, MAX_LEVEL, SIDE
 from .chart_picture import ROUTES_KEY, STOPS_KEY, draw_chart, stop_of
-from .names import IMAGE_SIDE, spaced
-from .text import choice_words, crew_moods, deal
+from .names import IMAGE_SIDE
+from .text import choice_words, crew_moods, deal_words
 
 SHIP_HEIGHT, CREW_HEIGHT = 252, 152
+SHIP_AND_CREW_HEIGHT = SHIP_HEIGHT + CREW_HEIGHT + 2 * GAP
 _CHART_HEIGHT = 412
 _ORANGE = SEAT_COLOURS[0]
 
@@ -48,6 +50,15 @@ def draw_crew(canvas: Canvas, crew: dict[str, Any], room: Rect) -> None:
         canvas.text((inner.x + 104, y), member["name"] if member else "-", 12, TEXT if member else MUTED)
         if member:
             canvas.pips((inner.right - 40, y - 4), 42, member["skill"], MAX_LEVEL, GOOD)
+
+
+def draw_ship_and_crew(canvas: Canvas, view: View, room: Rect) -> Rect:
+    """Draw both panels at the top of `room`, and return the room that is left under them."""
+    ship, rest = room.split_down(SHIP_HEIGHT)
+    crew, rest = rest.split_down(CREW_HEIGHT)
+    draw_ship(canvas, view, ship)
+    draw_crew(canvas, view["crew"], crew)
+    return rest
 
 
 def relic_words(relic: dict[str, Any]) -> str:
@@ -116,8 +127,8 @@ def _draw_counter(canvas: Canvas, view: View, room: Rect) -> None:
                 name,
                 f"{good['price']:.1f}",
                 f"{good['list_price']:g}",
-                deal(*good["buy"]),
-                deal(*good["sell"]),
+                deal_words(*good["buy"]),
+                deal_words(*good["sell"]),
             )
             for name, good in station["goods"].items()
         ]
@@ -180,9 +191,5 @@ def picture(view: View) -> Canvas:
     stops = [stop_of(view, sector) for sector in view["sectors"]]
     draw_chart(canvas, view, chart, stops, STOPS_KEY + ROUTES_KEY)
     draw_scene(canvas, view, scene)
-    ship, side = side.split_down(SHIP_HEIGHT)
-    crew, vault = side.split_down(CREW_HEIGHT)
-    draw_ship(canvas, view, ship)
-    draw_crew(canvas, view["crew"], crew)
-    _draw_vault(canvas, view["vault"], vault)
+    _draw_vault(canvas, view["vault"], draw_ship_and_crew(canvas, view, side))
     return canvas

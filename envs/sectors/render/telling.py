@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from ...core import Event
+from ...core.screens import spaced
 from ..actions import CELL_NAMES
 from ..config import Rules
+from ..config.stakes import label_of, read_choice
 from ..kinds import (
     CELLS,
     ENEMIES,
@@ -22,9 +24,8 @@ from ..kinds import (
     Upgrade,
     Weapon,
 )
-from ..stakes import label_of, read_choice
 from ..state import State
-from .names import SECTOR_NAMES, member_name, relic_name, spaced
+from .names import SECTOR_NAMES, member_name, relic_name
 
 HAZARD_WORDS = (
     "A raider slips out of the dust, guns hot.",

@@ -1,13 +1,13 @@
 """The `ansi` screens: one for each phase, within 80 columns and 24 lines."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...core import View
-from ...core.screens import WIDTH, bar, beside, heading
+from ...core.screens import WIDTH, bar, beside, heading, spaced
 from ..kinds import MAX_HULL, MAX_LEVEL, SIDE, Phase
-from .names import IMAGE_SIDE, spaced
+from .names import IMAGE_SIDE
 
 BODY_LINES, LOG_LINES = 14, 4
 _MAP_WIDTH, _MAP_HEIGHT = 25, 11
@@ -112,7 +112,7 @@ def counter_heading(view: View) -> str:
     return heading(f"{tabs} -- {station['world']} world, {station['actions_left']} actions left")
 
 
-def deal(units: int, credits: int) -> str:
+def deal_words(units: int, credits: int) -> str:
     return f"{units} for {credits:,}" if units else "-"
 
 
@@ -132,7 +132,7 @@ def market_screen(view: View) -> list[str]:
     for name, good in station["goods"].items():
         prices = f"{good['price']:>8.1f}{good['list_price']:>9.0f}"
         lines += [
-            f"{name:<11}{view['hold'][name]:>6}{prices}{deal(*good['buy']):>15}{deal(*good['sell']):>15}"
+            f"{name:<11}{view['hold'][name]:>6}{prices}{deal_words(*good['buy']):>15}{deal_words(*good['sell']):>15}"
         ]
     parts = [
         f"{name:<12}{levels[name]}{'-' if price is None else price:>7}  {UPGRADES[name]}"
@@ -315,8 +315,18 @@ def log_lines(log: list[str]) -> list[str]:
     return fitting
 
 
-def text(view: View) -> str:
-    body = SCREENS[view["phase"]](view) if view["ending"] == "playing" else ending_screen(view)
-    body += [""] * (BODY_LINES - len(body))
-    lines = [*status_lines(view), *body, "-" * WIDTH, *log_lines(view["log"])]
+def scene_text(view: View) -> list[str]:
+    """The lines of the scene in hand, or of the ending."""
+    return SCREENS[view["phase"]](view) if view["ending"] == "playing" else ending_screen(view)
+
+
+def text_page(view: View, scene: Sequence[str], notes: Sequence[str] = ()) -> str:
+    """A whole screen: the status, the lines of a scene, and under a rule any notes and the latest events."""
+    lines = [*status_lines(view), *scene, "-" * WIDTH, *notes, *log_lines(view["log"])]
     return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def text(view: View) -> str:
+    """The `ansi` frame of a view."""
+    scene = scene_text(view)
+    return text_page(view, scene + [""] * (BODY_LINES - len(scene)))

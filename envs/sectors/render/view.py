@@ -5,6 +5,7 @@ from typing import Any
 
 from ...core import NOBODY, View
 from ..config import Rules
+from ..config.stakes import label_of
 from ..kinds import (
     CELLS,
     Boon,
@@ -25,15 +26,14 @@ from ..kinds import (
 from ..rules.archeotech import has_trait, relic_cost, relic_proceeds
 from ..rules.combat import escape_odds
 from ..rules.crew import sulking
-from ..rules.damage import NO_ARMOUR, mean_loss, through_shield, weapon_damage
+from ..rules.damage import mean_loss, through_shield, weapon_damage
 from ..rules.encounters import affordable, event_row, good_odds, multipliers
-from ..rules.market import asking, bidding, spread
+from ..rules.market import buy_quote, sell_quote, spread
 from ..rules.pending_effects import scaled
 from ..rules.score import days_left, run_score
 from ..rules.ship import daily_power, drive_range, level, on_sale, reactor_size, upgrade_price
 from ..rules.station import docked, hire_price, repair_quote
 from ..rules.warp import field_strength, fuel_for
-from ..stakes import label_of
 from ..state import Defences, Member, Relic, Route, Run, Ship, Stakes, State
 from .names import SECTOR_NAMES, member_name, relic_image, relic_name
 from .telling import BOON_WORDS, HAZARD_WORDS, event_choices
@@ -46,7 +46,7 @@ def view(state: State, config: Rules) -> View:
     return run_view(state.run, config, SECTOR_NAMES)
 
 
-def run_view(run: Run, config: Rules, sector_names: Sequence[str], armour: int = NO_ARMOUR) -> View:
+def run_view(run: Run, config: Rules, sector_names: Sequence[str]) -> View:
     """`station`, `event` and `combat` are None outside their scenes."""
     routes = [] if run.phase == Phase.ARRIVING else [run.chart.routes[at] for at in range(run.chart.count)]
     return {
@@ -70,7 +70,7 @@ def run_view(run: Run, config: Rules, sector_names: Sequence[str], armour: int =
         "routes": [route_view(route, run, config, sector_names) for route in routes],
         "station": station_view(run, config) if docked(run.phase) else None,
         "event": event_view(run, config) if run.phase == Phase.EVENT else None,
-        "combat": combat_view(run, armour, config) if run.phase == Phase.COMBAT else None,
+        "combat": combat_view(run, config) if run.phase == Phase.COMBAT else None,
     }
 
 
@@ -161,8 +161,8 @@ def station_view(run: Run, config: Rules) -> Plain:
         name: {
             "list_price": config.market.goods[good].price,
             "price": float(market.prices[good]),
-            "buy": [int(number) for number in asking(market, run.hold, good, margin, config)],
-            "sell": [int(number) for number in bidding(market, run.hold, good, margin, config)],
+            "buy": [int(number) for number in buy_quote(market, run.hold, good, margin, config)],
+            "sell": [int(number) for number in sell_quote(market, run.hold, good, margin, config)],
         }
         for good, name in enumerate(Good.names())
     }
@@ -220,7 +220,7 @@ def event_view(run: Run, config: Rules) -> Plain:
     }
 
 
-def foe_view(enemy: int, foe: Defences, ship: Ship, armour: int, config: Rules) -> Plain:
+def foe_view(enemy: int, foe: Defences, ship: Ship, config: Rules) -> Plain:
     kind, weapons = config.combat.enemies[enemy], {}
     for weapon, name in enumerate(Weapon.names()):
         to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
@@ -237,15 +237,15 @@ def foe_view(enemy: int, foe: Defences, ship: Ship, armour: int, config: Rules) 
         "full_hull": kind.hull,
         "shield": float(foe.shield),
         "aim": kind.aim,
-        "threat": float(mean_loss(ship.defences, armour, kind.hull_damage)),
+        "threat": float(mean_loss(ship.defences, kind.hull_damage)),
         "terror": kind.terror,
         "weapons": weapons,
     }
 
 
-def combat_view(run: Run, armour: int, config: Rules) -> Plain:
+def combat_view(run: Run, config: Rules) -> Plain:
     fight = run.fight
-    return foe_view(fight.enemy, fight.foe, run.ship, armour, config) | {
+    return foe_view(fight.enemy, fight.foe, run.ship, config) | {
         "escape": float(escape_odds(fight, run.ship, config)),
         "possible": [bool(fight.possible >> cell & 1) for cell in range(CELLS)],
         "marks": [Shot.name_of(mark) for mark in fight.marks],

@@ -2,16 +2,29 @@
 
 import math
 
-from ...core import NOBODY, Log, Stream, below, between, clear, copy_into, happens, hot_rule, rule, uniform
+from ...core import (
+    NOBODY,
+    Log,
+    Stream,
+    below,
+    between,
+    clear,
+    copy_into,
+    emit,
+    happens,
+    hot_rule,
+    rule,
+    uniform,
+)
 from ..config import ArcheotechConfig, Rules
-from ..kinds import CURSES, MAX_LEVEL, ROLES, TRAITS, VAULT, Curse, Happening, note
+from ..kinds import CAPTAIN, CURSES, MAX_LEVEL, ROLES, TRAITS, VAULT, Curse, Happening
 from ..state import Hold, Relic, Sector, Vault
 
 SEEDS = 2**15
 
 
 @rule
-def unearth(relic: Relic, dice: Stream, config: ArcheotechConfig) -> None:
+def roll_relic(relic: Relic, dice: Stream, config: ArcheotechConfig) -> None:
     """A random piece, with one trait or two. Strong ones are rare."""
     relic.seed, relic.buff = below(dice, SEEDS), below(dice, ROLES)
     strength = min(between(dice, 1, MAX_LEVEL), between(dice, 1, MAX_LEVEL))
@@ -69,31 +82,31 @@ def vault_value(vault: Vault) -> int:
 
 
 @rule
-def note_relic(log: Log, kind: int, relic: Relic, credits: int) -> None:
-    note(log, kind, int(relic.buff), int(relic.seed), float(credits))
+def emit_relic(log: Log, kind: int, relic: Relic, credits: int) -> None:
+    emit(log, kind, who=CAPTAIN, subject=int(relic.buff), detail=int(relic.seed), amount=float(credits))
 
 
 @rule
-def keep(vault: Vault, hold: Hold, relic: Relic, config: Rules, log: Log) -> None:
+def stow_relic(vault: Vault, hold: Hold, relic: Relic, config: Rules, log: Log) -> None:
     """A find goes into the vault, or for scrap at its resale value if the vault is full."""
     place = free_place(vault)
     scrap = math.ceil(int(relic.value) * config.run.resale) if place == NOBODY else 0
     hold.credits += scrap
     if place != NOBODY:
         copy_into(vault.relics[place], relic)
-    note_relic(log, Happening.RELIC_FOUND, relic, scrap)
+    emit_relic(log, Happening.RELIC_FOUND, relic, scrap)
 
 
 @rule
 def buy_relic(vault: Vault, hold: Hold, offer: Relic, cost: int, log: Log) -> None:
     hold.credits -= cost
     copy_into(vault.relics[free_place(vault)], offer)
-    note_relic(log, Happening.RELIC_BOUGHT, offer, cost)
+    emit_relic(log, Happening.RELIC_BOUGHT, offer, cost)
     clear(offer)
 
 
 @rule
 def sell_relic(hold: Hold, relic: Relic, proceeds: int, log: Log) -> None:
     hold.credits += proceeds
-    note_relic(log, Happening.RELIC_SOLD, relic, proceeds)
+    emit_relic(log, Happening.RELIC_SOLD, relic, proceeds)
     clear(relic)

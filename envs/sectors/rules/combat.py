@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...core import NOBODY, Log, Stream, below, clear, happens, hot_rule, rule
+from ...core import Log, Stream, below, clear, emit, happens, hot_rule, rule
 from ..config import CombatConfig, EnemyConfig, Rules
-from ..kinds import CELLS, SIDE, WEAPONS, Happening, Role, Shot, note
-from ..state import Crew, Defences, Fight, Hold, Ship
-from .crew import shake
-from .damage import NO_ARMOUR, discharge, loaded, strike
+from ..kinds import CAPTAIN, CELLS, SIDE, WEAPONS, Happening, Role, Shot, Weapon
+from ..state import Crew, Defences, Fight, Hold, Run, Ship
+from .crew import change_spirits
+from .damage import discharge, loaded, strike
 from .ship import buff
 
 
@@ -25,6 +25,8 @@ def _cells_at(offsets: set[tuple[int, int]]) -> np.ndarray:
 BESIDE = _cells_at({(0, 1), (1, 0)})
 AROUND = _cells_at({(0, 1), (1, 0), (1, 1)})
 ANYWHERE = (1 << CELLS) - 1
+_ALL_WEAPONS = (1 << WEAPONS) - 1
+_MOST_DAMAGE = 10.0  # Times the captain's. It keeps a foe's damage within the observation's range.
 
 
 @hot_rule
@@ -37,7 +39,7 @@ def count_cells(cells: int) -> int:
 
 
 @rule
-def hide(fight: Fight, dice: Stream) -> None:
+def hide_foe(fight: Fight, dice: Stream) -> None:
     """Put the foe on any of the cells where the captain thinks that it may be."""
     skipped = below(dice, count_cells(fight.possible))
     for cell in range(CELLS):
@@ -48,17 +50,25 @@ def hide(fight: Fight, dice: Stream) -> None:
 
 
 @rule
-def muster(foe: Defences, enemy: int, config: CombatConfig) -> None:
+def set_up_foe(foe: Defences, enemy: int, config: CombatConfig) -> None:
     foe.hull, foe.shield = config.enemies[enemy].hull, config.enemies[enemy].shield
     foe.absorption = config.absorption
+
+
+@rule
+def arm_foe(ship: Ship, enemy: int, config: Rules) -> None:
+    """Fit out a foe's own ship: an `Enemy`'s defences, and the captain's weapons scaled to its damage."""
+    set_up_foe(ship.defences, enemy, config.combat)
+    plasma = max(config.weapons.fitted[Weapon.PLASMA].hull, 1.0)
+    ship.modifiers.damage = min(config.combat.enemies[enemy].hull_damage / plasma, _MOST_DAMAGE) - 1
 
 
 @rule
 def start_fight(fight: Fight, enemy: int, dice: Stream, config: CombatConfig) -> None:
     clear(fight)
     fight.enemy, fight.possible = enemy, ANYWHERE
-    muster(fight.foe, enemy, config)
-    hide(fight, dice)
+    set_up_foe(fight.foe, enemy, config)
+    hide_foe(fight, dice)
 
 
 @rule
@@ -67,7 +77,7 @@ def aim(fight: Fight, cell: int, dice: Stream) -> int:
     if cell == fight.cell:
         fight.marks[:] = Shot.UNTRIED
         fight.marks[cell], fight.possible = Shot.HIT, BESIDE[cell]
-        hide(fight, dice)
+        hide_foe(fight, dice)
         return Shot.HIT
     near = AROUND[cell] >> fight.cell & 1
     fight.possible &= AROUND[cell] if near else ~(AROUND[cell] | 1 << cell)
@@ -76,36 +86,63 @@ def aim(fight: Fight, cell: int, dice: Stream) -> int:
 
 
 @rule
-def fire(
-    fight: Fight, ship: Ship, hold: Hold, weapon: int, cell: int, dice: Stream, config: Rules, log: Log
-) -> None:
-    for other in range(WEAPONS):
-        if loaded(hold, other, config.weapons):
-            note(log, Happening.WEAPON_READY, other, NOBODY, 0.0)
+def fire_at_cell(run: Run, weapon: int, cell: int, dice: Stream, config: Rules, log: Log) -> None:
+    """The captain's shot on the grid, where every weapon can reach."""
+    fight = run.fight
+    if fight.shots == 0:
+        emit(log, Happening.HAZARD_FACED, who=CAPTAIN, subject=fight.enemy)
     fight.shots += 1
     shot = aim(fight, cell, dice)
-    lost = discharge(ship, hold, weapon, shot, fight.foe, NO_ARMOUR, dice, config)
-    note(log, Happening.FIRED, weapon, shot * CELLS + cell, float(lost))
+    blow = captain_fires(run, fight.foe, weapon, shot, _ALL_WEAPONS, dice, config, log)
+    emit(log, Happening.FIRED, who=CAPTAIN, subject=weapon, detail=shot * CELLS + cell, amount=float(blow))
+
+
+@hot_rule
+def captain_fires(
+    run: Run, foe: Defences, weapon: int, shot: int, in_reach: int, dice: Stream, config: Rules, log: Log
+) -> int:
+    """Resolve a shot of the captain's, however it was aimed, and log which weapons were on offer.
+
+    Args:
+        shot: The `Shot` that the aiming gave.
+        in_reach: One bit for each `Weapon` that could reach the foe.
+
+    Returns:
+        The blow to the foe's hull.
+    """
+    for other in range(WEAPONS):
+        if in_reach >> other & 1 and loaded(run.hold, other, config.weapons):
+            emit(log, Happening.WEAPON_READY, who=CAPTAIN, subject=other)
+    return discharge(run.ship, run.hold, weapon, shot, foe, dice, config)
+
+
+@hot_rule
+def foe_fires(
+    run: Run, enemy: int, ship: Ship, hold: Hold, weapon: int, shot: int, dice: Stream, config: Rules
+) -> int:
+    """Resolve a shot at the captain from a foe with its own `ship` and `hold`. Returns the blow."""
+    blow = discharge(ship, hold, weapon, shot, run.ship.defences, dice, config)
+    if shot == Shot.HIT:
+        terrify(run.crew, config.combat.enemies[enemy])
+    return blow
 
 
 @rule
-def take_fire(
-    ship: Ship, armour: int, crew: Crew, enemy: int, dice: Stream, config: CombatConfig, log: Log
-) -> int:
+def take_fire(ship: Ship, crew: Crew, enemy: int, dice: Stream, config: CombatConfig, log: Log) -> int:
     """The foe's shot. Returns the blow."""
     foe: EnemyConfig = config.enemies[enemy]
     shot, blow = Shot.MISS, 0
     if happens(dice, foe.aim):
-        shot, blow = Shot.HIT, strike(ship.defences, armour, foe.hull_damage, foe.shield_damage, dice)
+        shot, blow = Shot.HIT, strike(ship.defences, foe.hull_damage, foe.shield_damage, dice)
         terrify(crew, foe)
-    note(log, Happening.FOE_FIRED, enemy, shot, float(blow))
+    emit(log, Happening.FOE_FIRED, who=CAPTAIN, subject=enemy, detail=shot, amount=float(blow))
     return blow
 
 
 @hot_rule
 def terrify(crew: Crew, foe: EnemyConfig) -> None:
     """A foe's hit costs sanity."""
-    shake(crew, 0.0, -foe.terror)
+    change_spirits(crew, 0.0, -foe.terror)
 
 
 @hot_rule
@@ -118,5 +155,5 @@ def escape_odds(fight: Fight, ship: Ship, config: Rules) -> float:
 def flee(fight: Fight, ship: Ship, dice: Stream, config: Rules, log: Log) -> bool:
     away = happens(dice, escape_odds(fight, ship, config))
     fight.escapes_tried += 1
-    note(log, Happening.FLED, fight.enemy, int(away), 0.0)
+    emit(log, Happening.FLED, who=CAPTAIN, subject=fight.enemy, detail=int(away))
     return away

@@ -1,8 +1,8 @@
 """The crew: gruel, spice, morale, sanity, and joining and leaving the ship."""
 
-from ...core import NOBODY, Array, Log, Stream, below, happens, hot_rule, rule
+from ...core import NOBODY, Array, Log, Stream, below, emit, happens, hot_rule, rule
 from ..config import CrewConfig
-from ..kinds import FULL, ROLES, Fate, Good, Happening, note
+from ..kinds import CAPTAIN, FULL, ROLES, Fate, Good, Happening
 from ..state import Crew, Hold, Member
 from .luck import round_by_chance
 
@@ -18,7 +18,7 @@ def sign_on(crew: Crew, dice: Stream, config: CrewConfig) -> None:
 
 
 @hot_rule
-def heads(berths: Array[Member]) -> int:
+def crew_size(berths: Array[Member]) -> int:
     count = 0
     for role in range(ROLES):
         count += int(berths[role].skill > 0)
@@ -28,7 +28,7 @@ def heads(berths: Array[Member]) -> int:
 @rule
 def _any_berth(berths: Array[Member], taken: bool, dice: Stream) -> int:
     """A random role among the taken berths or the empty ones, or NOBODY."""
-    skipped = below(dice, heads(berths) if taken else ROLES - heads(berths))
+    skipped = below(dice, crew_size(berths) if taken else ROLES - crew_size(berths))
     for role in range(ROLES):
         skipped -= int((berths[role].skill > 0) == taken)
         if skipped < 0:
@@ -51,11 +51,18 @@ def lose_member(crew: Crew, fate: int, dice: Stream, log: Log) -> None:
     role = _any_berth(crew.berths, True, dice)
     if role != NOBODY:
         crew.berths[role].skill = 0
-        note(log, Happening.CREW_LOST, role, int(crew.berths[role].name), float(fate))
+        emit(
+            log,
+            Happening.CREW_LOST,
+            who=CAPTAIN,
+            subject=role,
+            detail=int(crew.berths[role].name),
+            amount=float(fate),
+        )
 
 
 @rule
-def shake(crew: Crew, morale: float, sanity: float) -> None:
+def change_spirits(crew: Crew, morale: float, sanity: float) -> None:
     """Move morale and sanity, up or down."""
     crew.morale = min(max(crew.morale + morale, 0.0), FULL)
     crew.sanity = min(max(crew.sanity + sanity, 0.0), FULL)
@@ -70,7 +77,7 @@ def sulking(crew: Crew, config: CrewConfig) -> bool:
 @hot_rule
 def rations(crew: Crew, days: int, config: CrewConfig) -> float:
     """The gruel that the crew eats in so many days."""
-    return days * config.ration * heads(crew.berths)
+    return days * config.ration * crew_size(crew.berths)
 
 
 @rule
@@ -83,8 +90,8 @@ def eat(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> N
     hold.stock[Good.GRUEL] = max(hold.stock[Good.GRUEL] - wanted, 0)
     crew.hungry_days = crew.hungry_days + 1 if bare else 0
     if bare:
-        shake(crew, -config.hunger, 0.0)
-        note(log, Happening.WENT_HUNGRY, NOBODY, crew.hungry_days, 0.0)
+        change_spirits(crew, -config.hunger, 0.0)
+        emit(log, Happening.WENT_HUNGRY, who=CAPTAIN, detail=crew.hungry_days)
         if crew.hungry_days > config.starving_after and happens(dice, config.starving):
             lose_member(crew, Fate.STARVED, dice, log)
 
@@ -92,25 +99,25 @@ def eat(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> N
 @rule
 def take_spice(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> None:
     """The unhappier they are, the more they take. It lifts morale and unsettles sanity."""
-    craved = config.craving * heads(crew.berths) * (1 - crew.morale / FULL)
+    craved = config.craving * crew_size(crew.berths) * (1 - crew.morale / FULL)
     taken = min(round_by_chance(dice, craved), hold.stock[Good.SPICE])
     if taken > 0:
         hold.stock[Good.SPICE] -= taken
-        shake(crew, config.spice_morale * taken, -config.spice_sanity * taken)
-        note(log, Happening.TOOK_SPICE, NOBODY, taken, 0.0)
+        change_spirits(crew, config.spice_morale * taken, -config.spice_sanity * taken)
+        emit(log, Happening.TOOK_SPICE, who=CAPTAIN, detail=taken)
 
 
 @rule
 def live_a_day(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> bool:
     """Returns whether the crew mutinies. A ship with nobody left aboard has none of these troubles."""
-    if heads(crew.berths) == 0:
+    if crew_size(crew.berths) == 0:
         crew.hungry_days = 0
         return False
-    shake(crew, -config.tedium, 0.0)
+    change_spirits(crew, -config.tedium, 0.0)
     eat(crew, hold, dice, config, log)
     take_spice(crew, hold, dice, config, log)
     if crew.sanity < config.madness_below and happens(dice, config.madness):
         lose_member(crew, Fate.MADDENED, dice, log)
     if crew.morale < config.deserting_below and happens(dice, config.deserting):
         lose_member(crew, Fate.DESERTED, dice, log)
-    return crew.morale < config.mutiny_below and heads(crew.berths) > 0 and happens(dice, config.mutiny)
+    return crew.morale < config.mutiny_below and crew_size(crew.berths) > 0 and happens(dice, config.mutiny)

@@ -7,8 +7,6 @@ from ..state import Defences, Hold, Ship
 from .luck import round_by_chance
 from .ship import buff, level
 
-NO_ARMOUR = 0  # Armour takes so much off each blow to the hull. Only an item in Voyage gives any.
-
 
 @hot_rule
 def through_shield(target: Defences, damage: float) -> float:
@@ -17,16 +15,16 @@ def through_shield(target: Defences, damage: float) -> float:
 
 
 @hot_rule
-def mean_loss(target: Defences, armour: int, damage: float) -> float:
+def mean_loss(target: Defences, damage: float) -> float:
     """The hull that a hit takes on average, from a target that has enough."""
-    return max(through_shield(target, damage) - armour, 0.0)
+    return max(through_shield(target, damage) - target.armour, 0.0)
 
 
 @rule
-def strike(target: Defences, armour: int, hull_damage: float, shield_damage: float, dice: Stream) -> int:
+def strike(target: Defences, hull_damage: float, shield_damage: float, dice: Stream) -> int:
     """The shield softens a hit and is then worn down by it. Returns the blow, which armour takes first."""
-    blow = min(round_by_chance(dice, through_shield(target, hull_damage)), target.hull + armour)
-    target.hull -= max(blow - armour, 0)
+    blow = min(round_by_chance(dice, through_shield(target, hull_damage)), target.hull + target.armour)
+    target.hull -= max(blow - target.armour, 0)
     target.shield = max(target.shield - shield_damage, 0.0)
     return blow
 
@@ -35,7 +33,7 @@ def strike(target: Defences, armour: int, hull_damage: float, shield_damage: flo
 def weapon_damage(ship: Ship, weapon: int, config: WeaponsConfig, buffs: BuffsConfig) -> tuple[float, float]:
     """To the hull and to the shield, with the weapon's level and the gunner's buff."""
     power = 1 + config.per_level * level(ship, weapon) + buffs.gunner * buff(ship, Role.GUNNER)
-    power *= 1 + ship.might
+    power *= 1 + ship.modifiers.damage
     return config.fitted[weapon].hull * power, config.fitted[weapon].shield * power
 
 
@@ -46,11 +44,11 @@ def loaded(hold: Hold, weapon: int, config: WeaponsConfig) -> bool:
 
 @rule
 def discharge(
-    ship: Ship, hold: Hold, weapon: int, shot: int, target: Defences, armour: int, dice: Stream, config: Rules
+    ship: Ship, hold: Hold, weapon: int, shot: int, target: Defences, dice: Stream, config: Rules
 ) -> int:
     """A Shot spends munitions. A hit does all its damage, and a near miss its splash. Returns the blow."""
     fitted = config.weapons.fitted[weapon]
     hold.stock[Good.MUNITIONS] -= fitted.munitions
     share = 1.0 if shot == Shot.HIT else fitted.splash if shot == Shot.NEAR else 0.0
     to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
-    return strike(target, armour, to_hull * share, to_shield * share, dice)
+    return strike(target, to_hull * share, to_shield * share, dice)

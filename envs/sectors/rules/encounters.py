@@ -2,12 +2,12 @@
 
 import math
 
-from ...core import NOBODY, Log, Stream, happens, hot_rule, rule
+from ...core import Log, Stream, emit, happens, hot_rule, rule
 from ..config import Rules
-from ..kinds import GOODS, HAZARDS, Happening, Role, Stake, Upgrade, note
-from ..stakes import Choice, Row
-from ..state import Due, Encounter, Hold, Ship, Stakes
-from .pending_effects import owe, past_armour, scaled
+from ..config.stakes import Choice, Row
+from ..kinds import CAPTAIN, GOODS, HAZARDS, Happening, Role, Stake, Upgrade
+from ..state import Encounter, Hold, Pending, Ship, Stakes
+from .pending_effects import add_stakes, past_armour, scaled
 from .ship import buff, level
 
 DECLINED = 0
@@ -60,25 +60,25 @@ def affordable(choice: Choice, hold: Hold, losses: float) -> bool:
 
 @rule
 def choose(
-    encounter: Encounter, place: int, ship: Ship, due: Due, dice: Stream, config: Rules, log: Log
+    encounter: Encounter, place: int, ship: Ship, pending: Pending, dice: Stream, config: Rules, log: Log
 ) -> None:
     choice = event_row(encounter, config).choices[place]
     gains, losses = multipliers(encounter, ship, config)
     lucky = happens(dice, good_odds(choice, ship, config))
-    owe(due, choice.sure, gains, losses)
-    owe(due, choice.good if lucky else choice.bad, gains, losses)
+    add_stakes(pending, choice.sure, gains, losses)
+    add_stakes(pending, choice.good if lucky else choice.bad, gains, losses)
     if place != DECLINED:
-        note(
+        emit(
             log,
             Happening.BOON_TAKEN if encounter.is_boon else Happening.HAZARD_FACED,
-            encounter.row,
-            NOBODY,
-            0.0,
+            who=CAPTAIN,
+            subject=encounter.row,
         )
-    note(
+    emit(
         log,
         Happening.CHOSE,
-        encounter.row + (HAZARDS if encounter.is_boon else 0),
-        place,
-        1.0 if lucky else 0.0,
+        who=CAPTAIN,
+        subject=encounter.row + (HAZARDS if encounter.is_boon else 0),
+        detail=place,
+        amount=1.0 if lucky else 0.0,
     )

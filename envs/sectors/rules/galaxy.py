@@ -4,11 +4,10 @@ import math
 
 from ...core import NOBODY, Stream, below, between, happens, hot_rule, rule
 from ..config import GalaxyConfig, Rules
-from ..kinds import DANGERS, FULL, TRAITS, WORLDS
+from ..kinds import DANGERS, FULL, SPACING, TRAITS, WORLDS
 from ..state import Galaxy, Sector
-from .luck import weighted
+from .luck import weighted_index
 
-SPACING = 10  # Parsecs between the squares of the grid, each of which holds one sector.
 SCATTER = 2
 ROLLS = 100
 _ASPECT = 1.2
@@ -25,7 +24,7 @@ def lay_galaxy(galaxy: Galaxy, chance: Stream, config: Rules) -> None:
     galaxy.count = config.galaxy.sectors
     for index in range(galaxy.count):
         place_sector(galaxy, index, chance)
-        furnish(galaxy.sectors[index], chance, config)
+        roll_sector(galaxy.sectors[index], chance, config)
     across = columns(galaxy.count)
     galaxy.here = across * below(chance, galaxy.count // across)
     galaxy.sectors[galaxy.here].station = True
@@ -39,7 +38,7 @@ def place_sector(galaxy: Galaxy, index: int, chance: Stream) -> None:
 
 
 @rule
-def furnish(sector: Sector, chance: Stream, config: Rules) -> None:
+def roll_sector(sector: Sector, chance: Stream, config: Rules) -> None:
     """Draw all that a sector is, but for its position."""
     sector.world, sector.danger = below(chance, WORLDS), below(chance, DANGERS)
     sector.station = happens(chance, config.galaxy.stations)
@@ -51,12 +50,15 @@ def furnish(sector: Sector, chance: Stream, config: Rules) -> None:
 
 @rule
 def lay_hazard(sector: Sector, chance: Stream, config: Rules) -> None:
-    sector.hazard, sector.hazard_roll = weighted(chance, config.hazards.table.weights), below(chance, ROLLS)
+    sector.hazard, sector.hazard_roll = (
+        weighted_index(chance, config.hazards.table.weights),
+        below(chance, ROLLS),
+    )
 
 
 @rule
 def lay_boon(sector: Sector, chance: Stream, config: Rules) -> None:
-    sector.boon, sector.boon_roll = weighted(chance, config.boons.table.weights), below(chance, ROLLS)
+    sector.boon, sector.boon_roll = weighted_index(chance, config.boons.table.weights), below(chance, ROLLS)
 
 
 @hot_rule
@@ -97,3 +99,9 @@ def chart_around(galaxy: Galaxy, config: GalaxyConfig) -> None:
     for index in range(galaxy.count):
         if squared_distance(here, galaxy.sectors[index]) <= config.chart_radius**2:
             galaxy.sectors[index].charted = True
+
+
+@hot_rule
+def parsecs_between(galaxy: Galaxy, first: int, second: int) -> float:
+    """The distance between two sectors, given by their numbers."""
+    return math.sqrt(squared_distance(galaxy.sectors[first], galaxy.sectors[second]))

@@ -2,37 +2,34 @@
 
 from ...core import NOBODY, Array, Log, Mask, end_seat, hot_rule, rule, tick
 from ...core.chance import Chance
-from ..actions import Action
 from ..config import Rules, SectorsConfig
 from ..kinds import CAPTAIN, Ending, Phase
-from ..observation import Observation
-from ..observe import see_run
 from ..state import Run, State, Summary
-from .damage import NO_ARMOUR
 from .galaxy import lay_galaxy
 from .legal import legal_actions
-from .run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, settle
+from .run import arrive, dock, meet_boon, meet_hazard, open_chart, play_action, settle, start_run
 from .score import run_potential, run_score, succeeded, summarise_run
 
 
 @hot_rule
 def reset(state: State, config: SectorsConfig, log: Log) -> None:
     lay_galaxy(state.run.galaxy, state.chance.map, config)
-    begin(state.run, state.chance, config)
+    start_run(state.run, state.chance, config)
     next_scene(state.run, state.chance, config, log)
 
 
 @hot_rule
 def step(state: State, actions: Array[int], config: SectorsConfig, log: Log) -> None:
-    run, episode = state.run, state.episode
-    act(run, actions[CAPTAIN], NO_ARMOUR, state.chance.dice, config, log)
-    settle(run, NO_ARMOUR, state.chance.dice, config, log)
-    while episode.clock < run.day:
-        tick(episode, log)
+    """Play the captain's action, and all that follows from it up to the next decision."""
+    run, dice, sanity_before = state.run, state.chance.dice, state.run.crew.sanity
+    play_action(run, actions[CAPTAIN], dice, config, log)
+    settle(run, sanity_before, dice, config, log)
+    while state.episode.clock < run.day:
+        tick(state.episode, log)
     if run.ending == Ending.PLAYING and run.phase >= Phase.ARRIVING:
         next_scene(run, state.chance, config, log)
     if run.ending != Ending.PLAYING:
-        end_seat(episode, CAPTAIN, run.ending, succeeded(run, config.run))
+        end_seat(state.episode, CAPTAIN, run.ending, succeeded(run, config.run))
 
 
 @rule
@@ -56,16 +53,7 @@ def decides(state: State, seat: int) -> bool:
 
 @hot_rule
 def legal(state: State, seat: int, config: SectorsConfig, mask: Mask) -> None:
-    """A captain who has departed may still turn back and retire."""
-    run = state.run
-    legal_actions(run, config, mask)
-    if run.phase == Phase.CHART:
-        mask[Action.RETIRE] = run.galaxy.sectors[run.galaxy.here].station
-
-
-@hot_rule
-def observe(state: State, seat: int, config: SectorsConfig, seen: Observation) -> None:
-    see_run(seen, state.run, NO_ARMOUR, config)
+    legal_actions(state.run, config, mask)
 
 
 @hot_rule

@@ -5,23 +5,23 @@ A run keeps only the latest readings, so a copy forgets those of sectors that ar
 
 import math
 
-from ...core import NOBODY, Hidden, Stream, below, between, clear, draw, happens, rule, scratch
+from ...core import NOBODY, Hidden, Stream, below, between, clear, copy_into, draw, happens, rule, scratch
 from ...core.chance import Chance
 from ..config import GalaxyConfig, Rules, SectorsConfig
-from ..kinds import ROUTES, TRAITS, Phase, Upgrade
-from ..state import Encounter, Galaxy, Route, Run, Sector, State
+from ..kinds import ENEMIES, ROUTES, TRAITS, Phase, Upgrade
+from ..state import Defences, Encounter, Galaxy, Route, Run, Sector, State
 from .chart import delusion_odds
-from .combat import hide
-from .galaxy import ROLLS, boon_odds, furnish, hazard_odds, place_sector, squared_distance
-from .luck import weighted
-from .run import survey
-from .ship import level
+from .combat import hide_foe
+from .galaxy import ROLLS, boon_odds, hazard_odds, place_sector, roll_sector, squared_distance
+from .luck import weighted_index, weighted_index_from
+from .run import read_chart
+from .ship import level, refit
 from .station import lay_candidates, lay_offers
 
 _PLACINGS = 32
 
 
-def charted(state: State, seat: int, sector: int) -> bool:
+def _charted(state: State, seat: int, sector: int) -> bool:
     return state.run.galaxy.sectors[sector].charted
 
 
@@ -42,7 +42,7 @@ def _of_sectors(*fields: str) -> list[str]:
 
 
 HIDDEN_IN_A_RUN = (
-    Hidden(*_of_sectors("x", "y", "station"), unless=charted),
+    Hidden(*_of_sectors("x", "y", "station"), unless=_charted),
     Hidden(*_of_sectors("world"), unless=_visited),
     Hidden(*_of_sectors("desires", "scorns"), unless=_called_at),
     Hidden(*_of_sectors("danger", "hazard", "hazard_roll", "boon", "boon_roll")),  # But for their readings.
@@ -77,11 +77,40 @@ def resample(state: State, seat: int, config: SectorsConfig) -> None:
     run, encounter, chance = state.run, state.run.encounter, state.chance.map
     redraw_run(run, state.chance, config)
     if _in_encounter(run):
-        survey(run, config)
+        read_chart(run, config)
     else:
         fit_to_readings(run, chance, config)
     waiting = _in_encounter(run) and not encounter.is_boon and happens(chance, encounter.boon_odds)
     encounter.boon = guess_boon(encounter, chance, config) if waiting else NOBODY
+
+
+@rule
+def resample_run(run: Run, boon_ahead: bool, event_ahead: bool, chance: Chance, config: Rules) -> None:
+    """Draw anew what the captain cannot see, in a game that shows the routes before a sector's encounters.
+
+    Args:
+        boon_ahead: Whether the captain knows of a boon still to be met here.
+        event_ahead: Likewise, of a hazard that is no fight.
+    """
+    redraw_run(run, chance, config)
+    fit_to_readings(run, chance.map, config)
+    run.encounter.boon = guess_boon(run.encounter, chance.map, config) if boon_ahead else NOBODY
+    if event_ahead:
+        run.encounter.hazard = weighted_index_from(chance.map, config.hazards.table.weights, ENEMIES)
+
+
+@rule
+def fit_to_sighting(run: Run, seen: Defences, phase: int, chance: Stream, config: Rules) -> None:
+    """Make an invented run agree with what a foe sees of it: the ship's defences, and the `Phase`."""
+    for shield in range(config.upgrades.parts[Upgrade.SHIELD].levels + 1):
+        run.ship.levels[Upgrade.SHIELD] = shield
+        refit(run.ship, run.hold, config.ship)
+        if run.ship.defences.absorption >= seen.absorption:
+            break
+    copy_into(run.ship.defences, seen)
+    run.ship.defences.armour, run.phase = 0, phase
+    if phase == Phase.EVENT:  # With a foe about, that can only be the boon.
+        run.encounter.is_boon, run.encounter.row = True, weighted_index(chance, config.boons.table.weights)
 
 
 @rule
@@ -94,7 +123,7 @@ def _in_encounter(run: Run) -> bool:
 def guess_boon(encounter: Encounter, chance: Stream, config: Rules) -> int:
     """The kind of a boon that is still to be met in this sector."""
     foreseen = int(encounter.foreseen)
-    return weighted(chance, config.boons.table.weights) if foreseen == NOBODY else foreseen
+    return weighted_index(chance, config.boons.table.weights) if foreseen == NOBODY else foreseen
 
 
 @rule
@@ -106,7 +135,7 @@ def redraw_run(run: Run, chance: Chance, config: Rules) -> None:
         clear(run.chart.routes[place])
     run.galaxy.mirage, run.fight.cell = draw(chance.weather), 0
     if run.phase == Phase.COMBAT:
-        hide(run.fight, chance.dice)
+        hide_foe(run.fight, chance.dice)
     if not _has_seen(run, Phase.ARCHEOTECH):
         lay_offers(run.port, chance.weather, config.archeotech)
     if not _has_seen(run, Phase.CREW):
@@ -121,7 +150,7 @@ def _has_seen(run: Run, counter: int) -> bool:
 @rule
 def _redraw_sector(galaxy: Galaxy, index: int, chance: Stream, config: Rules) -> None:
     sector, fresh = galaxy.sectors[index], scratch(Sector)
-    furnish(fresh, chance, config)
+    roll_sector(fresh, chance, config)
     sector.danger = fresh.danger
     sector.hazard, sector.hazard_roll = fresh.hazard, fresh.hazard_roll
     sector.boon, sector.boon_roll = fresh.boon, fresh.boon_roll

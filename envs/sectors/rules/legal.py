@@ -8,9 +8,9 @@ from ..state import Chart, Crew, Encounter, Hold, Market, Port, Run, Sector, Shi
 from .archeotech import free_place, relic_cost
 from .damage import loaded
 from .encounters import affordable, event_row, multipliers
-from .market import asking, bidding, spread
+from .market import buy_quote, sell_quote, spread
 from .ship import drive_range, on_sale, upgrade_price
-from .station import hire_price, repair_quote
+from .station import can_retire, hire_price, repair_quote
 from .warp import fuel_for
 
 
@@ -22,6 +22,7 @@ def legal_actions(run: Run, config: Rules, mask: Mask) -> None:
         legal_choices(run.encounter, run.ship, run.hold, config, mask)
     elif run.phase == Phase.CHART:
         legal_jumps(run.chart, run.ship, run.hold, config, mask)
+        mask[Action.RETIRE] = can_retire(run)
     else:
         legal_at_station(run, config, mask)
 
@@ -71,9 +72,9 @@ def legal_at_station(run: Run, config: Rules, mask: Mask) -> None:
 @hot_rule
 def legal_trades(market: Market, hold: Hold, margin: float, config: Rules, mask: Mask) -> None:
     for good in range(GOODS):
-        units, cost = asking(market, hold, good, margin, config)
+        units, cost = buy_quote(market, hold, good, margin, config)
         mask[Action.BUY + good] = units > 0 and cost <= hold.credits
-        mask[Action.SELL + good] = bidding(market, hold, good, margin, config)[0] > 0
+        mask[Action.SELL + good] = sell_quote(market, hold, good, margin, config)[0] > 0
 
 
 @hot_rule

@@ -13,13 +13,13 @@ def round_by_chance(dice: Stream, amount: float) -> int:
 
 
 @rule
-def weighted(dice: Stream, weights: Array[float]) -> int:
+def weighted_index(dice: Stream, weights: Array[float]) -> int:
     """An index, as likely as its weight. At least one weight is above 0."""
-    return weighted_from(dice, weights, 0)
+    return weighted_index_from(dice, weights, 0)
 
 
 @rule
-def weighted_from(dice: Stream, weights: Array[float], first: int) -> int:
+def weighted_index_from(dice: Stream, weights: Array[float], first: int) -> int:
     """The same, among the indices from `first` up."""
     total, last = 0.0, first
     for index in range(first, len(weights)):

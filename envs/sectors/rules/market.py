@@ -6,9 +6,9 @@ With the spread on top, and rounding in the station's favour, no round trip in o
 
 import math
 
-from ...core import Log, Stream, hot_rule, rule, uniform
+from ...core import Log, Stream, emit, hot_rule, rule, uniform
 from ..config import MarketConfig, Rules
-from ..kinds import GOODS, Happening, Role, note
+from ..kinds import CAPTAIN, GOODS, Happening, Role
 from ..state import Hold, Market, Ship
 from .ship import buff, room
 
@@ -53,7 +53,7 @@ def _move(good: int, units: int, config: MarketConfig) -> float:
 
 
 @hot_rule
-def asking(market: Market, hold: Hold, good: int, margin: float, config: Rules) -> tuple[int, int]:
+def buy_quote(market: Market, hold: Hold, good: int, margin: float, config: Rules) -> tuple[int, int]:
     """The units that one purchase brings, and their cost. `margin` is the spread."""
     units = min(config.market.goods[good].lot, room(hold))
     price = market.prices[good] + _move(good, units, config.market) / 2
@@ -61,7 +61,7 @@ def asking(market: Market, hold: Hold, good: int, margin: float, config: Rules) 
 
 
 @hot_rule
-def bidding(market: Market, hold: Hold, good: int, margin: float, config: Rules) -> tuple[int, int]:
+def sell_quote(market: Market, hold: Hold, good: int, margin: float, config: Rules) -> tuple[int, int]:
     """The units that one sale takes, and what they fetch. A glutted market takes none."""
     units = min(config.market.goods[good].lot, hold.stock[good])
     fall = _move(good, units, config.market)
@@ -72,17 +72,17 @@ def bidding(market: Market, hold: Hold, good: int, margin: float, config: Rules)
 
 @rule
 def buy(market: Market, hold: Hold, good: int, margin: float, config: Rules, log: Log) -> None:
-    units, cost = asking(market, hold, good, margin, config)
+    units, cost = buy_quote(market, hold, good, margin, config)
     hold.stock[good] += units
     hold.credits -= cost
     market.prices[good] += _move(good, units, config.market)
-    note(log, Happening.BOUGHT, good, units, float(cost))
+    emit(log, Happening.BOUGHT, who=CAPTAIN, subject=good, detail=units, amount=float(cost))
 
 
 @rule
 def sell(market: Market, hold: Hold, good: int, margin: float, config: Rules, log: Log) -> None:
-    units, proceeds = bidding(market, hold, good, margin, config)
+    units, proceeds = sell_quote(market, hold, good, margin, config)
     hold.stock[good] -= units
     hold.credits += proceeds
     market.prices[good] -= _move(good, units, config.market)
-    note(log, Happening.SOLD, good, units, float(proceeds))
+    emit(log, Happening.SOLD, who=CAPTAIN, subject=good, detail=units, amount=float(proceeds))

@@ -1,11 +1,11 @@
 """Stakes: scenes note what is won and lost, and one rule pays it out."""
 
-from ...core import NOBODY, Log, Stream, between, clear, rule, scratch
+from ...core import NOBODY, Log, Stream, between, clear, emit, rule, scratch
 from ..config import Rules
-from ..kinds import GOODS, MAX_HULL, MAX_LEVEL, STAKES, Fate, Happening, Stake, note
-from ..state import Crew, Due, Relic, Run, Stakes
-from .archeotech import keep, unearth
-from .crew import fill_a_berth, lose_member, shake
+from ..kinds import CAPTAIN, GOODS, MAX_HULL, MAX_LEVEL, STAKES, Fate, Happening, Stake
+from ..state import Crew, Pending, Relic, Run, Stakes
+from .archeotech import roll_relic, stow_relic
+from .crew import change_spirits, fill_a_berth, lose_member
 from .luck import round_by_chance
 from .ship import stow
 
@@ -16,11 +16,11 @@ def scaled(amount: float, gains: float, losses: float) -> float:
 
 
 @rule
-def owe(due: Due, stakes: Stakes, gains: float, losses: float) -> None:
+def add_stakes(pending: Pending, stakes: Stakes, gains: float, losses: float) -> None:
     """Note stakes, with a multiplier for the gains among them and one for the losses."""
-    due.pending = True
+    pending.has_stakes = True
     for stake in range(STAKES):
-        due.stakes.of[stake] += scaled(stakes.of[stake], gains, losses)
+        pending.stakes.of[stake] += scaled(stakes.of[stake], gains, losses)
 
 
 @rule
@@ -30,24 +30,28 @@ def past_armour(hull: float, armour: int) -> float:
 
 
 @rule
-def pay_out(run: Run, armour: int, dice: Stream, config: Rules, log: Log) -> None:
+def pay_out(run: Run, dice: Stream, config: Rules, log: Log) -> None:
     """Fractions round by chance. Goods go before goods come, so that a swap fits a full hold."""
-    run.due.stakes.of[Stake.HULL] = past_armour(run.due.stakes.of[Stake.HULL], armour)
+    run.pending.stakes.of[Stake.HULL] = past_armour(
+        run.pending.stakes.of[Stake.HULL], run.ship.defences.armour
+    )
     for sign in (-1, 1):
         for stake in range(STAKES):
-            if run.due.stakes.of[stake] * sign > 0:
-                amount = round_by_chance(dice, run.due.stakes.of[stake])
+            if run.pending.stakes.of[stake] * sign > 0:
+                amount = round_by_chance(dice, run.pending.stakes.of[stake])
                 if stake == Stake.CREW:
                     _change_crew(run.crew, amount, dice, log)
                 elif stake == Stake.ARCHEOTECH:
                     relic = scratch(Relic)
                     for _ in range(amount):
-                        unearth(relic, dice, config.archeotech)
-                        keep(run.vault, run.hold, relic, config, log)
+                        roll_relic(relic, dice, config.archeotech)
+                        stow_relic(run.vault, run.hold, relic, config, log)
                 else:
-                    note(log, Happening.CHANGED, stake, NOBODY, _change(run, stake, amount))
-    clear(run.due.stakes)
-    run.due.pending = False
+                    emit(
+                        log, Happening.CHANGED, who=CAPTAIN, subject=stake, amount=_change(run, stake, amount)
+                    )
+    clear(run.pending.stakes)
+    run.pending.has_stakes = False
 
 
 @rule
@@ -57,7 +61,7 @@ def _change_crew(crew: Crew, members: int, dice: Stream, log: Log) -> None:
     for _ in range(members):
         role = fill_a_berth(crew.berths, between(dice, 1, MAX_LEVEL), dice)
         if role != NOBODY:
-            note(log, Happening.RESCUED, role, int(crew.berths[role].name), 0.0)
+            emit(log, Happening.RESCUED, who=CAPTAIN, subject=role, detail=int(crew.berths[role].name))
 
 
 @rule
@@ -73,9 +77,9 @@ def _change(run: Run, stake: int, amount: int) -> float:
         amount = min(max(amount, -defences.hull), MAX_HULL - defences.hull)
         defences.hull += amount
     elif stake == Stake.DAYS:
-        run.due.days -= amount
+        run.pending.days -= amount
     else:
         before = crew.morale + crew.sanity
-        shake(crew, float(amount * (stake == Stake.MORALE)), float(amount * (stake == Stake.SANITY)))
+        change_spirits(crew, float(amount * (stake == Stake.MORALE)), float(amount * (stake == Stake.SANITY)))
         return crew.morale + crew.sanity - before
     return float(amount)

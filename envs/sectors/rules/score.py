@@ -1,11 +1,11 @@
 """Net worth, the endings and the score."""
 
-from ...core import NOBODY, Log, hot_rule, rule
+from ...core import Log, emit, hot_rule, rule
 from ..config import Rules, RunConfig
-from ..kinds import FULL, GOODS, ROLES, Ending, Happening, note
+from ..kinds import CAPTAIN, FULL, GOODS, ROLES, Ending, Happening
 from ..state import Hold, Run, Summary
 from .archeotech import vault_value
-from .crew import heads
+from .crew import crew_size
 from .ship import spent_on_upgrades
 
 PROSPECTS = 0.5  # The share of the target that a whole run's days are taken to be worth.
@@ -39,7 +39,7 @@ def end_run(run: Run, ending: int, config: Rules, log: Log) -> None:
     """The first ending stands."""
     if run.ending == Ending.PLAYING:
         run.ending, run.worth = ending, net_worth(run, config)
-        note(log, Happening.ENDED, ending, NOBODY, float(run.worth))
+        emit(log, Happening.ENDED, who=CAPTAIN, subject=ending, amount=float(run.worth))
 
 
 @hot_rule
@@ -75,7 +75,7 @@ def run_potential(run: Run, config: Rules) -> float:
 def summarise_run(run: Run, summary: Summary) -> None:
     tally = run.tally
     summary.worth, summary.days = run.worth, run.day
-    summary.hull, summary.crew = run.ship.defences.hull, heads(run.crew.berths)
+    summary.hull, summary.crew = run.ship.defences.hull, crew_size(run.crew.berths)
     summary.jumps, summary.weak_jumps = tally.jumps, tally.weak_jumps
     summary.sectors_visited = tally.sectors_visited
     summary.fights_won, summary.boons_taken = tally.fights_won, tally.boons_taken

@@ -1,18 +1,30 @@
 """The ship's systems and its hold: what each level and buff is worth, and what upgrades cost."""
 
-from ...core import hot_rule, rule
+from ...core import Stream, below, between, hot_rule, rule
 from ..config import MAX_ABSORPTION, BuffsConfig, Rules, ShipConfig, UpgradesConfig
-from ..kinds import FULL, GOODS, UPGRADES, Curse, Role, Upgrade
+from ..kinds import FULL, GOODS, UPGRADES, Curse, Good, Role, Upgrade
 from ..state import Hold, Ship
+
+_MOST_EXTRA_MUNITIONS = 12
 
 
 @rule
-def commission(ship: Ship, hold: Hold, config: Rules) -> None:
+def fit_out(ship: Ship, hold: Hold, config: Rules) -> None:
     """A new ship, with its first stores and credits."""
     ship.defences.hull, ship.defences.shield = config.ship.hull, FULL
     ship.charge, hold.credits = config.ship.reactor, config.run.credits
     for good in range(GOODS):
         hold.stock[good] = config.market.goods[good].start
+    refit(ship, hold, config.ship)
+
+
+@rule
+def randomise_ship(ship: Ship, hold: Hold, chance: Stream, config: Rules) -> None:
+    """Turn a new ship into one as it might be in mid-run: damaged, with more munitions and some upgrades."""
+    ship.defences.hull = between(chance, (config.ship.hull + 1) // 2, config.ship.hull)
+    stow(hold, Good.MUNITIONS, below(chance, _MOST_EXTRA_MUNITIONS))
+    for part in range(Upgrade.SHIELD + 1):
+        ship.levels[part] = min(below(chance, 2), config.upgrades.parts[part].levels)
     refit(ship, hold, config.ship)
 
 

@@ -1,12 +1,12 @@
 """A visit to a station: the market with its shipyard, the archeotech dealer and the hiring hall."""
 
-from ...core import NOBODY, Log, Stream, between, clear, copy_into, happens, hot_rule, rule
+from ...core import Log, Stream, between, clear, copy_into, emit, happens, hot_rule, rule
 from ..actions import Action
 from ..config import ArcheotechConfig, Rules, StationConfig
-from ..kinds import MAX_HULL, MAX_LEVEL, OFFERS, ROLES, UPGRADES, Happening, Phase, note
+from ..kinds import CAPTAIN, MAX_HULL, MAX_LEVEL, OFFERS, ROLES, UPGRADES, Happening, Phase
 from ..state import Crew, Hold, Member, Port, Run, Ship
-from .archeotech import buy_relic, note_relic, relic_cost, relic_proceeds, sell_relic, unearth
-from .crew import fill_a_berth, shake
+from .archeotech import buy_relic, emit_relic, relic_cost, relic_proceeds, roll_relic, sell_relic
+from .crew import change_spirits, fill_a_berth
 from .market import buy, sell, spread
 from .ship import level, on_sale, refit, upgrade_price
 
@@ -14,6 +14,12 @@ from .ship import level, on_sale, refit, upgrade_price
 @hot_rule
 def docked(phase: int) -> bool:
     return Phase.MARKET <= phase <= Phase.CREW
+
+
+@hot_rule
+def can_retire(run: Run) -> bool:
+    """Whether the captain may turn back from the chart and retire: only to a station that was docked at."""
+    return run.galaxy.sectors[run.galaxy.here].station and run.port.opened
 
 
 @rule
@@ -25,13 +31,19 @@ def open_port(port: Port, ship: Ship, weather: Stream, config: Rules, log: Log) 
     lay_candidates(port, weather, config.station)
     for place in range(OFFERS):
         if port.offers[place].strength > 0:
-            note_relic(log, Happening.RELIC_OFFERED, port.offers[place], 0)
+            emit_relic(log, Happening.RELIC_OFFERED, port.offers[place], 0)
     for role in range(ROLES):
         if port.candidates[role].skill > 0:
-            note(log, Happening.RECRUIT_OFFERED, role, int(port.candidates[role].name), 0.0)
+            emit(
+                log,
+                Happening.RECRUIT_OFFERED,
+                who=CAPTAIN,
+                subject=role,
+                detail=int(port.candidates[role].name),
+            )
     for part in range(UPGRADES):
         if on_sale(ship, part, config.upgrades):
-            note(log, Happening.UPGRADE_OFFERED, part, NOBODY, 0.0)
+            emit(log, Happening.UPGRADE_OFFERED, who=CAPTAIN, subject=part)
 
 
 @rule
@@ -39,7 +51,7 @@ def lay_offers(port: Port, weather: Stream, config: ArcheotechConfig) -> None:
     for place in range(OFFERS):
         clear(port.offers[place])
         if happens(weather, config.on_offer):
-            unearth(port.offers[place], weather, config)
+            roll_relic(port.offers[place], weather, config)
 
 
 @rule
@@ -63,7 +75,7 @@ def hire_price(candidate: Member, config: StationConfig) -> int:
 
 
 @rule
-def deal(run: Run, action: int, config: Rules, log: Log) -> None:
+def play_at_station(run: Run, action: int, config: Rules, log: Log) -> None:
     """Any action at a counter but departing and retiring."""
     run.port.actions_left -= 1
     if action == Action.NEXT_COUNTER:
@@ -88,13 +100,13 @@ def _deal_at_yard(ship: Ship, hold: Hold, action: int, config: Rules, log: Log) 
     if action == Action.REPAIR:
         mended, cost = repair_quote(ship, config.station)
         ship.defences.hull += mended
-        note(log, Happening.REPAIRED, NOBODY, mended, float(cost))
+        emit(log, Happening.REPAIRED, who=CAPTAIN, detail=mended, amount=float(cost))
     else:
         part = action - Action.UPGRADE
         cost = upgrade_price(ship, part, config.upgrades)
         ship.levels[part] += 1
         refit(ship, hold, config.ship)
-        note(log, Happening.UPGRADED, part, level(ship, part), float(cost))
+        emit(log, Happening.UPGRADED, who=CAPTAIN, subject=part, detail=level(ship, part), amount=float(cost))
     hold.credits -= cost
 
 
@@ -113,16 +125,30 @@ def _deal_in_relics(run: Run, action: int, config: Rules, log: Log) -> None:
 def _deal_with_crew(port: Port, crew: Crew, hold: Hold, action: int, config: StationConfig, log: Log) -> None:
     if action == Action.SHORE_LEAVE:
         cost, port.rested = config.leave_price, True
-        shake(crew, config.leave_morale, config.leave_sanity)
-        note(log, Happening.SHORE_LEAVE, NOBODY, NOBODY, float(cost))
+        change_spirits(crew, config.leave_morale, config.leave_sanity)
+        emit(log, Happening.SHORE_LEAVE, who=CAPTAIN, amount=float(cost))
     elif action < Action.TRAIN:
         role = action - Action.HIRE
         cost = hire_price(port.candidates[role], config)
         copy_into(crew.berths[role], port.candidates[role])
         clear(port.candidates[role])
-        note(log, Happening.HIRED, role, int(crew.berths[role].name), float(cost))
+        emit(
+            log,
+            Happening.HIRED,
+            who=CAPTAIN,
+            subject=role,
+            detail=int(crew.berths[role].name),
+            amount=float(cost),
+        )
     else:
         role, cost = action - Action.TRAIN, config.training_price
         crew.berths[role].skill += 1
-        note(log, Happening.TRAINED, role, int(crew.berths[role].name), float(cost))
+        emit(
+            log,
+            Happening.TRAINED,
+            who=CAPTAIN,
+            subject=role,
+            detail=int(crew.berths[role].name),
+            amount=float(cost),
+        )
     hold.credits -= cost

@@ -2,14 +2,14 @@
 
 import math
 
-from ...core import NOBODY, Log, Stream, below, happens, hot_rule, rule
+from ...core import Log, Stream, below, emit, happens, hot_rule, rule
 from ..config import Rules
-from ..kinds import FULL, Good, Happening, WarpEffect, note
+from ..config.tables import WarpConfig
+from ..kinds import CAPTAIN, FULL, Good, Happening, WarpEffect
 from ..state import Chart, Hold, Route, Run, Ship
-from ..tables import WarpConfig
-from .crew import shake
-from .luck import weighted
-from .pending_effects import owe
+from .crew import change_spirits
+from .luck import weighted_index
+from .pending_effects import add_stakes
 from .ship import change_charge, drive_range
 
 
@@ -41,17 +41,17 @@ def jump(run: Run, route: Route, dice: Stream, config: Rules, log: Log) -> None:
     days = fuel_for(route.distance, drive_range(ship, config.ship, config.buffs))
     field = field_strength(ship.charge, route.distance, days, warp)
     run.hold.stock[Good.FUEL] -= days
-    run.due.days += days
+    run.pending.days += days
     change_charge(ship, -warp.drive_draw * route.distance - warp.field_draw * days, config.ship)
     ship.defences.shield = min(ship.defences.shield + config.ship.shield_recharge, FULL)
-    shake(run.crew, 0.0, -warp.dread)
+    change_spirits(run.crew, 0.0, -warp.dread)
     run.tally.jumps += 1
     run.tally.weak_jumps += int(field < 1)
     galaxy.here = int(route.sector)
-    note(log, Happening.JUMPED, galaxy.here, days, field)
+    emit(log, Happening.JUMPED, who=CAPTAIN, subject=galaxy.here, detail=days, amount=field)
     if happens(dice, 1 - field):
-        effect = weighted(dice, warp.table.weights)
-        note(log, Happening.WARPED, effect, NOBODY, 0.0)
-        owe(run.due, warp.table.rows[effect].choices[0].sure, 1.0, 1.0)
+        effect = weighted_index(dice, warp.table.weights)
+        emit(log, Happening.WARPED, who=CAPTAIN, subject=effect)
+        add_stakes(run.pending, warp.table.rows[effect].choices[0].sure, 1.0, 1.0)
         if effect == WarpEffect.OFF_COURSE:
             galaxy.here = (galaxy.here + 1 + below(dice, galaxy.count - 1)) % galaxy.count

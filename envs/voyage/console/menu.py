@@ -4,32 +4,31 @@ from copy import deepcopy
 from dataclasses import replace
 
 from ...core import NOBODY, Log, Menu, Option, scratch, too_dear, unless
-from ...sailing.console.menu import helm_options
-from ...sectors.console.menu import in_time, purchase, run_menu
+from ...core.screens import spaced
+from ...sailing.parts import helm_options
 from ...sectors.kinds import CAPTAIN, Good, Phase, Weapon
-from ...sectors.render.names import spaced
-from ...sectors.rules.station import docked
+from ...sectors.parts import docked, run_menu, station_option
 from ..config import VoyageConfig
 from ..kinds import PIRATES, Building, Place
 from ..rules.item_effects import rebate
 from ..rules.legal import find_alongside, has_business
-from ..rules.raid import bears, gap
+from ..rules.raid import bears, tiles_apart
 from ..rules.rounds import hove_to
 from ..rules.ships import hold_of, ship_of
-from ..rules.standing import here, port_is_open
+from ..rules.standing import port_is_open, province_here
 from ..rules.waters import beside, on_board
 from ..state import State
 from ..world.pool import atlas_of
 
 
 def _courses(state: State, seat: int) -> list[Option]:
-    vessel, options = state.sea.vessels[seat], []
+    orders, options = state.sea.orders[seat], []
     for place, name in enumerate(Place.names()):
         there = has_business(state, seat, place)
         refusal = (
             unless(there, f"There is no {spaced(name)} for you to head for.")
-            or unless(place != vessel.course, "That is the course already.")
-            or unless(not vessel.course_set, "The course has been changed once in this round.")
+            or unless(place != orders.course, "That is the course already.")
+            or unless(not orders.course_set, "The course has been changed once in this round.")
         )
         options.append(
             Option(f"head_for_{name}", f"g{name[0]}" if there else "", spaced(name), refusal=refusal)
@@ -43,15 +42,16 @@ def _guns(state: State, seat: int, config: VoyageConfig) -> list[Option]:
             Option(f"fire_{name}", "", name, refusal="There is no ship to fire at.")
             for name in Weapon.names()
         ]
-    vessel, target, options = state.sea.vessels[seat], ship_of(state, 1 - seat).tile, []
+    orders, target, options = state.sea.orders[seat], ship_of(state, 1 - seat).tile, []
     purse = {"CP": ship_of(state, seat).crew_points, "munitions": hold_of(state, seat).stock[Good.MUNITIONS]}
     for weapon, name in enumerate(Weapon.names()):
         price = {"CP": config.guns.price, "munitions": config.weapons.fitted[weapon].munitions}
         reach = config.guns.fitted[weapon].reach
         refusal = (
-            unless(vessel.shots < config.guns.shots, "This round's shots have all been fired.")
+            unless(orders.shots < config.guns.shots, "This round's shots have all been fired.")
             or unless(
-                gap(state) <= reach, f"Its range is {reach}, and the other ship is {gap(state)} tiles off."
+                tiles_apart(state) <= reach,
+                f"Its range is {reach}, and the other ship is {tiles_apart(state)} tiles off.",
             )
             or unless(
                 bears(ship_of(state, seat), target, weapon, config), f"It fires only {arcs(weapon, config)}."
@@ -68,7 +68,7 @@ def arcs(weapon: int, config: VoyageConfig) -> str:
     return " or ".join(way for way, fires in ways.items() if fires) or "in no direction"
 
 
-def _errands(state: State, seat: int, config: VoyageConfig) -> list[Option]:
+def _place_actions(state: State, seat: int, config: VoyageConfig) -> list[Option]:
     ship, most = ship_of(state, seat), config.sailing.docking_inertia
     far = unless(beside(state, seat, Place.JUMP_POINT), "The ship is not beside the jump point.")
     leave = Option("open_chart", "c", "chart" if seat == CAPTAIN else "withdraw", refusal=far)
@@ -94,20 +94,18 @@ def _errands(state: State, seat: int, config: VoyageConfig) -> list[Option]:
 
 
 def _refused(state: State, config: VoyageConfig) -> Menu:
-    never = unless(here(state).owner != PIRATES, "Pirates take no amends.")
-    amends = purchase(state.run, "make_amends", "a", "make amends", config.standing.amends_price, never)
-    return Menu("in an unfriendly port", [*in_time(state.run, [amends]), Option("depart", "d", "depart")])
+    never = unless(province_here(state).owner != PIRATES, "Pirates take no amends.")
+    amends = station_option(state.run, "make_amends", "a", "make amends", config.standing.amends_price, never)
+    return Menu("in an unfriendly port", [amends, Option("depart", "d", "depart")])
 
 
 def _asking(state: State, config: VoyageConfig) -> Option:
-    if here(state).building != Building.CITY:
+    if province_here(state).building != Building.CITY:
         return Option("ask_around", "", "ask around", refusal="Only a city has news, and this is a dock.")
     refusal = unless(not state.logbook.heard_all, "Nobody has any more to tell.") or unless(
         state.logbook.questions < config.finds.questions, "You have asked all that you may on this visit."
     )
-    return in_time(
-        state.run, [purchase(state.run, "ask_around", "a", "ask", config.finds.clue_price, refusal)]
-    )[0]
+    return station_option(state.run, "ask_around", "a", "ask", config.finds.clue_price, refusal)
 
 
 def _with_rebate(state: State, option: Option) -> Option:
@@ -126,15 +124,13 @@ def menu(state: State, seat: int, config: VoyageConfig) -> Menu:
         helm = helm_options(ship_of(state, seat), state.board.tiles, config.sailing.crew)
         return Menu(
             "at sea",
-            helm + _errands(state, seat, config) + _guns(state, seat, config) + _courses(state, seat),
+            helm + _place_actions(state, seat, config) + _guns(state, seat, config) + _courses(state, seat),
         )
     if docked(run.phase) and not port_is_open(state):
         return _refused(state, config)
-    unretired = unless(
-        run.port.opened and port_is_open(state), "You have not docked at a friendly port here."
-    )
+    no_retiring = "You have not docked at a friendly port here."
     names = atlas_of(config, state.realm.seed).sectors
-    scene = run_menu(run, config, names, state.episode.last_actions[CAPTAIN], unretired)
+    scene = run_menu(run, config, names, state.episode.last_actions[CAPTAIN], no_retiring)
     if not docked(run.phase):
         return scene
     asking = [_asking(state, config)] if run.phase == Phase.MARKET else []

@@ -3,12 +3,18 @@
 from ...core import Event, Interface, Menu, Room, View
 from ...core.hexgrid.hexes import hex_distance, position
 from ...core.screens import WIDTH, beside, flowed, heading
-from ...sailing.console import screen as sailing
-from ...sailing.render.text import ARROWS, sea_lines
-from ...sailing.render.view import direction_name
-from ...sectors.console import screen as sectors
+from ...sailing.parts import (
+    ARROWS,
+    direction_name,
+    helm_rules,
+    sea_highlights,
+    sea_lines,
+    sea_window,
+    way_ahead,
+    wind_rose,
+)
 from ...sectors.kinds import CAPTAIN, Enemy, Good, Weapon
-from ...sectors.render.text import crew_moods, status_lines
+from ...sectors.parts import RUN_HIGHLIGHTS, crew_moods, run_rules, scene_lines, status_lines
 from ..config import VoyageConfig
 from ..kinds import RAIDER, Deed, Place
 from ..render.text import SIGNS, clue_words, is_refused, port_words, refusal_words
@@ -26,7 +32,7 @@ _HALF = 18
 
 
 def _board(state: State, seat: int, shown: View) -> list[str]:
-    signs = sailing.way_ahead(ship_of(state, seat), state.board.tiles)
+    signs = way_ahead(ship_of(state, seat), state.board.tiles)
     for place, at in shown["sea"]["places"].items():
         if seat == CAPTAIN or has_business(state, seat, Place[place.upper()]):
             signs[tuple(at)] = SIGNS[place]
@@ -37,7 +43,7 @@ def _board(state: State, seat: int, shown: View) -> list[str]:
 
 def _places(state: State, seat: int, keys: Menu) -> list[str]:
     """Each place's key, sign and distance. The course has a > before it."""
-    vessel, cells = state.sea.vessels[seat], []
+    orders, cells = state.sea.orders[seat], []
     for option in keys.shown("head_for"):
         place = Place[option.action.removeprefix("head_for_").upper()]
         name = place.name.lower()
@@ -46,7 +52,7 @@ def _places(state: State, seat: int, keys: Menu) -> list[str]:
         sign = SIGNS.get(name, "CR"[1 - seat])
         away = hex_distance(ship_of(state, seat).tile, tile_of(state, seat, place))
         cells.append(
-            f"{option.tag}{'>' if place == vessel.course else ' '}{sign} {label} {away}".ljust(_HALF)
+            f"{option.tag}{'>' if place == orders.course else ' '}{sign} {label} {away}".ljust(_HALF)
         )
     return [" ".join(cells[first : first + 2]) for first in range(0, len(cells), 2)]
 
@@ -73,7 +79,7 @@ def _panel(state: State, seat: int, shown: View, config: VoyageConfig, keys: Men
             "Speed {speed}  Inertia {inertia}  CP {crew_points}, +{}".format(
                 regained(state, seat, config), **ship
             ),
-            f"Next round's wind: {sailing.wind_rose(shown['sea']['wind'], config.sailing.wind)}",
+            f"Next round's wind: {wind_rose(shown['sea']['wind'], config.sailing.wind)}",
         ],
         [*beside((helm[::2], _HALF + 1), (helm[1::2], 0)), " ".join(errands)],
         _duel(state, seat, config, keys),
@@ -85,7 +91,7 @@ def _panel(state: State, seat: int, shown: View, config: VoyageConfig, keys: Men
 
 
 def _sea(state: State, seat: int, shown: View, config: VoyageConfig, keys: Menu, room: Room) -> list[str]:
-    ship, vessel, sea = ship_of(state, seat), state.sea.vessels[seat], shown["sea"]
+    ship, orders, sea = ship_of(state, seat), state.sea.orders[seat], shown["sea"]
     munitions = hold_of(state, seat).stock[Good.MUNITIONS]
     status = f"Hull {ship.hull}  Shield {ship.shield:.0f}%  Munitions {munitions}"
     title = "RAID"
@@ -97,8 +103,8 @@ def _sea(state: State, seat: int, shown: View, config: VoyageConfig, keys: Menu,
         when = f"day {shown['day']} of {shown['days']}, round {sea['round']}/{sea['rounds_per_day']}"
         title = f"SEA: {shown['place']}, {when} -- {port_words(shown).removesuffix(', with pirates')}"
     water = Room(room.width - _PANEL - 2, room.height - 2)
-    goal = position(tile_of(state, seat, vessel.course))
-    board = sailing.sea_window(_board(state, seat, shown), position(ship.tile), goal, water)
+    goal = position(tile_of(state, seat, orders.course))
+    board = sea_window(_board(state, seat, shown), position(ship.tile), goal, water)
     panel = _panel(state, seat, shown, config, keys, water.height)
     return [status, heading(title)[:WIDTH], *beside((board, max(map(len, board)) + 2), (panel, 0))]
 
@@ -123,12 +129,12 @@ def _annotated(shown: View) -> View:
 def screen(state: State, seat: int, config: VoyageConfig, keys: Menu, room: Room) -> list[str]:
     shown = view(state, config)
     if config.raid.alone and not keys.options:
-        deeds = state.exploits
+        tally = state.tally
         return [
             heading("THE ENCOUNTER IS OVER"),
             "",
-            f"The raider did {deeds.raider_damage} damage, took {deeds.raider_loot:,} credits, "
-            f"and lost {deeds.raider_losses} hull.",
+            f"The raider did {tally.raider_damage} damage, took {tally.raider_loot:,} credits, "
+            f"and lost {tally.raider_losses} hull.",
         ]
     if keys.options and shown["phase"] == "sea":
         return _sea(state, seat, shown, config, keys, room)
@@ -138,7 +144,7 @@ def screen(state: State, seat: int, config: VoyageConfig, keys: Menu, room: Room
         gain = [f"Making amends adds {config.standing.amends:g}."] if keys["make_amends"].price else []
         options = [option.line() for option in keys.shown()]
         return [*status, heading(port_words(shown)), "", refusal_words(shown), *gain, "", *options]
-    return [*status, *sectors.scene_lines(_annotated(shown), keys)]
+    return [*status, *scene_lines(_annotated(shown), keys)]
 
 
 def clues(state: State, seat: int, config: VoyageConfig) -> list[str]:
@@ -160,7 +166,7 @@ def rules(state: State, seat: int, config: VoyageConfig) -> list[str]:
         for weapon, name in enumerate(Weapon.names())
     )
     at_sea = [
-        *sailing.helm_rules(config.sailing.crew),
+        *helm_rules(config.sailing.crew),
         "",
         f"A ship fires up to {config.guns.shots} shots a round: {guns}.",
     ]
@@ -173,7 +179,7 @@ def rules(state: State, seat: int, config: VoyageConfig) -> list[str]:
         "the hazard (!). Beside the jump point (J), open the chart. Cities sell clues to finds. The g keys "
         "set the course (>) that hint and auto steer for."
     )
-    return [places, "", *at_sea, "", *sectors.rules(state, seat, config)]
+    return [places, "", *at_sea, "", *run_rules(config)]
 
 
 def tell_seat(event: Event, state: State, seat: int, config: VoyageConfig) -> str:
@@ -189,7 +195,5 @@ INTERFACE = Interface(
     screen=screen,
     tell=tell_seat,
     pages={"rules": rules, "clues": clues},
-    highlights=sailing.INKS
-    | sectors.INKS
-    | {sailing.alone("[JSBWT]"): "bold green", sailing.alone("!"): "bold red"},
+    highlights=sea_highlights(goals="JSBWT", dangers="!") | RUN_HIGHLIGHTS,
 )

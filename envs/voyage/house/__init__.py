@@ -1,19 +1,19 @@
 """A captain, or a raider, who sees only the observation: Sectors' ashore and Sailing's at the helm."""
 
 from ...core import NO_ACTION, Mask, Stream, copy_into, rule, scratch
-from ...sectors import captain as sectors
 from ...sectors.actions import Action
-from ...sectors.house import STEADY as STEADY_ASHORE
 from ...sectors.kinds import CAPTAIN, ROUTES, Phase
-from ...sectors.observation import Observation as Scene
+from ...sectors.observation import Observation as RunSeen
+from ...sectors.parts import STEADY as STEADY_ASHORE
+from ...sectors.parts import command as command_ashore
 from ..actions import Order
 from ..config import VoyageConfig
 from ..kinds import RAIDER
 from ..observation import Observation
 from .deck import makes_amends, on_deck
-from .temper import Temper
+from .style import VoyageStyle
 
-STEADY = Temper(ashore=STEADY_ASHORE, zeal=0.5, daring=0.8, detour=8.0)
+STEADY = VoyageStyle(ashore=STEADY_ASHORE, zeal=0.5, daring=0.8, detour=8.0)
 SAILING_DAYS = 2  # Sectors' captain does not know that it takes time to reach the jump point and the station.
 _DAYS_TO_DIG = 12
 _CLUE_HOPE = 150.0  # Credits that a visit to a city promises a captain with no clue.
@@ -31,43 +31,43 @@ def refused(seen: Observation) -> bool:
 
 
 @rule
-def brief(scene: Scene, seen: Observation) -> None:
+def copy_run(scene: RunSeen, seen: Observation) -> None:
     """Copy the run for one of Sectors' bots, less the days that sailing will take."""
     copy_into(scene, seen.run)
     scene.status.days_left = max(scene.status.days_left - SAILING_DAYS, 0)
 
 
 @rule
-def command(seen: Observation, mask: Mask, temper: Temper, config: VoyageConfig, dice: Stream) -> int:
+def command(seen: Observation, mask: Mask, style: VoyageStyle, config: VoyageConfig, dice: Stream) -> int:
     """The next action, in any scene and for either seat."""
     if at_sea(seen):
-        return on_deck(seen, mask, temper, config)
-    action = _in_port(seen, mask, temper, config)
+        return on_deck(seen, mask, style, config)
+    action = _in_port(seen, mask, style, config)
     if action != NO_ACTION:
         return action
-    scene, realm = scratch(Scene), seen.realm
-    brief(scene, seen)
-    hope = _CLUE_HOPE if _curious(seen, temper) else 0.0
-    zeal = temper.zeal if scene.status.days_left > _DAYS_TO_DIG / 2 else 0.0
+    scene, realm = scratch(RunSeen), seen.realm
+    copy_run(scene, seen)
+    hope = _CLUE_HOPE if _curious(seen, style) else 0.0
+    zeal = style.zeal if scene.status.days_left > _DAYS_TO_DIG / 2 else 0.0
     for place in range(ROUTES):  # To Sectors' pilot, a find is one more boon.
         lead = realm.leads[place]
         promise = max(lead.lure, lead.finds) + lead.city * hope
-        scene.routes[place].boon += zeal * promise / temper.ashore.boon_worth
-    return sectors.command(scene, mask, temper.ashore, config, dice)
+        scene.routes[place].boon += zeal * promise / style.ashore.boon_worth
+    return command_ashore(scene, mask, style.ashore, config, dice)
 
 
 @rule
-def _curious(seen: Observation, temper: Temper) -> bool:
-    wanted = seen.realm.clue_count < 2 * temper.zeal and not seen.realm.heard_all
+def _curious(seen: Observation, style: VoyageStyle) -> bool:
+    wanted = seen.realm.clue_count < 2 * style.zeal and not seen.realm.heard_all
     return wanted and seen.run.status.days_left > _DAYS_TO_DIG
 
 
 @rule
-def _in_port(seen: Observation, mask: Mask, temper: Temper, config: VoyageConfig) -> int:
+def _in_port(seen: Observation, mask: Mask, style: VoyageStyle, config: VoyageConfig) -> int:
     if refused(seen):
         return Order.MAKE_AMENDS if mask[Order.MAKE_AMENDS] and makes_amends(seen, config) else Action.DEPART
     flush = seen.run.status.credits >= _FIND_MONEY * config.finds.clue_price
-    return Order.ASK_AROUND if mask[Order.ASK_AROUND] and flush and _curious(seen, temper) else NO_ACTION
+    return Order.ASK_AROUND if mask[Order.ASK_AROUND] and flush and _curious(seen, style) else NO_ACTION
 
 
 @rule

@@ -5,8 +5,8 @@ import math
 from ...core import rule
 from ...core.hexgrid.hexes import DIRECTIONS, points_between, turned, unit_vector
 from ...sailing.actions import Action as Helm
-from ...sailing.house import turn_toward, turns_price
-from ...sailing.lookout import Lookout
+from ...sailing.observation import Lookout
+from ...sailing.parts import turn_toward, turns_price
 from ...sailing.state import MAX_CREW_POINTS, MAX_SAIL
 from ..config import SailingRules
 

@@ -1,15 +1,15 @@
 """At sea: where to head, when to fire, and who takes the helm."""
 
 from ...core import NO_ACTION, Mask, hot_rule, rule
-from ...sailing.house import CAUTIOUS, steer
-from ...sectors.captain.gunner import weapon_gain
+from ...sailing.parts import CAUTIOUS, steer
 from ...sectors.kinds import CAPTAIN, MAX_HULL, WEAPONS, Good, Weapon
+from ...sectors.parts import weapon_gain
 from ..actions import Order
 from ..config import VoyageConfig
 from ..kinds import PLACES, Place
 from ..observation import Observation, SeaSeen
 from .berthing import NEAR, berth
-from .temper import Temper
+from .style import VoyageStyle
 
 _DAYS_TO_SPARE = 5  # With fewer left it makes no detours.
 _LEAST_FUEL = 4
@@ -25,14 +25,14 @@ def course_of(seen: SeaSeen) -> int:
 
 
 @rule
-def on_deck(seen: Observation, mask: Mask, temper: Temper, config: VoyageConfig) -> int:
+def on_deck(seen: Observation, mask: Mask, style: VoyageStyle, config: VoyageConfig) -> int:
     shot = best_shot(seen, mask, config)
-    return shot if shot != NO_ACTION else make_for(_errand(seen, temper, config), seen, mask, config)
+    return shot if shot != NO_ACTION else make_for(_destination(seen, style, config), seen, mask, config)
 
 
 @hot_rule
 def make_for(place: int, seen: Observation, mask: Mask, config: VoyageConfig) -> int:
-    action = attend_to(place, mask)
+    action = action_at(place, mask)
     if action != NO_ACTION:
         return action
     if approaching(seen.sea):
@@ -41,7 +41,7 @@ def make_for(place: int, seen: Observation, mask: Mask, config: VoyageConfig) ->
 
 
 @rule
-def attend_to(place: int, mask: Mask) -> int:
+def action_at(place: int, mask: Mask) -> int:
     """Do what there is to do at a place, or set a course for it. NO_ACTION if there is only sailing left."""
     action = Order.HEAD_FOR + place
     if place == Place.JUMP_POINT and mask[Order.OPEN_CHART]:
@@ -85,7 +85,7 @@ def best_shot(seen: Observation, mask: Mask, config: VoyageConfig) -> int:
 
 
 @rule
-def _errand(seen: Observation, temper: Temper, config: VoyageConfig) -> int:
+def _destination(seen: Observation, style: VoyageStyle, config: VoyageConfig) -> int:
     """The place to make for."""
     status, places = seen.run.status, seen.sea.places
     shot = config.weapons.fitted[Weapon.PLASMA].munitions
@@ -93,16 +93,16 @@ def _errand(seen: Observation, temper: Temper, config: VoyageConfig) -> int:
     if hunted:
         foe = seen.sea.duel.foe
         armed = status.stock[Good.MUNITIONS] >= shot * (1 + foe.hull // 6)
-        if armed and (leisure or not seen.sea.role[CAPTAIN]) and status.hull >= temper.daring * foe.hull:
+        if armed and (leisure or not seen.sea.role[CAPTAIN]) and status.hull >= style.daring * foe.hull:
             return Place.FOE
     elif leisure:
-        ready = status.stock[Good.MUNITIONS] >= temper.ashore.munitions / 2 and status.hull > MAX_HULL * 0.75
-        if seen.sea.xenomorph and ready and temper.ashore.fight_worth > config.run.target / 10:
+        ready = status.stock[Good.MUNITIONS] >= style.ashore.munitions / 2 and status.hull > MAX_HULL * 0.75
+        if seen.sea.xenomorph and ready and style.ashore.fight_worth > config.run.target / 10:
             return Place.HAZARD
-        if places[Place.BOON].there and places[Place.BOON].distance <= temper.detour:
+        if places[Place.BOON].there and places[Place.BOON].distance <= style.detour:
             return Place.BOON
         for place in range(Place.WRECK, Place.TREASURE + 1):
-            if places[place].there and temper.zeal > 0:
+            if places[place].there and style.zeal > 0:
                 return place
     calls = places[Place.STATION].there and (status.station or makes_amends(seen, config))
     return Place.STATION if calls else Place.JUMP_POINT

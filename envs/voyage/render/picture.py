@@ -1,28 +1,16 @@
 """The `rgb_array` frame: the sea, the chart and the ship above, and the scene, clues and standing below."""
 
-from ...backstory.state import BEST
+from ...backstory import BEST
 from ...core import View
 from ...core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, SEA, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
-from ...core.canvas.sheet import GAP, Key, Rect, board_panel, panel, paragraphs, sheet
-from ...sailing.render.picture import SEA_KEY, draw_ship_board, draw_wind
-from ...sailing.render.sea_picture import SeaPicture
-from ...sectors.render.chart_picture import (
-    ROUTES_KEY,
-    STOPS_KEY,
-    UNSEEN,
-    draw_chart,
-    draw_closed,
-    draw_clue,
-    draw_stop,
-    stop_of,
-)
-from ...sectors.render.names import spaced
-from ...sectors.render.picture import (
-    CREW_HEIGHT,
-    SHIP_HEIGHT,
-    draw_crew,
+from ...core.canvas.sheet import Key, Rect, board_panel, panel, paragraphs, sheet
+from ...core.screens import spaced
+from ...sailing.parts import SEA_KEY, SeaPicture, draw_ship_board, draw_wind
+from ...sectors.parts import (
+    SHIP_AND_CREW_HEIGHT,
+    draw_marked_chart,
     draw_scene,
-    draw_ship,
+    draw_ship_and_crew,
     heading,
     relic_words,
 )
@@ -40,13 +28,6 @@ _PLACE_COLOURS = {
     "hazard": DANGER,
 }
 _SEA_KEY: Key = (("C: captain, R: raider", SEA_KEY[0][1]), *SEA_KEY[1:])
-_CHART_KEY: Key = (
-    *STOPS_KEY[:2],
-    ("dock", lambda canvas, at: draw_stop(canvas, at, "station", UNSEEN)),
-    ("city", lambda canvas, at: draw_stop(canvas, at, "city", UNSEEN)),
-    ("closed", draw_closed),
-    ("clue", draw_clue),
-)
 
 
 def _draw_sea(canvas: Canvas, view: View, room: Rect) -> None:
@@ -66,13 +47,10 @@ def _draw_sea(canvas: Canvas, view: View, room: Rect) -> None:
 
 
 def _draw_chart(canvas: Canvas, view: View, room: Rect) -> None:
-    clued, stops = {clue["sector"] for clue in view["clues"]}, []
-    for sector in view["sectors"]:
-        stop, port = stop_of(view, sector), sector["port"]
-        shape = "city" if port["kind"] == "city" else stop.shape
-        closed = port["kind"] != "none" and not port["friendly"]
-        stops.append(stop._replace(shape=shape, closed=closed, clued=sector["number"] in clued))
-    draw_chart(canvas, view, room, stops, _CHART_KEY, ROUTES_KEY)
+    ports = {sector["number"]: sector["port"] for sector in view["sectors"]}
+    cities = {number for number, port in ports.items() if port["kind"] == "city"}
+    closed = {number for number, port in ports.items() if port["kind"] != "none" and not port["friendly"]}
+    draw_marked_chart(canvas, view, room, cities, closed, {clue["sector"] for clue in view["clues"]})
 
 
 def _draw_helm(canvas: Canvas, view: View, room: Rect) -> None:
@@ -127,15 +105,11 @@ def _draw(view: View) -> Canvas:
     _draw_chart(canvas, view, chart)
     _draw_scene(canvas, view, scene)
     _draw_logbook(canvas, view, logbook)
-    place, side = side.split_down(_UPPER - SHIP_HEIGHT - CREW_HEIGHT - 2 * GAP)
+    place, side = side.split_down(_UPPER - SHIP_AND_CREW_HEIGHT)
     inner = panel(canvas, place, port_words(view))
     captain = f"A captain of {view['world']['faction']}, in {view['world']['name']}"
     paragraphs(canvas, inner, [captain], MUTED)
-    ship, side = side.split_down(SHIP_HEIGHT)
-    crew, standing = side.split_down(CREW_HEIGHT)
-    draw_ship(canvas, view, ship)
-    draw_crew(canvas, view["crew"], crew)
-    _draw_standing(canvas, view, standing)
+    _draw_standing(canvas, view, draw_ship_and_crew(canvas, view, side))
     return canvas
 
 

@@ -3,11 +3,9 @@
 import textwrap
 
 from ...core import View
-from ...core.screens import WIDTH, beside, heading
-from ...sailing.render.text import ARROWS, sea_lines, wind_sentence
-from ...sailing.render.view import direction_name
-from ...sectors.render.names import spaced
-from ...sectors.render.text import SCREENS, ending_screen, log_lines, status_lines
+from ...core.screens import WIDTH, beside, heading, spaced
+from ...sailing.parts import ARROWS, direction_name, sea_lines, wind_sentence
+from ...sectors.parts import scene_text, text_page
 from ..kinds import CLUES_SEEN
 
 SIGNS = {"jump_point": "J", "station": "S", "boon": "B", "wreck": "W", "treasure": "T", "hazard": "!"}
@@ -89,15 +87,13 @@ def _scene(view: View) -> list[str]:
     if outcome := encounter_words(view):
         return [heading("THE ENCOUNTER IS OVER"), "", outcome]
     if view["ending"] != "playing":
-        return ending_screen(view)
+        return scene_text(view)
     if view["phase"] == "sea":
         return sea_screen(view)
     if is_refused(view):
         return [heading(port_words(view)), "", *refusal_lines(view)]
     asking = f". ask_around costs {view['prices']['clue']:,}" if view["port"]["kind"] == "city" else ""
-    return SCREENS[view["phase"]](view) + (
-        [f"{port_words(view)}{asking}."] if view["phase"] == "market" else []
-    )
+    return scene_text(view) + ([f"{port_words(view)}{asking}."] if view["phase"] == "market" else [])
 
 
 def text(view: View) -> str:
@@ -106,5 +102,4 @@ def text(view: View) -> str:
         held.append("More clues: " + ", ".join(clue["place"] for clue in view["clues"][CLUES_SEEN:]))
     held += [f"Aboard: {item}" for item in view["items"]]
     notes = [line for words in held for line in textwrap.wrap(words, WIDTH, subsequent_indent="  ")]
-    lines = [*status_lines(view), *_scene(view), "-" * WIDTH, *notes, *log_lines(view["log"])]
-    return "".join(f"{line.rstrip()}\n" for line in lines)
+    return text_page(view, _scene(view), notes)

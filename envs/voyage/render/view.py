@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from ...backstory.rules.items import Effect
+from ...backstory import Effect
 from ...core import NOBODY, Event, View, as_plain
 from ...core.hexgrid.hexes import position
-from ...sailing.render.view import board_rows, ship_view
+from ...sailing.parts import board_rows, ship_view
 from ...sailing.state import Tile
 from ...sectors.kinds import CAPTAIN, Enemy, Happening, Phase, Weapon
-from ...sectors.render.telling import tell_run
-from ...sectors.render.view import run_view
+from ...sectors.parts import run_view, tell_run
 from ..config import VoyageConfig
 from ..kinds import ENDINGS, PIRATES, RAIDER, Building, Deed, Place, Remains
 from ..rules.raid import bears, hit_odds, raider_score
@@ -27,7 +26,7 @@ _OBSTACLES = {Tile.EDGE: "the edge of the sector", Tile.LAND: "land", Tile.SHIP:
 def view(state: State, config: VoyageConfig) -> View:
     """Sectors' view of the run, with `ships`, `sea`, `world`, `port`, `clues` and `items`."""
     atlas, run, sea = atlas_of(config, state.realm.seed), state.run, state.sea
-    shown = run_view(run, config, atlas.sectors, run.ship.defences.armour)
+    shown = run_view(run, config, atlas.sectors)
     afloat = (CAPTAIN, RAIDER) if state.raider.present else (CAPTAIN,)
     for sector in shown["sectors"]:
         sector["port"] = _port_view(state, sector["number"], atlas, config)
@@ -37,7 +36,7 @@ def view(state: State, config: VoyageConfig) -> View:
         "ending": ENDINGS.name_of(state.episode.endings[CAPTAIN]),
         "on_turn": int(sea.on_turn),
         "ships": [
-            ship_view(ship_of(state, seat)) | {"course": Place.name_of(sea.vessels[seat].course)}
+            ship_view(ship_of(state, seat)) | {"course": Place.name_of(sea.orders[seat].course)}
             for seat in afloat
         ],
         "sea": _sea_view(state, config),
@@ -86,7 +85,7 @@ def _sea_view(state: State, config: VoyageConfig) -> Plain:
         ship, target = ship_of(state, sea.on_turn), ship_of(state, 1 - sea.on_turn).tile
         shown["raider"] = {
             "enemy": Enemy.name_of(raider.enemy),
-            "shield": float(raider.arms.defences.shield),
+            "shield": float(raider.ship.defences.shield),
             "rounds_left": int(raider.rounds_left),
             "aim": float(hit_odds(state, sea.on_turn, config)),
             "bearing": [

@@ -2,16 +2,15 @@
 
 import math
 
-from ...core import NOBODY, Log, clear, happens, rule
-from ...sectors.kinds import note
-from ...sectors.rules.encounters import salvage_yield
-from ...sectors.rules.galaxy import squared_distance
+from ...core import NOBODY, Log, clear, emit, happens, rule
+from ...sectors.kinds import CAPTAIN
+from ...sectors.parts import parsecs_between, salvage_yield
 from ..config import VoyageConfig
 from ..kinds import REMAINS, Deed
 from ..state import State
-from .bearings import replot
-from .item_effects import empower
-from .standing import here, sway
+from .item_effects import equip_item
+from .routes import replot
+from .standing import change_standing, province_here
 
 
 @rule
@@ -22,8 +21,8 @@ def ask_around(state: State, config: VoyageConfig, log: Log) -> None:
     for sector in range(galaxy.count):
         for kind in range(REMAINS):
             find = state.realm.provinces[sector].finds[kind]
-            apart = squared_distance(galaxy.sectors[galaxy.here], galaxy.sectors[sector])
             if find.rumoured and not find.known:
+                apart = parsecs_between(galaxy, galaxy.here, sector)
                 untold += 1
                 if 0 < apart < least:
                     best, best_kind, least = sector, kind, apart
@@ -32,38 +31,38 @@ def ask_around(state: State, config: VoyageConfig, log: Log) -> None:
     if best == NOBODY:
         # A city keeps quiet about its own waters, which others may still tell of.
         state.logbook.heard_all, state.logbook.questions = untold == 0, config.finds.questions
-        note(log, Deed.ASKED, NOBODY, NOBODY, 0.0)
+        emit(log, Deed.ASKED, who=CAPTAIN)
     else:
         state.realm.provinces[best].finds[best_kind].known = galaxy.sectors[best].charted = True
-        state.exploits.clues += 1
+        state.tally.clues += 1
         replot(state, config)
-        note(log, Deed.TOLD, best_kind, best, 0.0)
+        emit(log, Deed.TOLD, who=CAPTAIN, subject=best_kind, detail=best)
 
 
 @rule
-def sighted(state: State, kind: int, config: VoyageConfig, log: Log) -> bool:
+def try_to_sight(state: State, kind: int, config: VoyageConfig, log: Log) -> bool:
     """On arrival: whether a find is on the board. Without a clue that takes luck."""
-    find, lucky = here(state).finds[kind], happens(state.chance.weather, config.finds.spotting)
+    find, lucky = province_here(state).finds[kind], happens(state.chance.weather, config.finds.spotting)
     find.known = find.worth > 0 and (find.known or lucky)
     if find.known:
-        note(log, Deed.SIGHTED, kind, state.run.galaxy.here, 0.0)
+        emit(log, Deed.SIGHTED, who=CAPTAIN, subject=kind, detail=state.run.galaxy.here)
         if find.carries != NOBODY:
-            note(log, Deed.ITEM_SIGHTED, int(find.carries), NOBODY, 0.0)
+            emit(log, Deed.ITEM_SIGHTED, who=CAPTAIN, subject=int(find.carries))
     return find.known
 
 
 @rule
 def salvage(state: State, kind: int, config: VoyageConfig, log: Log) -> None:
-    run, find = state.run, here(state).finds[kind]
+    run, find = state.run, province_here(state).finds[kind]
     credits, item = int(int(find.worth) * salvage_yield(run.ship, config)), int(find.carries)
     run.hold.credits += credits
-    run.due.days += config.finds.days
-    state.exploits.finds += 1
-    state.exploits.salvaged += credits
-    note(log, Deed.SALVAGED, kind, run.galaxy.here, float(credits))
+    run.pending.days += config.finds.days
+    state.tally.finds += 1
+    state.tally.salvaged += credits
+    emit(log, Deed.SALVAGED, who=CAPTAIN, subject=kind, detail=run.galaxy.here, amount=float(credits))
     if item != NOBODY:
-        empower(state, int(state.realm.effects[item]), int(state.realm.amounts[item]))
-        state.exploits.items += 1
-        note(log, Deed.ITEM_RAISED, item, NOBODY, 0.0)
+        equip_item(state, int(state.realm.effects[item]), int(state.realm.amounts[item]))
+        state.tally.items += 1
+        emit(log, Deed.ITEM_RAISED, who=CAPTAIN, subject=item)
     clear(find)
-    sway(state, -config.standing.digging, config, log)
+    change_standing(state, -config.standing.digging, config, log)

@@ -1,27 +1,39 @@
 """The course of a voyage: its start, what follows each action, its end and the score."""
 
-from ...core import NOBODY, Array, Log, end_seat, hot_rule, rule, tick
+from ...core import NOBODY, Array, Log, emit, end_seat, hot_rule, rule, tick
 from ...core.hexgrid.hexes import hex_distance
 from ...sectors.actions import Action
-from ...sectors.kinds import CAPTAIN, Ending, Enemy, Phase, Upgrade, note
-from ...sectors.rules.galaxy import lay_galaxy
-from ...sectors.rules.run import act, arrive, begin, dock, meet_boon, meet_hazard, open_chart, settle
-from ...sectors.rules.score import PROSPECTS, end_run, run_potential, run_score, succeeded, summarise_run
-from ...sectors.rules.station import docked
-from ...sectors.rules.warp import can_jump
+from ...sectors.kinds import CAPTAIN, Ending, Enemy, Phase, Upgrade
+from ...sectors.parts import (
+    PROSPECTS,
+    arrive,
+    dock,
+    docked,
+    lay_galaxy,
+    meet_boon,
+    meet_hazard,
+    open_chart,
+    play_action,
+    run_potential,
+    run_score,
+    settle,
+    start_run,
+    succeeded,
+    summarise_run,
+)
 from ..actions import Order
 from ..config import VoyageConfig
 from ..kinds import CLUES_SEEN, RAIDER, Deed, Outcome, Place
 from ..state import State, Summary
-from .bearings import hazard_among, take_bearings
 from .finds import ask_around, salvage
-from .item_effects import give_back, note_parry, rebate
+from .item_effects import emit_parry, rebate
 from .legal import find_alongside
-from .raid import appear, end_encounter, leave, raider_score, shoot, stage_encounter
+from .raid import end_encounter, raider_appears, raider_leaves, raider_score, shoot, stage_encounter
 from .rounds import pass_turn, steer
+from .routes import hazard_in_province, read_leads
 from .ships import ship_of
-from .standing import here, open_ports, port_is_open, sway
-from .waters import beside, follow_course, lay_waters, on_board, strike_off, usual_course
+from .standing import change_standing, open_ports, port_is_open, province_here
+from .waters import beside, follow_course, lay_waters, on_board, remove_place, usual_course
 
 _CLUE_PROMISE = 0.25  # For shaping: the share of a find that knowing of it is worth.
 
@@ -33,7 +45,7 @@ def reset(state: State, config: VoyageConfig, log: Log) -> None:
     lay_galaxy(run.galaxy, state.chance.map, config)
     run.galaxy.here = state.realm.home
     open_ports(state, config)
-    begin(run, state.chance, config)
+    start_run(run, state.chance, config)
     enter_sector(state, config, log)
     if config.raid.alone:
         state.sea.on_turn = RAIDER
@@ -48,44 +60,50 @@ def enter_sector(state: State, config: VoyageConfig, log: Log) -> None:
     if config.raid.alone:
         stage_encounter(state.run, state.chance.map, config)
     else:
-        encounter.hazard = hazard_among(here(state), encounter.hazard)
+        encounter.hazard = hazard_in_province(province_here(state), encounter.hazard)
     lay_waters(state, config, log)
     if encounter.hazard == Enemy.RAIDER or encounter.hazard == Enemy.WARSHIP:
-        appear(state, config, log)
+        raider_appears(state, config, log)
     if config.raid.alone:
         for place in range(Place.STATION, Place.HAZARD):
-            strike_off(state, place)
-    take_bearings(state, config)
+            remove_place(state, place)
+    read_leads(state, config)
 
 
 @hot_rule
 def step(state: State, actions: Array[int], config: VoyageConfig, log: Log) -> None:
-    run, seat, ship = state.run, state.sea.on_turn, state.run.ship.defences
-    action, day, sanity = actions[seat], run.day, run.crew.sanity
+    """Play the action of the seat on turn, and all that follows from it up to the next decision."""
+    run, seat, sanity_before = state.run, state.sea.on_turn, state.run.crew.sanity
+    action = actions[seat]
     if action < Order.HELM:
         _play_scene(state, action, config, log)
     elif action < Order.HEAD_FOR:
         steer(state, seat, action - Order.HELM, config, log)
     else:
-        _carry_out(state, seat, action, config, log)
+        _play_order(state, seat, action, config, log)
     if state.raider.present:
-        _see_to_raider(state, seat, action, config, log)
-    plain_sailing = Order.HELM <= action < Order.SHOOT and ship.hull > 0
-    if not plain_sailing or run.due.days > 0 or run.due.pending:
-        settle(run, ship.armour, state.chance.dice, config, log)
-        if run.ending == Ending.PLAYING:
-            give_back(state, run.day - day, sanity, config)
-            if action == Action.WAIT:
-                _leave_board(state, config, log)
-                take_bearings(state, config)
-    while state.episode.clock < run.day:
-        tick(state.episode, log)
+        _dismiss_raider_if_done(state, seat, action, config, log)
+    _settle_step(state, action, sanity_before, config, log)
     if run.ending != Ending.PLAYING:
         _end_voyage(state, seat, config)
     elif run.phase == Phase.ARRIVING:
         enter_sector(state, config, log)
     elif run.phase == Phase.UNDERWAY:
-        _look_about(state, config, log)
+        _meet_what_is_near(state, config, log)
+
+
+@hot_rule
+def _settle_step(state: State, action: int, sanity_before: float, config: VoyageConfig, log: Log) -> None:
+    """Pay out what is pending and let the days pass. Most steps at sea have nothing to settle."""
+    run = state.run
+    plain_sailing = Order.HELM <= action < Order.SHOOT and run.ship.defences.hull > 0
+    if not plain_sailing or run.pending.days > 0 or run.pending.has_stakes:
+        settle(run, sanity_before, state.chance.dice, config, log)
+        if action == Action.WAIT and run.ending == Ending.PLAYING:
+            open_chart(run, config, log)
+            read_leads(state, config)
+    while state.episode.clock < run.day:
+        tick(state.episode, log)
 
 
 @hot_rule
@@ -95,21 +113,21 @@ def _play_scene(state: State, action: int, config: VoyageConfig, log: Log) -> No
     casts_off = docked(run.phase) and (action == Action.DEPART or action == Action.RETIRE)
     if casts_off and port_is_open(state) and run.hold.credits != state.logbook.credits_at_dock:
         rebate(state, log)
-        sway(state, config.standing.trade, config, log)
-    blow = act(run, action, ship.armour, state.chance.dice, config, log)
-    note_parry(ship, blow, log)
+        change_standing(state, config.standing.trade, config, log)
+    blow = play_action(run, action, state.chance.dice, config, log)
+    emit_parry(ship, blow, log)
     if action == Action.FLEE and run.encounter.boon == NOBODY:
-        strike_off(state, Place.BOON)
+        remove_place(state, Place.BOON)
     elif action == Action.UPGRADE + Upgrade.SCANNER:
-        take_bearings(state, config)
+        read_leads(state, config)
 
 
 @rule
-def _carry_out(state: State, seat: int, action: int, config: VoyageConfig, log: Log) -> None:
+def _play_order(state: State, seat: int, action: int, config: VoyageConfig, log: Log) -> None:
     """One of Voyage's own actions."""
-    run, vessel = state.run, state.sea.vessels[seat]
+    run, orders = state.run, state.sea.orders[seat]
     if action < Order.SHOOT:
-        vessel.course, vessel.course_set = action - Order.HEAD_FOR, True
+        orders.course, orders.course_set = action - Order.HEAD_FOR, True
     elif action < Order.DOCK:
         shoot(state, seat, action - Order.SHOOT, config, log)
     elif action == Order.DOCK:
@@ -118,17 +136,17 @@ def _carry_out(state: State, seat: int, action: int, config: VoyageConfig, log: 
         if action == Order.SALVAGE:
             kind, run.ship.defences.inertia = find_alongside(state), 0
             salvage(state, kind, config, log)
-            strike_off(state, Place.WRECK + kind)
+            remove_place(state, Place.WRECK + kind)
         elif action == Order.OPEN_CHART:
-            _leave_board(state, config, log)
+            open_chart(run, config, log)
         elif action == Order.ASK_AROUND:
             ask_around(state, config, log)
         else:
             run.hold.credits -= config.standing.amends_price
             state.logbook.credits_at_dock -= config.standing.amends_price  # This is no dealing.
-            sway(state, config.standing.amends, config, log)
+            change_standing(state, config.standing.amends, config, log)
         run.port.actions_left -= int(docked(run.phase))
-        take_bearings(state, config)
+        read_leads(state, config)
 
 
 @rule
@@ -138,24 +156,15 @@ def _go_ashore(state: State, config: VoyageConfig, log: Log) -> None:
     ship_of(state, CAPTAIN).inertia = 0
     usual_course(state)
     if not port_is_open(state):
-        note(log, Deed.REFUSED, state.run.galaxy.here, NOBODY, 0.0)
-
-
-@hot_rule
-def _leave_board(state: State, config: VoyageConfig, log: Log) -> None:
-    """There is no way back, so a station that the captain passed by saves nobody from being stranded."""
-    run = state.run
-    open_chart(run, config, log)
-    if not run.port.opened and not can_jump(run.chart, run.ship, run.hold, config):
-        end_run(run, Ending.STRANDED, config, log)
+        emit(log, Deed.REFUSED, who=CAPTAIN, subject=state.run.galaxy.here)
 
 
 @rule
-def _see_to_raider(state: State, seat: int, action: int, config: VoyageConfig, log: Log) -> None:
+def _dismiss_raider_if_done(state: State, seat: int, action: int, config: VoyageConfig, log: Log) -> None:
     """It is gone once it sinks, withdraws or tires, or the captain docks or leaves the board."""
     raider, left = state.raider, action == Order.OPEN_CHART
-    if left or action == Order.DOCK or raider.arms.defences.hull == 0 or raider.rounds_left == 0:
-        leave(state, config, log)
+    if left or action == Order.DOCK or raider.ship.defences.hull == 0 or raider.rounds_left == 0:
+        raider_leaves(state, config, log)
         if config.raid.alone:
             end_encounter(state, left and seat == CAPTAIN, config)
         elif state.sea.on_turn == RAIDER:
@@ -163,18 +172,18 @@ def _see_to_raider(state: State, seat: int, action: int, config: VoyageConfig, l
 
 
 @hot_rule
-def _look_about(state: State, config: VoyageConfig, log: Log) -> None:
+def _meet_what_is_near(state: State, config: VoyageConfig, log: Log) -> None:
     """The hazard strikes within its reach, and the boon is met alongside."""
     sea = state.sea
     if sea.on_turn == CAPTAIN:
         tile = ship_of(state, CAPTAIN).tile
         if on_board(sea, Place.HAZARD) and hex_distance(tile, sea.hazard_tile) <= config.board.hazard_reach:
-            strike_off(state, Place.HAZARD)
+            remove_place(state, Place.HAZARD)
             meet_hazard(state.run, state.chance.dice, config, log)
         elif beside(state, CAPTAIN, Place.BOON):
-            strike_off(state, Place.BOON)
+            remove_place(state, Place.BOON)
             meet_boon(state.run, log)
-    if sea.vessels[sea.on_turn].course >= Place.HAZARD:
+    if sea.orders[sea.on_turn].course >= Place.HAZARD:
         follow_course(state, sea.on_turn)
 
 
@@ -211,10 +220,10 @@ def potential(state: State, seat: int, config: VoyageConfig) -> float:
 
 @rule
 def summarise(state: State, seat: int, config: VoyageConfig, summary: Summary) -> None:
-    exploits = state.exploits
+    tally = state.tally
     summarise_run(state.run, summary)
-    summary.rounds, summary.collisions = exploits.rounds, exploits.collisions
-    summary.clues, summary.finds = exploits.clues, exploits.finds
-    summary.salvaged, summary.items = exploits.salvaged, exploits.items
-    summary.raider_damage, summary.raider_loot = exploits.raider_damage, exploits.raider_loot
-    summary.raider_losses = exploits.raider_losses
+    summary.rounds, summary.collisions = tally.rounds, tally.collisions
+    summary.clues, summary.finds = tally.clues, tally.finds
+    summary.salvaged, summary.items = tally.salvaged, tally.items
+    summary.raider_damage, summary.raider_loot = tally.raider_damage, tally.raider_loot
+    summary.raider_losses = tally.raider_losses

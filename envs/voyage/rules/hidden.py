@@ -1,6 +1,6 @@
 """What the captain and the raider cannot see, and how it is drawn anew for a planner."""
 
-from ...backstory.state import BEST, WORST
+from ...backstory import BEST, WORST
 from ...core import (
     NO_ACTION,
     NOBODY,
@@ -16,18 +16,13 @@ from ...core import (
     scratch,
     uniform,
 )
-from ...sectors.kinds import CAPTAIN, ENEMIES, Enemy, Phase, Upgrade
-from ...sectors.rules.galaxy import chart_around, lay_galaxy
-from ...sectors.rules.hidden import HIDDEN_IN_A_RUN, charted, fit_to_readings, guess_boon, redraw_run
-from ...sectors.rules.luck import weighted, weighted_from
-from ...sectors.rules.run import begin
-from ...sectors.rules.score import net_worth
-from ...sectors.rules.ship import refit
+from ...sectors.kinds import CAPTAIN, Enemy, Phase
+from ...sectors.parts import HIDDEN_IN_A_RUN, fit_to_sighting, lay_galaxy, net_worth, resample_run, start_run
 from ..config import VoyageConfig
 from ..kinds import ITEMS, MAX_FIND, PIRATES, RAIDER, REMAINS, Building, Place, Remains
 from ..state import Hull, Realm, State
-from .bearings import replot
 from .raid import stage_encounter
+from .routes import replot
 from .standing import open_ports
 from .waters import FIRST_CHASE, follow_course, on_board
 
@@ -36,6 +31,10 @@ _FIND_ODDS, _RUMOUR_ODDS = (0.5, 0.1), (0.2, 1.0)  # By Remains: of a find, and 
 _NEIGHBOURS_ODDS = 0.2  # That it goes with the sector before it, rather than to any faction.
 _LAIR_ODDS, _PIRATE_ODDS = 0.05, 0.15  # That pirates own it, and that they prowl in a faction's.
 _PORT_ODDS, _CITY_ODDS = 0.67, 0.6  # Of a port, and that it is a city.
+
+
+def _charted(state: State, seat: int, sector: int) -> bool:
+    return state.run.galaxy.sectors[sector].charted
 
 
 def _known(state: State, seat: int, sector: int, kind: int) -> bool:
@@ -61,16 +60,16 @@ def _paths(record: str, fields: str) -> list[str]:
 HIDDEN = (
     *HIDDEN_IN_A_RUN,
     Hidden("realm.seed"),  # The whole world can be rebuilt from it.
-    Hidden(*_paths("realm.provinces", "owner building pirates"), unless=charted),
+    Hidden(*_paths("realm.provinces", "owner building pirates"), unless=_charted),
     Hidden(*_paths("realm.provinces.finds", "worth carries rumoured"), unless=_known),
     Hidden("run.encounter.hazard", unless=lambda state, _: state.run.encounter.hazard == Enemy.XENOMORPH),
-    Hidden("sea.vessels.course", "sea.vessels.course_set", "episode.last_actions", unless=owned),
+    Hidden("sea.orders.course", "sea.orders.course_set", "episode.last_actions", unless=owned),
     # A raider sees the water and the two ships on it, and only while it is there.
     Hidden(
         *_paths("run", "worth hold crew vault port chart encounter galaxy fight tally"),
-        *_paths("run.ship", "charge might levels buffs curses defences.armour"),
+        *_paths("run.ship", "charge modifiers levels buffs curses defences.armour"),
         *_paths("realm", "home standing provinces"),
-        *_paths("exploits", "rounds collisions clues finds salvaged items"),
+        *_paths("tally", "rounds collisions clues finds salvaged items"),
         *("logbook", "board.mark_count"),
         unless=_captain,
     ),
@@ -81,11 +80,9 @@ HIDDEN = (
 
 @rule
 def resample(state: State, seat: int, config: VoyageConfig) -> None:
-    run, chance, other = state.run, state.chance.map, 1 - seat
+    chance, other = state.chance.map, 1 - seat
     if seat == CAPTAIN:
-        redraw_run(run, state.chance, config)
-        fit_to_readings(run, chance, config)
-        _redraw_unmet(state, chance, config)
+        _redraw_run(state, config)
     else:
         _forget_places(state)
         _make_up_a_run(state, config)
@@ -94,24 +91,22 @@ def resample(state: State, seat: int, config: VoyageConfig) -> None:
     _redraw_finds(state, chance, config)
     open_ports(state, config)
     if seat == RAIDER:
-        chart_around(run.galaxy, config.galaxy)
         replot(state, config)
-    vessel = state.sea.vessels[other]
-    vessel.course, vessel.course_set = Place.FOE if other == RAIDER else Place.JUMP_POINT, False
+    orders = state.sea.orders[other]
+    orders.course, orders.course_set = Place.FOE if other == RAIDER else Place.JUMP_POINT, False
     if state.raider.present:
         state.board.marks[FIRST_CHASE + other] = NOBODY
         follow_course(state, other)
 
 
 @rule
-def _redraw_unmet(state: State, chance: Stream, config: VoyageConfig) -> None:
+def _redraw_run(state: State, config: VoyageConfig) -> None:
     """A boon or a hazard on the board does not show what it is, unless it is a xenomorph."""
-    encounter = state.run.encounter
-    encounter.boon = guess_boon(encounter, chance, config) if on_board(state.sea, Place.BOON) else NOBODY
-    if not on_board(state.sea, Place.HAZARD):
+    encounter, hazard_ahead = state.run.encounter, on_board(state.sea, Place.HAZARD)
+    if not hazard_ahead:
         encounter.hazard = NOBODY
-    elif encounter.hazard != Enemy.XENOMORPH:
-        encounter.hazard = weighted_from(chance, config.hazards.table.weights, ENEMIES)
+    event_ahead = hazard_ahead and encounter.hazard != Enemy.XENOMORPH
+    resample_run(state.run, on_board(state.sea, Place.BOON), event_ahead, state.chance, config)
 
 
 @rule
@@ -167,34 +162,26 @@ def _forget_places(state: State) -> None:
 @rule
 def _make_up_a_run(state: State, config: VoyageConfig) -> None:
     """A captain such as a generated encounter has. With no raider on the board, it is about to jump."""
-    run, chance, exploits, seen = state.run, state.chance.map, state.exploits, scratch(Hull)
+    run, chance, tally, seen = state.run, state.chance.map, state.tally, scratch(Hull)
     phase, day, ending = run.phase, run.day, run.ending
     copy_into(seen, run.ship.defences)
     clear(run)
     clear(state.logbook)
-    exploits.rounds = exploits.collisions = exploits.clues = 0
-    exploits.finds = exploits.salvaged = exploits.items = 0
+    tally.rounds = tally.collisions = tally.clues = 0
+    tally.finds = tally.salvaged = tally.items = 0
     lay_galaxy(run.galaxy, chance, config)
     _make_up_a_realm(state.realm, run.galaxy.here, chance)
     run.galaxy.sectors[run.galaxy.here].charted = True
-    begin(run, state.chance, config)
+    start_run(run, state.chance, config)
     stage_encounter(run, chance, config)
     run.phase, run.day, run.ending = Phase.CHART, day, ending
     run.encounter.hazard = run.encounter.boon = run.encounter.foreseen = NOBODY
     if config.raid.alone:
-        run.hold.credits = max(config.run.credits - exploits.raider_loot, 0)
+        run.hold.credits = max(config.run.credits - tally.raider_loot, 0)
     else:
         run.hold.credits = between(chance, 0, config.run.credits + config.run.target * day // config.run.days)
     if state.raider.present:
-        for level in range(config.upgrades.parts[Upgrade.SHIELD].levels + 1):
-            run.ship.levels[Upgrade.SHIELD] = level
-            refit(run.ship, run.hold, config.ship)
-            if run.ship.defences.absorption >= seen.absorption:
-                break
-        seen.armour, run.phase = 0, phase
-        copy_into(run.ship.defences, seen)
-        if phase == Phase.EVENT:  # The captain has met the boon.
-            run.encounter.is_boon, run.encounter.row = True, weighted(chance, config.boons.table.weights)
+        fit_to_sighting(run, seen, phase, chance, config)
     run.worth = net_worth(run, config)
 
 

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from ...core import NOBODY, Array, Byte, Mask, Record, hot_rule, rule, scratch
-from ...sailing.rules.ship import legal_actions as legal_at_helm
+from ...sailing.parts import legal_actions as legal_at_helm
 from ...sectors.actions import Action
 from ...sectors.kinds import CAPTAIN, WEAPONS, Phase
-from ...sectors.rules.legal import legal_actions as legal_in_scene
-from ...sectors.rules.station import docked
+from ...sectors.parts import docked
+from ...sectors.parts import legal_actions as legal_in_scene
 from ..actions import HELM_ACTIONS, Order
 from ..config import VoyageConfig
 from ..kinds import PIRATES, PLACES, REMAINS, Building, Place
@@ -15,7 +15,7 @@ from ..state import State
 from .raid import can_shoot
 from .rounds import hove_to
 from .ships import ship_of
-from .standing import here, port_is_open
+from .standing import port_is_open, province_here
 from .waters import beside, on_board
 
 
@@ -39,26 +39,24 @@ def _legal_ashore(state: State, config: VoyageConfig, mask: Mask) -> None:
     if docked(run.phase) and not port_is_open(state):
         mask[Action.DEPART] = True
         mask[Order.MAKE_AMENDS] = (
-            has_time and here(state).owner != PIRATES and credits >= config.standing.amends_price
+            has_time and province_here(state).owner != PIRATES and credits >= config.standing.amends_price
         )
         return
     legal_in_scene(run, config, mask)
-    if run.phase == Phase.CHART:
-        mask[Action.RETIRE] = run.port.opened and port_is_open(state)
-    elif run.phase == Phase.MARKET and here(state).building == Building.CITY:
+    if run.phase == Phase.MARKET and province_here(state).building == Building.CITY:
         curious = logbook.questions < config.finds.questions and not logbook.heard_all
         mask[Order.ASK_AROUND] = has_time and curious and credits >= config.finds.clue_price
 
 
 @rule
 def _legal_at_sea(state: State, seat: int, config: VoyageConfig, mask: Mask) -> None:
-    vessel, ship, helm = state.sea.vessels[seat], ship_of(state, seat), scratch(HelmMask).legal
+    orders, ship, helm = state.sea.orders[seat], ship_of(state, seat), scratch(HelmMask).legal
     legal_at_helm(ship, config.sailing.crew, helm)
     for action in range(HELM_ACTIONS):
         mask[Order.HELM + action] = helm[action]
-    if not vessel.course_set:
+    if not orders.course_set:
         for place in range(PLACES):
-            mask[Order.HEAD_FOR + place] = place != vessel.course and has_business(state, seat, place)
+            mask[Order.HEAD_FOR + place] = place != orders.course and has_business(state, seat, place)
     mask[Order.OPEN_CHART] = beside(state, seat, Place.JUMP_POINT)
     if state.raider.present:
         for weapon in range(WEAPONS):

@@ -2,9 +2,9 @@
 
 import math
 
-from ...core import NOBODY, Log, Stream, below, between, clear, emit, end_seat, happens, hot_rule, rule
+from ...core import NOBODY, Log, Stream, clear, emit, end_seat, happens, hot_rule, rule
 from ...core.hexgrid.hexes import STEPS, ahead_and_left, direction_to, hex_distance
-from ...sailing.rules.ship import launch
+from ...sailing.parts import launch
 from ...sailing.state import Tile
 from ...sectors.kinds import (
     CAPTAIN,
@@ -15,58 +15,44 @@ from ...sectors.kinds import (
     Good,
     Happening,
     Shot,
-    Upgrade,
-    Weapon,
-    note,
 )
-from ...sectors.rules.combat import muster, terrify
-from ...sectors.rules.damage import discharge, loaded
-from ...sectors.rules.run import win_salvage
-from ...sectors.rules.ship import refit, stow
+from ...sectors.parts import arm_foe, captain_fires, foe_fires, loaded, randomise_ship, win_salvage
 from ...sectors.state import Run
 from ..config import VoyageConfig
 from ..kinds import RAIDER, Arc, Deed, Outcome, Place
 from ..state import Hull, State
-from .item_effects import note_parry
-from .ships import arms_of, hold_of, ship_of
-from .standing import sway
-from .waters import follow_course, forget_chases, strike_off
+from .item_effects import emit_parry
+from .ships import hold_of, ship_of
+from .standing import change_standing
+from .waters import follow_course, forget_chases, remove_place
 
 _ARC_SLOPE = math.tan(math.radians(30)) + 1e-6
-_MOST_MIGHT = 10.0  # Keeps damage within the observation's range.
 _WARSHIP_ODDS = 0.4
-_MOST_MUNITIONS = 12  # More than a run starts with, in a generated encounter.
 
 
 @rule
-def appear(state: State, config: VoyageConfig, log: Log) -> None:
+def raider_appears(state: State, config: VoyageConfig, log: Log) -> None:
     """The sector's hazard is a ship. It has the captain's weapons, scaled to its `hull_damage`."""
     raider, sea, encounter = state.raider, state.sea, state.run.encounter
     clear(raider)
     raider.present, raider.enemy, raider.rounds_left = True, encounter.hazard, config.raid.rounds
-    muster(raider.arms.defences, raider.enemy, config.combat)
-    plasma = max(config.weapons.fitted[Weapon.PLASMA].hull, 1.0)
-    raider.arms.might = min(config.combat.enemies[raider.enemy].hull_damage / plasma, _MOST_MIGHT) - 1
+    arm_foe(raider.ship, raider.enemy, config)
     raider.hold.stock[Good.MUNITIONS] = config.raid.munitions
-    vessel, prey = sea.vessels[RAIDER], ship_of(state, CAPTAIN).tile
+    orders, prey = sea.orders[RAIDER], ship_of(state, CAPTAIN).tile
     tile = sea.hazard_tile if sea.hazard_tile != prey else prey + STEPS[0]
-    launch(raider.arms.defences, state.board.tiles, tile, direction_to(tile, prey), config.sailing.crew)
-    vessel.course, vessel.course_set, vessel.shots = Place.FOE, False, 0
+    launch(raider.ship.defences, state.board.tiles, tile, direction_to(tile, prey), config.sailing.crew)
+    orders.course, orders.course_set, orders.shots = Place.FOE, False, 0
     sea.marks[Place.HAZARD], sea.marks[Place.FOE], encounter.hazard = NOBODY, 0, NOBODY
     forget_chases(state)
     follow_course(state, RAIDER)
-    note(log, Happening.HAZARD_MET, raider.enemy, NOBODY, 0.0)
+    emit(log, Happening.HAZARD_MET, who=CAPTAIN, subject=raider.enemy)
 
 
 @rule
 def stage_encounter(run: Run, chance: Stream, config: VoyageConfig) -> None:
     """For an episode that is one encounter: a captain in any condition, and a ship to meet it."""
     run.encounter.hazard = Enemy.WARSHIP if happens(chance, _WARSHIP_ODDS) else Enemy.RAIDER
-    run.ship.defences.hull = between(chance, (config.ship.hull + 1) // 2, config.ship.hull)
-    stow(run.hold, Good.MUNITIONS, below(chance, _MOST_MUNITIONS))
-    for part in range(Upgrade.SHIELD + 1):
-        run.ship.levels[part] = min(below(chance, 2), config.upgrades.parts[part].levels)
-    refit(run.ship, run.hold, config.ship)
+    randomise_ship(run.ship, run.hold, chance, config)
 
 
 @hot_rule
@@ -90,7 +76,7 @@ def bears(ship: Hull, tile: int, weapon: int, config: VoyageConfig) -> bool:
 @rule
 def can_shoot(state: State, seat: int, weapon: int, config: VoyageConfig) -> bool:
     ship, target = ship_of(state, seat), ship_of(state, 1 - seat).tile
-    manned = ship.crew_points >= config.guns.price and state.sea.vessels[seat].shots < config.guns.shots
+    manned = ship.crew_points >= config.guns.price and state.sea.orders[seat].shots < config.guns.shots
     return (
         manned
         and loaded(hold_of(state, seat), weapon, config.weapons)
@@ -99,7 +85,7 @@ def can_shoot(state: State, seat: int, weapon: int, config: VoyageConfig) -> boo
 
 
 @hot_rule
-def gap(state: State) -> int:
+def tiles_apart(state: State) -> int:
     return hex_distance(ship_of(state, CAPTAIN).tile, ship_of(state, RAIDER).tile)
 
 
@@ -107,73 +93,72 @@ def gap(state: State) -> int:
 def hit_odds(state: State, seat: int, config: VoyageConfig) -> float:
     raiders = config.combat.enemies[state.raider.enemy].aim + config.raid.steadiness
     aim = config.guns.aim if seat == CAPTAIN else raiders
-    return min(max(aim - config.guns.falloff * (gap(state) - 1), 0.0), 1.0)
+    return min(max(aim - config.guns.falloff * (tiles_apart(state) - 1), 0.0), 1.0)
 
 
 @rule
 def shoot(state: State, seat: int, weapon: int, config: VoyageConfig, log: Log) -> None:
-    """A miss is a near one, so an explosive still does its splash."""
-    target, dice = ship_of(state, 1 - seat), state.chance.dice
-    if seat == CAPTAIN:
-        _note_choice(state, weapon, config, log)
+    """Fire at the other ship. A miss is a near one, so an explosive still does its splash."""
+    run, raider, target, dice = state.run, state.raider, ship_of(state, 1 - seat), state.chance.dice
     ship_of(state, seat).crew_points -= config.guns.price
-    state.sea.vessels[seat].shots += 1
+    state.sea.orders[seat].shots += 1
     hit = happens(dice, hit_odds(state, seat, config))
     shot, hull = Shot.HIT if hit else Shot.NEAR, target.hull
-    blow = discharge(
-        arms_of(state, seat), hold_of(state, seat), weapon, shot, target, target.armour, dice, config
-    )
-    emit(log, Deed.SHOT, seat, NOBODY, NOBODY, weapon, int(hit), float(blow))
     if seat == CAPTAIN:
-        state.raider.blooded = True
-        state.exploits.raider_losses += hull - target.hull
+        blow = _fire_at_raider(state, weapon, shot, config, log)
+        state.tally.raider_losses += hull - target.hull
     else:
-        state.exploits.raider_damage += hull - target.hull
-        if hit:
-            terrify(state.run.crew, config.combat.enemies[state.raider.enemy])
-            _plunder(state, config, log)
-    note_parry(target, blow, log)
+        blow = foe_fires(run, raider.enemy, raider.ship, raider.hold, weapon, shot, dice, config)
+        state.tally.raider_damage += hull - target.hull
+    emit(log, Deed.SHOT, who=seat, subject=weapon, detail=int(hit), amount=float(blow))
+    if hit and seat == RAIDER:
+        _plunder(state, config, log)
+    emit_parry(target, blow, log)
 
 
 @rule
-def _note_choice(state: State, weapon: int, config: VoyageConfig, log: Log) -> None:
-    if not state.raider.blooded:
-        note(log, Happening.HAZARD_FACED, state.raider.enemy, NOBODY, 0.0)
+def _fire_at_raider(state: State, weapon: int, shot: int, config: VoyageConfig, log: Log) -> int:
+    """The captain's shot. Returns the blow."""
+    raider, target, in_reach = state.raider, ship_of(state, RAIDER), 0
+    if not raider.fired_on:
+        emit(log, Happening.HAZARD_FACED, who=CAPTAIN, subject=raider.enemy)
+    raider.fired_on = True
     for other in range(WEAPONS):
-        if can_shoot(state, CAPTAIN, other, config):
-            note(log, Happening.WEAPON_READY, other, NOBODY, 0.0)
-    note(log, Happening.FIRED, weapon, NOBODY, 0.0)
+        in_reach |= int(bears(ship_of(state, CAPTAIN), target.tile, other, config)) << other
+    blow = captain_fires(state.run, target, weapon, shot, in_reach, state.chance.dice, config, log)
+    emit(log, Happening.FIRED, who=CAPTAIN, subject=weapon)
+    return blow
 
 
 @rule
 def _plunder(state: State, config: VoyageConfig, log: Log) -> None:
     """A hit from alongside takes some credits, and one that sinks the captain wins them all."""
     hold = state.run.hold
-    taken = min(config.raid.plunder, hold.credits) if gap(state) == 1 else 0
+    taken = min(config.raid.plunder, hold.credits) if tiles_apart(state) == 1 else 0
     hold.credits -= taken
-    state.exploits.raider_loot += taken + (hold.credits if state.run.ship.defences.hull == 0 else 0)
+    state.tally.raider_loot += taken + (hold.credits if state.run.ship.defences.hull == 0 else 0)
     if taken > 0:
-        note(log, Deed.PLUNDERED, NOBODY, NOBODY, float(taken))
+        emit(log, Deed.PLUNDERED, who=CAPTAIN, amount=float(taken))
 
 
 @rule
-def leave(state: State, config: VoyageConfig, log: Log) -> None:
+def raider_leaves(state: State, config: VoyageConfig, log: Log) -> None:
     """The raider sinks or breaks off. One that the captain never fired on leaves no salvage."""
-    raider, sunk = state.raider, state.raider.arms.defences.hull == 0
+    raider, sunk = state.raider, state.raider.ship.defences.hull == 0
     raider.present = False
     state.board.tiles[ship_of(state, RAIDER).tile] = Tile.WATER
-    strike_off(state, Place.FOE)
-    if sunk and raider.blooded:
+    remove_place(state, Place.FOE)
+    if sunk and raider.fired_on:
         win_salvage(state.run, raider.enemy, config, log)
         standing = config.standing
-        sway(
+        change_standing(
             state,
             standing.raider_sunk if raider.enemy == Enemy.RAIDER else -standing.warship_sunk,
             config,
             log,
         )
     else:
-        note(log, Deed.FOE_LEFT, raider.enemy, int(sunk), 0.0)
+        emit(log, Deed.FOE_LEFT, who=CAPTAIN, subject=raider.enemy, detail=int(sunk))
 
 
 @rule
@@ -181,9 +166,9 @@ def end_encounter(state: State, captain_left: bool, config: VoyageConfig) -> Non
     """For an episode that is one encounter, once the raider is off the board."""
     captain, raider = Outcome.VICTORIOUS, Outcome.WITHDREW
     if captain_left:
-        driven_off = state.exploits.raider_damage >= config.raid.rout
+        driven_off = state.tally.raider_damage >= config.raid.rout
         captain, raider = Outcome.WITHDREW, Outcome.VICTORIOUS if driven_off else Outcome.STANDOFF
-    elif state.raider.arms.defences.hull == 0:
+    elif state.raider.ship.defences.hull == 0:
         raider = Ending.DESTROYED
     elif state.raider.rounds_left == 0:
         captain = raider = Outcome.STANDOFF
@@ -194,6 +179,6 @@ def end_encounter(state: State, captain_left: bool, config: VoyageConfig) -> Non
 @hot_rule
 def raider_score(state: State, config: VoyageConfig) -> float:
     """Damage and loot, less losses."""
-    exploits, raid = state.exploits, config.raid
-    hull = exploits.raider_damage - raid.losses * exploits.raider_losses
-    return hull / MAX_HULL + exploits.raider_loot / raid.loot_unit
+    tally, raid = state.tally, config.raid
+    hull = tally.raider_damage - raid.losses * tally.raider_losses
+    return hull / MAX_HULL + tally.raider_loot / raid.loot_unit

@@ -1,16 +1,15 @@
 """Rounds at sea, by Sailing's ship rules. The captain sails first, and then any raider."""
 
-from ...backstory.rules.items import Effect
-from ...core import NOBODY, Log, emit, hot_rule, rule
+from ...backstory import Effect
+from ...core import Log, emit, hot_rule, rule
 from ...sailing.actions import Action as Helm
-from ...sailing.rules.ship import end_round, move, spend_crew_points, start_round, tile_ahead
-from ...sailing.rules.wind import advance_wind, wind_in_sail
+from ...sailing.parts import advance_wind, catch_wind, take_action, tile_ahead
 from ...sailing.state import Ship
 from ...sectors.kinds import CAPTAIN
 from ..config import VoyageConfig
 from ..kinds import RAIDER, Deed, Place
 from ..state import State
-from .item_effects import crew_points_regained, hasten, note_parry, power
+from .item_effects import apply_least_speed, crew_points_regained, effect_size, emit_parry
 from .ships import ship_of
 from .waters import drift_hazard, on_board
 
@@ -27,21 +26,17 @@ def regained(state: State, seat: int, config: VoyageConfig) -> int:
 
 @hot_rule
 def steer(state: State, seat: int, action: int, config: VoyageConfig, log: Log) -> None:
-    """One of Sailing's six actions."""
-    ship = ship_of(state, seat)
-    if action == Helm.MOVE:
-        damage = move(ship, state.board.tiles)
-        if damage > 0:
-            state.exploits.collisions += int(seat == CAPTAIN)
-            state.exploits.raider_losses += damage if seat == RAIDER else 0
-            obstacle = int(state.board.tiles[tile_ahead(ship)])
-            emit(log, Deed.RAN_AGROUND, seat, NOBODY, NOBODY, obstacle, NOBODY, float(damage))
-            note_parry(ship, damage, log)
-    elif action == Helm.END_TURN:
-        end_round(ship, regained(state, seat, config))
+    """Play one of Sailing's actions on a seat's ship."""
+    ship, tiles = ship_of(state, seat), state.board.tiles
+    rest = regained(state, seat, config) if action == Helm.END_TURN else 0
+    blow = take_action(ship, action, tiles, rest, config.sailing.crew)
+    if blow > 0:
+        state.tally.collisions += int(seat == CAPTAIN)
+        state.tally.raider_losses += blow if seat == RAIDER else 0
+        emit(log, Deed.RAN_AGROUND, who=seat, subject=int(tiles[tile_ahead(ship)]), amount=float(blow))
+        emit_parry(ship, blow, log)
+    if action == Helm.END_TURN:
         pass_turn(state, config)
-    else:
-        spend_crew_points(ship, action, config.sailing.crew)
 
 
 @rule
@@ -50,24 +45,22 @@ def pass_turn(state: State, config: VoyageConfig) -> None:
     sea.on_turn = RAIDER if sea.on_turn == CAPTAIN and state.raider.present else CAPTAIN
     if sea.on_turn == CAPTAIN:
         _close_round(state, config)
-    vessel, ship = sea.vessels[sea.on_turn], ship_of(state, sea.on_turn)
-    vessel.shots, vessel.course_set = 0, False
-    wind = wind_in_sail(ship, sea.wind, state.board.tiles, config.sailing.wind)
+    orders, ship = sea.orders[sea.on_turn], ship_of(state, sea.on_turn)
+    orders.shots, orders.course_set = 0, False
+    limits = config.captains_ship if sea.on_turn == CAPTAIN else config.raiders_ships[state.raider.enemy]
+    catch_wind(ship, sea.wind, state.board.tiles, config.sailing.wind, limits)
     if sea.on_turn == CAPTAIN:
-        start_round(ship, wind, config.captains_ship)
-        hasten(ship, power(state, Effect.SPEED), config)
-    else:
-        start_round(ship, wind, config.raiders_ships[state.raider.enemy])
+        apply_least_speed(ship, effect_size(state, Effect.SPEED), config)
 
 
 @hot_rule
 def _close_round(state: State, config: VoyageConfig) -> None:
     sea = state.sea
-    state.exploits.rounds += 1
+    state.tally.rounds += 1
     state.raider.rounds_left -= int(state.raider.present)
     sea.watch += 1
     if sea.watch == config.sailing.rounds_per_day:
-        sea.watch, state.run.due.days = 0, state.run.due.days + 1
+        sea.watch, state.run.pending.days = 0, state.run.pending.days + 1
     advance_wind(sea.wind, state.chance.weather, config.sailing.wind)
     if on_board(sea, Place.HAZARD):
         drift_hazard(state, config)

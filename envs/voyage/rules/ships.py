@@ -7,8 +7,8 @@ from ..state import Hull, Ship, State
 
 
 @hot_rule
-def arms_of(state: State, seat: int) -> Ship:
-    return state.run.ship if seat == CAPTAIN else state.raider.arms
+def systems_of(state: State, seat: int) -> Ship:
+    return state.run.ship if seat == CAPTAIN else state.raider.ship
 
 
 @hot_rule
@@ -19,4 +19,4 @@ def hold_of(state: State, seat: int) -> Hold:
 @hot_rule
 def ship_of(state: State, seat: int) -> Hull:
     """The part of the ship that sails and takes blows."""
-    return arms_of(state, seat).defences
+    return systems_of(state, seat).defences

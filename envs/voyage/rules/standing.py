@@ -1,19 +1,19 @@
 """Standing with the factions, and what their ports and waters are like as a result."""
 
-from ...backstory.state import BEST, WORST
-from ...core import NOBODY, Log, hot_rule, rule
-from ...sectors.kinds import note
+from ...backstory import BEST, WORST
+from ...core import NOBODY, Log, emit, hot_rule, rule
+from ...sectors.kinds import CAPTAIN
 from ..config import VoyageConfig
 from ..kinds import PIRATES, Building, Deed
 from ..state import Province, Realm, State
-from .bearings import replot
+from .routes import replot
 
 _CALM, _UNEASY, _HOSTILE = 0, 1, 2
 _ROUNDING = 1e-9  # Ten steps of 0.1 add up to a little less than 1.
 
 
 @hot_rule
-def here(state: State) -> Province:
+def province_here(state: State) -> Province:
     return state.realm.provinces[state.run.galaxy.here]
 
 
@@ -47,13 +47,20 @@ def open_ports(state: State, config: VoyageConfig) -> None:
 
 
 @rule
-def sway(state: State, change: float, config: VoyageConfig, log: Log) -> None:
+def change_standing(state: State, change: float, config: VoyageConfig, log: Log) -> None:
     """Move the standing with whichever faction owns this sector. Pirates never come round."""
-    owner, realm = int(here(state).owner), state.realm
+    owner, realm = int(province_here(state).owner), state.realm
     if owner != NOBODY and owner != PIRATES:
         before, was_friendly = realm.standing[owner], friendly(realm, owner, config)
         realm.standing[owner] = min(max(before + change, WORST), BEST)
-        note(log, Deed.SWAYED, owner, int(friendly(realm, owner, config)), realm.standing[owner] - before)
+        emit(
+            log,
+            Deed.SWAYED,
+            who=CAPTAIN,
+            subject=owner,
+            detail=int(friendly(realm, owner, config)),
+            amount=realm.standing[owner] - before,
+        )
         if friendly(realm, owner, config) != was_friendly:
             open_ports(state, config)
             replot(state, config)

@@ -3,18 +3,15 @@
 from ...core import NOBODY, Log, Stream, below, between, draw, hot_rule, rule, scratch, start
 from ...core.hexgrid.hexes import DIRECTIONS, STEPS, direction_to, hex_distance, tile_at
 from ...sailing.config import AUTO
-from ...sailing.rules.board import place_marks, raise_islands
-from ...sailing.rules.ship import launch
-from ...sailing.rules.water import measure
-from ...sailing.rules.wind import advance_wind
+from ...sailing.parts import advance_wind, launch, lay_sea, measure_distances
 from ...sailing.state import MAX_MARKS, Tile
 from ...sectors.kinds import CAPTAIN
 from ..config import VoyageConfig
 from ..kinds import PLACES, RAIDER, REMAINS, SEATS, Building, Place
 from ..state import Sea, State
-from .finds import sighted
+from .finds import try_to_sight
 from .ships import ship_of
-from .standing import here, port_is_open
+from .standing import port_is_open, province_here
 
 FIRST_CHASE = MAX_MARKS - SEATS  # Each seat has one of the board's last charts, for the way to its foe.
 _SHORE = 3
@@ -28,7 +25,7 @@ def on_board(sea: Sea, place: int) -> bool:
 @hot_rule
 def mark_of(sea: Sea, seat: int) -> int:
     """The mark that a seat's lookout follows."""
-    course = sea.vessels[seat].course
+    course = sea.orders[seat].course
     return FIRST_CHASE + seat if course == Place.FOE else int(sea.marks[course])
 
 
@@ -50,25 +47,24 @@ def lay_waters(state: State, config: VoyageConfig, log: Log) -> None:
     """A new board with this sector's places, and the captain at rest on it."""
     sea, board, encounter, dice = state.sea, state.board, state.run.encounter, scratch(Stream)
     start(dice, draw(state.chance.map))  # One draw a sector, however many places it has.
-    present = 1 << Place.JUMP_POINT | int(here(state).building != Building.NONE) << Place.STATION
+    present = 1 << Place.JUMP_POINT | int(province_here(state).building != Building.NONE) << Place.STATION
     present |= int(encounter.boon != NOBODY) << Place.BOON | int(encounter.hazard != NOBODY) << Place.HAZARD
     for kind in range(REMAINS):
-        present |= int(sighted(state, kind, config, log)) << Place.WRECK + kind
+        present |= int(try_to_sight(state, kind, config, log)) << Place.WRECK + kind
     count = 0
     for place in range(PLACES):
         sea.marks[place] = count if present >> place & 1 else NOBODY
         count += present >> place & 1
     board.width, board.height = config.board.width, config.board.height
     entry = tile_at(_SHORE, between(dice, _SHORE, board.height - 1 - _SHORE))
-    place_marks(board, entry, count, config.board.leg, dice)
-    raise_islands(board, entry, config.board.islands, config.board.island_size, dice)
+    lay_sea(board, entry, count, config.board.leg, config.board.islands, config.board.island_size, dice)
     sea.hazard_tile = board.marks[count - 1]
     wind = config.sailing.wind
     sea.wind.forecast = below(dice, DIRECTIONS) if wind.first_direction == AUTO else wind.first_direction
     advance_wind(sea.wind, state.chance.weather, wind)
     if state.run.tally.jumps == 0 and not config.raid.alone:
         entry = tile_of(state, CAPTAIN, Place.STATION)
-    captain = sea.vessels[CAPTAIN]
+    captain = sea.orders[CAPTAIN]
     sea.on_turn, captain.shots = CAPTAIN, 0
     usual_course(state)
     heading = direction_to(entry, tile_of(state, CAPTAIN, captain.course))
@@ -78,30 +74,30 @@ def lay_waters(state: State, config: VoyageConfig, log: Log) -> None:
 @rule
 def usual_course(state: State) -> None:
     """For a friendly station that is still to be visited, and otherwise for the jump point."""
-    captain = state.sea.vessels[CAPTAIN]
+    captain = state.sea.orders[CAPTAIN]
     calls = on_board(state.sea, Place.STATION) and port_is_open(state) and not state.run.port.opened
     captain.course, captain.course_set = Place.STATION if calls else Place.JUMP_POINT, False
 
 
 @rule
-def strike_off(state: State, place: int) -> None:
+def remove_place(state: State, place: int) -> None:
     """Take a place off the board."""
     state.sea.marks[place] = NOBODY
-    if state.sea.vessels[CAPTAIN].course == place:
+    if state.sea.orders[CAPTAIN].course == place:
         usual_course(state)
 
 
 @rule
 def follow_course(state: State, seat: int) -> None:
     """Measure the way anew if what the seat heads for has moved."""
-    board, vessels = state.board, state.sea.vessels
-    mark, tile = mark_of(state.sea, seat), tile_of(state, seat, vessels[seat].course)
+    board, orders = state.board, state.sea.orders
+    mark, tile = mark_of(state.sea, seat), tile_of(state, seat, orders[seat].course)
     if board.marks[mark] != tile:
         ships = RAIDER + 1 if state.raider.present else CAPTAIN + 1
         for afloat in range(ships):
             board.tiles[ship_of(state, afloat).tile] = Tile.WATER
         board.marks[mark] = tile
-        measure(board, mark)
+        measure_distances(board, mark)
         for afloat in range(ships):
             board.tiles[ship_of(state, afloat).tile] = Tile.SHIP
 

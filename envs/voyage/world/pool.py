@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...core.chance import FAMILY
-from ..config import VoyageConfig, cut_of
+from ..config import VoyageConfig, realm_settings
 from ..state import Realm
 from .realm import Atlas, pooled_atlas, saved_atlas
 
@@ -13,10 +13,10 @@ from .realm import Atlas, pooled_atlas, saved_atlas
 def atlas_of(config: VoyageConfig, seed: int) -> Atlas:
     """The saved world, or the one in the pool of the seed's family."""
     if config.world:
-        return saved_atlas(config.world, cut_of(config))
+        return saved_atlas(config.world, realm_settings(config))
     history, (family, place) = config.history, divmod(int(seed), FAMILY)
     return pooled_atlas(
-        family, place % history.pool, history.pool, history.rules, history.least_finds, cut_of(config)
+        family, place % history.pool, history.pool, history.rules, history.least_finds, realm_settings(config)
     )
 
 

@@ -7,16 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...backstory import World, simulate
-from ...backstory.history.world import Port
-from ...backstory.rules.items import Effect
-from ...backstory.state import BEST, WORST, Item
+from ...backstory import BEST, WORST, Effect, Item, Port, World, simulate
 from ...core import NOBODY, UserError, load_game, scratch
 from ...core.chance import FAMILY
 from ...core.storage.files import check_file
 from ...core.storage.stored import MAX_BYTES
-from ...sectors.render.names import SECTOR_NAMES
-from ...sectors.rules.galaxy import columns
+from ...sectors.parts import SECTOR_NAMES, columns
 from ..kinds import MAX_FIND, PIRATES, Building, Remains
 from ..state import Realm
 
@@ -24,7 +20,7 @@ _TRIES = 100
 _LEAST_OPEN_DOCKS = 2
 
 
-class Cut(NamedTuple):
+class RealmSettings(NamedTuple):
     """The settings that a realm depends on."""
 
     sectors: int
@@ -35,7 +31,7 @@ class Cut(NamedTuple):
     per_resource: float
 
 
-class Tale(NamedTuple):
+class FindText(NamedTuple):
     name: str
     clue: str  # Empty if the chronicle has none.
 
@@ -51,7 +47,7 @@ class Atlas:
     factions: tuple[str, ...]
     sectors: tuple[str, ...]
     items: dict[int, str]
-    tales: dict[tuple[int, int], Tale]  # By sector and Remains.
+    tales: dict[tuple[int, int], FindText]  # By sector and Remains.
 
 
 def sector_at(world: World, where: tuple[int, int], count: int) -> int:
@@ -65,13 +61,13 @@ def _plain(words: str) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in words)
 
 
-def chart_world(world: World, cut: Cut) -> Atlas:
+def chart_world(world: World, settings: RealmSettings) -> Atlas:
     """The captain hails from the strongest survivor that still holds a station."""
-    realm, names = scratch(Realm), list(SECTOR_NAMES[: cut.sectors])
+    realm, names = scratch(Realm), list(SECTOR_NAMES[: settings.sectors])
     owners = {faction.id: number for number, faction in enumerate(world.factions)}
     owners |= dict.fromkeys((band.id for band in world.pirates), PIRATES)
-    _claim_sectors(realm, world, owners, cut.sectors)
-    stations = _stations(world, cut.sectors)
+    _claim_sectors(realm, world, owners, settings.sectors)
+    stations = _stations(world, settings.sectors)
     for sector, port in stations.items():
         province, names[sector] = realm.provinces[sector], _plain(port.name)
         province.owner, province.building = owners[port.owner or ""], Building[port.kind.upper()]
@@ -96,7 +92,7 @@ def chart_world(world: World, cut: Cut) -> Atlas:
         factions=tuple(_plain(faction.name) for faction in world.factions),
         sectors=tuple(names),
         items={item: _plain(relic.text) for item, relic in items.items()},
-        tales=_lay_finds(realm, world, cut),
+        tales=_lay_finds(realm, world, settings),
     )
 
 
@@ -125,35 +121,42 @@ def _stations(world: World, count: int) -> dict[int, Port]:
     return stations
 
 
-def _lay_finds(realm: Realm, world: World, cut: Cut) -> dict[tuple[int, int], Tale]:
+def _lay_finds(realm: Realm, world: World, settings: RealmSettings) -> dict[tuple[int, int], FindText]:
     """A sector keeps its richest treasure and one wreck: that with the first of the items, if any has one."""
     clues = {(clue.about, clue.target): _plain(clue.text) for clue in reversed(world.clues)}
     tales = {}
 
     def lay(kind: Remains, number: int, where: tuple[int, int], name: str, worth: float, item: int) -> None:
-        sector, clue = sector_at(world, where, cut.sectors), clues.get((kind.name.lower(), number), "")
+        sector, clue = sector_at(world, where, settings.sectors), clues.get((kind.name.lower(), number), "")
         find = realm.provinces[sector].finds[kind]
         find.worth, find.carries, find.rumoured = min(round(worth), MAX_FIND), item, bool(clue)
-        tales[sector, int(kind)] = Tale(_plain(name), clue)
+        tales[sector, int(kind)] = FindText(_plain(name), clue)
 
     items = [Item[wreck.item.upper()].value if wreck.item else NOBODY for wreck in world.wrecks]
     for number, wreck in sorted(enumerate(world.wrecks), key=lambda one: (bool(one[1].item), -items[one[0]])):
-        worth = cut.item_wreck if wreck.item else cut.wreck
+        worth = settings.item_wreck if wreck.item else settings.wreck
         lay(Remains.WRECK, number, wreck.where, f"the wreck of {wreck.name}", worth, items[number])
     for number, hoard in sorted(enumerate(world.treasures), key=lambda one: one[1].worth):
         name = f"the treasure of {world.powers[hoard.buried_by].name}"
         lay(
-            Remains.TREASURE, number, hoard.where, name, cut.treasure + cut.per_resource * hoard.worth, NOBODY
+            Remains.TREASURE,
+            number,
+            hoard.where,
+            name,
+            settings.treasure + settings.per_resource * hoard.worth,
+            NOBODY,
         )
     return tales
 
 
-def shortcoming(atlas: Atlas, cut: Cut, least_finds: int) -> str:
+def shortcoming(atlas: Atlas, settings: RealmSettings, least_finds: int) -> str:
     """Why a history is too poor for the pool, or nothing. Every sector can be reached from any other."""
     realm = atlas.realm
-    provinces = [realm.provinces[sector] for sector in range(cut.sectors)]
+    provinces = [realm.provinces[sector] for sector in range(settings.sectors)]
     ports = [province for province in provinces if province.building]
-    friendly = Counter(int(port.building) for port in ports if realm.standing[port.owner] >= cut.friendly_at)
+    friendly = Counter(
+        int(port.building) for port in ports if realm.standing[port.owner] >= settings.friendly_at
+    )
     rumoured = [kind for (_, kind), tale in atlas.tales.items() if tale.clue]
     wants = {
         f"fewer than {_LEAST_OPEN_DOCKS} open docks": friendly[Building.DOCK] < _LEAST_OPEN_DOCKS,
@@ -164,24 +167,32 @@ def shortcoming(atlas: Atlas, cut: Cut, least_finds: int) -> str:
     return next((want for want, holds in wants.items() if holds), "")
 
 
-def pooled_atlas(family: int, index: int, pool: int, rules: str, least_finds: int, cut: Cut) -> Atlas:
+def pooled_atlas(
+    family: int, index: int, pool: int, rules: str, least_finds: int, settings: RealmSettings
+) -> Atlas:
     """The first history that is rich enough, among seeds of the family that no other index tries."""
-    return _find_atlas(family, index, pool, rules, _version(rules), least_finds, cut)
+    return _find_atlas(family, index, pool, rules, _version(rules), least_finds, settings)
 
 
 @lru_cache(maxsize=8192)
 def _find_atlas(
-    family: int, index: int, pool: int, rules: str, version: tuple[int, ...], least_finds: int, cut: Cut
+    family: int,
+    index: int,
+    pool: int,
+    rules: str,
+    version: tuple[int, ...],
+    least_finds: int,
+    settings: RealmSettings,
 ) -> Atlas:
     reason = ""
     for attempt in range(_TRIES):
         world = simulate(family * FAMILY + index + attempt * pool, rules, chronicle=False)
         try:
-            atlas = chart_world(world, cut)
+            atlas = chart_world(world, settings)
         except UserError:
             reason = "no home for the captain"
             continue
-        if not (reason := shortcoming(atlas, cut, least_finds)):
+        if not (reason := shortcoming(atlas, settings, least_finds)):
             return atlas
     raise UserError(
         f"None of {_TRIES} histories under history.rules = {rules!r} can be played: the last had {reason}."
@@ -192,10 +203,10 @@ def check_history(rules: str) -> None:
     load_game("backstory").configure(rules)
 
 
-def saved_atlas(name: str, cut: Cut) -> Atlas:
+def saved_atlas(name: str, settings: RealmSettings) -> Atlas:
     path = Path(name).expanduser()
     check_file(path, MAX_BYTES)
-    return _read_atlas(path, _version(name), cut)
+    return _read_atlas(path, _version(name), settings)
 
 
 def _version(name: str) -> tuple[int, ...]:
@@ -207,9 +218,9 @@ def _version(name: str) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=16)
-def _read_atlas(path: Path, version: tuple[int, ...], cut: Cut) -> Atlas:
+def _read_atlas(path: Path, version: tuple[int, ...], settings: RealmSettings) -> Atlas:
     world = World.load(path)
     try:
-        return chart_world(world, cut)
+        return chart_world(world, settings)
     except UserError as error:
         raise UserError(f"The world in {path} cannot be played: {error}.") from None

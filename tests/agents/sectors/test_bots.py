@@ -9,7 +9,7 @@ from freebooter.envs.core import Stream, scratch
 from freebooter.envs.sectors import GAME, Action, SectorsConfig
 from freebooter.envs.sectors.actions import CELL_NAMES
 from freebooter.envs.sectors.captain.gunner import best_cell
-from freebooter.envs.sectors.captain.judge import judge
+from freebooter.envs.sectors.captain.judge import pick_choice
 from freebooter.envs.sectors.captain.pilot import plot_course
 from freebooter.envs.sectors.house import STEADY
 from freebooter.envs.sectors.kinds import Good, Phase, Weapon
@@ -81,7 +81,7 @@ def test_the_judge_takes_a_good_gamble_unless_it_could_destroy_the_ship(hull, ch
     seen, mask = situation(Action.DECLINE, Action.DECLINE + 1)
     gamble, seen.status.hull = seen.event.choices[1], hull
     gamble.credits, gamble.hull, gamble.worst_hull = 300, -1, 4
-    assert judge(seen.event, seen.status, mask, CONFIG) == Action.DECLINE + choice
+    assert pick_choice(seen.event, seen.status, mask, CONFIG) == Action.DECLINE + choice
 
 
 @pytest.mark.parametrize(

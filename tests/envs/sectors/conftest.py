@@ -43,7 +43,7 @@ class Position:
 
     def look(self):
         """The observation by name, after arranging."""
-        scenes.settle(self.run, 0, self.env.table.chance.dice, self.config, self.log)
+        scenes.settle(self.run, self.crew.sanity, self.env.table.chance.dice, self.config, self.log)
         self.env._batch.tasks[:] = LOOK
         return self.env.game.layout.named(self.env._batch.advance()[0])
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from freebooter.envs.core import NOBODY
 from freebooter.envs.sectors.kinds import ENEMIES, Good, Happening, Hazard, Phase, Upgrade, WarpEffect
 from freebooter.envs.sectors.rules.galaxy import ROLLS, boon_in, hazard_in
-from freebooter.envs.sectors.rules.run import survey
+from freebooter.envs.sectors.rules.run import read_chart
 from support.freshness import run_is_fresh
 from support.tables import make, play
 
@@ -83,7 +83,7 @@ def test_a_route_takes_the_fuel_and_gets_the_field_that_it_shows(position, dista
 def test_a_routes_odds_are_those_of_the_rolls_to_a_percent(position, odds, sanity):
     at = position(hazards__odds=[odds] * 3, hazards__madness=0.4, boons__odds=odds)
     sector, at.crew.sanity = at.chart(), sanity
-    survey(at.run, at.config)
+    read_chart(at.run, at.config)
     shown, hazards, boons = at.look().routes[0], 0, 0
     for roll in range(ROLLS):
         sector.hazard_roll = sector.boon_roll = roll

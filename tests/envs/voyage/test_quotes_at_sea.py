@@ -9,7 +9,7 @@ from freebooter.envs.core import Log, scratch, start
 from freebooter.envs.core.hexgrid.hexes import STEPS
 from freebooter.envs.sectors.kinds import Hazard
 from freebooter.envs.sectors.rules.run import meet_hazard
-from freebooter.envs.voyage.rules.item_effects import empower
+from freebooter.envs.voyage.rules.item_effects import equip_item
 from support.ships import on_a_voyage
 from support.voyages import in_a_fight, off_a_port, seen
 
@@ -42,7 +42,7 @@ def test_a_port_opens_after_as_many_amends_as_it_shows(tenths, amends):
 def test_a_shot_hits_as_often_and_as_hard_as_shown(tiles, falloff, shield):
     helm = in_a_fight(tiles * STEPS[1], guns__aim=0.8, guns__falloff=falloff, combat__raider__shield=shield)
     shown = seen(helm).sea.duel
-    lost = [shown.foe.hull - state.raider.arms.defences.hull for state in tries(helm, 400, "fire_plasma")]
+    lost = [shown.foe.hull - state.raider.ship.defences.hull for state in tries(helm, 400, "fire_plasma")]
     hits = [hull for hull in lost if hull]
     assert len(hits) / 400 == pytest.approx(shown.aim, abs=0.08)
     assert sum(hits) / len(hits) == pytest.approx(shown.foe.weapons[0].hull, abs=0.13)
@@ -51,7 +51,7 @@ def test_a_shot_hits_as_often_and_as_hard_as_shown(tiles, falloff, shield):
 def meeting(hazard, armour, **changes):
     helm = on_a_voyage(buffs__scout=0, **changes)
     state = helm.env.table
-    empower(state, Effect.ARMOUR, armour)
+    equip_item(state, Effect.ARMOUR, armour)
     state.run.encounter.hazard = hazard
     meet_hazard(state.run, state.chance.dice, helm.env.config, scratch(Log))
     return helm.set()

@@ -4,7 +4,7 @@ import numpy as np
 
 from freebooter.envs.core import Game, GameConfig, GameState, Kind, Opening, Record, end_seat, rule, scratch
 from freebooter.envs.core.adapters.vector_env import GameVectorEnv
-from freebooter.envs.sailing.lookout import Sighting
+from freebooter.envs.sailing.observation import Sighting
 
 
 class Gift(Record):

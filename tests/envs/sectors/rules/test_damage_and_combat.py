@@ -35,14 +35,14 @@ def test_each_percent_of_shield_takes_the_same_share_off(shield, damage):
 
 def test_the_shield_softens_a_hit_before_it_is_worn_down(dice):
     target = defences(shield=100, absorption=0.5)
-    assert strike(target, 0, 8, 70, dice) == 4
+    assert strike(target, 8, 70, dice) == 4
     assert (target.hull, target.shield) == (11, 30)
-    assert strike(target, 0, 40, 70, dice) == 11
+    assert strike(target, 40, 70, dice) == 11
     assert (target.hull, target.shield) == (0, 0)
 
 
 def test_fractions_of_damage_round_by_chance(dice):
-    lost = [strike(defences(), 0, 2.3, 0, dice) for _ in range(2000)]
+    lost = [strike(defences(), 2.3, 0, dice) for _ in range(2000)]
     assert set(lost) == {2, 3}
     assert np.mean(lost) == pytest.approx(2.3, abs=0.03)
 

@@ -3,9 +3,9 @@ import pytest
 
 from freebooter.envs import load_game
 from freebooter.envs.core import NOBODY, UserError
+from freebooter.envs.sectors.config.stakes import read_choice
 from freebooter.envs.sectors.kinds import Boon, Good, Hazard, Phase, Stake, Upgrade
 from freebooter.envs.sectors.rules.galaxy import boon_in, hazard_in
-from freebooter.envs.sectors.stakes import read_choice
 
 GAMBLE = ["pass: nothing", "board: -2 fuel; 60% +100 credits; else -4 hull"]
 

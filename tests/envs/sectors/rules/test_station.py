@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from freebooter.envs.sectors.kinds import Curse, Good, Phase, Role, Trait, Upgrade, World
 from freebooter.envs.sectors.render.names import relic_image
-from freebooter.envs.sectors.rules.archeotech import unearth
+from freebooter.envs.sectors.rules.archeotech import roll_relic
 from freebooter.envs.sectors.rules.market import drift
 
 SPICE = {
@@ -178,7 +178,7 @@ def test_a_curse_works_each_day(position, curse, after):
 def test_relics_are_random_and_each_has_its_own_square_image(position, dice):
     at, pieces = position(), []
     for _ in range(300):
-        unearth(at.run.vault.relics[0], dice, at.config.archeotech)
+        roll_relic(at.run.vault.relics[0], dice, at.config.archeotech)
         pieces.append(at.run.vault.relics[0].copy())
     assert {piece.buff for piece in pieces} == set(Role)
     assert {piece.curse for piece in pieces} == set(Curse)

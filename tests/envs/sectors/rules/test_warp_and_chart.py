@@ -6,7 +6,7 @@ import pytest
 from freebooter.envs.core import NOBODY
 from freebooter.envs.sectors.kinds import Boon, Good, Happening, Hazard, Phase, Upgrade, WarpEffect
 from freebooter.envs.sectors.rules.chart import plot_routes
-from freebooter.envs.sectors.rules.run import survey
+from freebooter.envs.sectors.rules.run import read_chart
 
 POWER = {"ship__drive_range": 6, "warp__drive_draw": 0.5, "warp__field_draw": 4, "ship__recharge": 3}
 
@@ -138,7 +138,7 @@ def test_low_sanity_falsifies_readings(position, sanity, doubted):
     at = position(crew__delusions_below=50, crew__sanity=sanity)
     false, routes = [], at.run.chart.routes[: at.run.chart.count]
     for at.galaxy.mirage in range(100):
-        survey(at.run, at.config)
+        read_chart(at.run, at.config)
         false += (routes["world"] != at.galaxy.sectors["world"][routes["sector"]]).tolist()
     assert np.mean(false) == pytest.approx(doubted * 5 / 6, abs=0.06 if doubted else 0)
 

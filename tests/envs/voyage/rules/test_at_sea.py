@@ -8,7 +8,7 @@ from freebooter.envs.core.hexgrid.hexes import STEPS, tile_at
 from freebooter.envs.sectors.kinds import Good, Hazard, Role
 from freebooter.envs.voyage import GAME
 from freebooter.envs.voyage.kinds import Place
-from freebooter.envs.voyage.rules.item_effects import empower
+from freebooter.envs.voyage.rules.item_effects import equip_item
 from freebooter.playtest import evaluate
 from support.ships import on_a_voyage
 from support.voyages import CENTRE, in_a_fight, off_a_port, seen, standing_here
@@ -17,7 +17,7 @@ EAST, NORTH_EAST, WEST = STEPS[0], STEPS[1], STEPS[3]
 
 
 def with_power(helm, effect, size):
-    empower(helm.env.table, effect, size)
+    equip_item(helm.env.table, effect, size)
     return helm.set()
 
 
@@ -88,7 +88,7 @@ def test_a_shot_costs_cp_and_munitions_and_the_shield_takes_its_share():
     state, hull = helm.env.table, helm.env.config.combat.raider.hull
     helm.do("fire_plasma")
     assert (helm.ship.crew_points, state.run.hold.stock[Good.MUNITIONS]) == (8, 10)
-    assert state.raider.arms.defences.hull == hull - 3
+    assert state.raider.ship.defences.hull == hull - 3
     assert "fire_beam" not in helm.do("fire_beam").offered()
 
 

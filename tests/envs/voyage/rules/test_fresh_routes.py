@@ -11,8 +11,8 @@ from freebooter.envs.sailing.actions import Action as Helm
 from freebooter.envs.sectors.kinds import Good
 from freebooter.envs.voyage import Order
 from freebooter.envs.voyage.kinds import Building
-from freebooter.envs.voyage.rules.bearings import replot
-from freebooter.envs.voyage.rules.item_effects import empower
+from freebooter.envs.voyage.rules.item_effects import equip_item
+from freebooter.envs.voyage.rules.routes import replot
 from freebooter.envs.voyage.rules.standing import open_ports
 from support.freshness import voyage_is_fresh
 from support.ships import on_a_voyage
@@ -76,7 +76,7 @@ def test_the_cauldrons_gruel_counts_toward_net_worth_at_once():
     helm = on_a_voyage(sailing__rounds_per_day=1, crew__ration=2, run__resale=1)
     run = helm.env.table.run
     before = int(run.worth)
-    empower(helm.env.table, Effect.RATIONS, 50)
+    equip_item(helm.env.table, Effect.RATIONS, 50)
     helm.set().do("end_turn")
     assert (run.hold.stock[Good.GRUEL], run.worth) == (
         10 - 3,
@@ -92,7 +92,7 @@ def test_nothing_goes_stale_where_ports_open_and_close_often(seed, friendly_at, 
     touchy = {"friendly_at": friendly_at, "digging": 9, "amends": 9, "raider_sunk": 9, "warship_sunk": 9}
     env = make("voyage", {"history.pool": 2, "finds.spotting": 1, "run.days": 25, "standing": touchy})
     captain, (obs, info), over = load_agent("voyage", "house", config=env.config), env.reset(seed=seed), False
-    empower(env.table, effect, 50 if effect in (Effect.RATIONS, Effect.SANITY) else 1)
+    equip_item(env.table, effect, 50 if effect in (Effect.RATIONS, Effect.SANITY) else 1)
     while not over:
         action = int(captain.act(obs, info["action_mask"], env.context()))
         obs, _, over, _, info = env.step(action)

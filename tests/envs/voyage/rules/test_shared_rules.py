@@ -19,14 +19,14 @@ def hull_after_three_rounds(helm):
 
 fight = in_a_fight(8, ship__mending=1, combat__raider__hull=9)
 state = fight.env.table
-state.raider.arms.defences.hull = 7
+state.raider.ship.defences.hull = 7
 print(json.dumps({
     "sailing": hull_after_three_rounds(at_sea(ship__mending=1)),
     "voyage": hull_after_three_rounds(on_a_voyage(ship__mending=1)),
     "left out": hull_after_three_rounds(on_a_voyage()),
     "in a fight": hull_after_three_rounds(fight),
-    "raider": int(state.raider.arms.defences.hull),
-    "raider's damage and losses": [int(state.exploits.raider_damage), int(state.exploits.raider_losses)],
+    "raider": int(state.raider.ship.defences.hull),
+    "raider's damage and losses": [int(state.tally.raider_damage), int(state.tally.raider_losses)],
 }))
 """
 

@@ -16,7 +16,7 @@ from freebooter.envs.core.engine.batch import Batch
 from freebooter.envs.core.engine.driver import RESUME
 from freebooter.envs.sectors.kinds import ENEMIES, Good
 from freebooter.envs.voyage import GAME, Order
-from freebooter.envs.voyage.config import cut_of
+from freebooter.envs.voyage.config import realm_settings
 from freebooter.envs.voyage.kinds import PIRATES, RAIDER, Building, Deed, Place, Remains
 from freebooter.envs.voyage.rules.finds import salvage
 from freebooter.envs.voyage.rules.standing import open_ports
@@ -209,8 +209,8 @@ def test_salvage_pays_takes_a_day_offends_the_owner_and_gives_the_item():
     )
     find.worth, find.carries = 300, Item.CANNON
     salvage(state, Remains.WRECK, helm.env.config, scratch(Log))
-    assert (state.run.hold.credits, state.run.due.days, find.worth) == (credits + 300, 1, 0)
-    assert (standing_here(helm), state.run.ship.might) == (-1, 0.25)
+    assert (state.run.hold.credits, state.run.pending.days, find.worth) == (credits + 300, 1, 0)
+    assert (standing_here(helm), state.run.ship.modifiers.damage) == (-1, 0.25)
 
 
 def test_a_planner_learns_nothing_of_unknown_finds():
@@ -226,7 +226,7 @@ def test_sectors_take_their_stations_and_standing_from_the_history():
     for seed in range(8):
         atlas = atlas_of(config, seed)
         world, realm = simulate(atlas.seed, chronicle=False), atlas.realm
-        assert not shortcoming(atlas, cut_of(config), config.history.least_finds)
+        assert not shortcoming(atlas, realm_settings(config), config.history.least_finds)
         held = [port for port in world.ports if port.owner]
         assert {sector_at(world, port.where, 30) for port in held} == set(
             realm.provinces["building"].nonzero()[0]

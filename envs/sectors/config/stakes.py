@@ -8,9 +8,9 @@ import re
 from functools import lru_cache
 from typing import Annotated
 
-from ..core import Array, Record, scratch
-from .kinds import CHOICES, HAZARDS, Stake
-from .state import Stakes
+from ...core import Array, Record, scratch
+from ..kinds import CHOICES, HAZARDS, Stake
+from ..state import Stakes
 
 MAX_STAKE = 10_000
 MAX_LABEL, MAX_CHOICE = 40, 300

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from ..core import Array, Record, Seen, hot_rule, rule
-from ..core.hexgrid.flood import FARTHEST, WALLED
-from ..core.hexgrid.hexes import (
+from ...core import Array, Record, Seen, hot_rule, rule
+from ...core.hexgrid.flood import FARTHEST, WALLED
+from ...core.hexgrid.hexes import (
     DIRECTIONS,
     MAX_SIDE,
     STEPS,
@@ -15,12 +15,12 @@ from ..core.hexgrid.hexes import (
     turned,
     unit_vector,
 )
-from ..core.hexgrid.lanes import runs_from
-from .config import CrewConfig, WindConfig
-from .rules.ship import turn_price
-from .rules.water import by_water, tiles_to
-from .rules.wind import multiplier
-from .state import (
+from ...core.hexgrid.lanes import runs_from
+from ..config import CrewConfig, WindConfig
+from ..rules.ship import turn_price
+from ..rules.water import by_water, tiles_to
+from ..rules.wind import wind_multiplier
+from ..state import (
     MAX_CREW_POINTS,
     MAX_HULL,
     MAX_SAIL,
@@ -85,7 +85,29 @@ class Lookout(Record):
 
 
 @hot_rule
-def read_board(seen: Lookout, ship: Ship, crew: CrewConfig) -> None:
+def look_out(
+    seen: Lookout,
+    ship: Ship,
+    board: Board,
+    wind: Wind,
+    mark: int,
+    radius: int,
+    crew: CrewConfig,
+    winds: WindConfig,
+) -> None:
+    """Fill in a lookout as if the ship were alone. Each other ship needs a `sight_ship` afterwards.
+
+    Args:
+        mark: The mark that the ship is bound for.
+        radius: How near to that mark it must come.
+    """
+    _read_ship(seen, ship, crew)
+    _read_wind(seen, ship, wind, winds)
+    _read_water(seen, ship, board, mark, radius)
+
+
+@hot_rule
+def _read_ship(seen: Lookout, ship: Ship, crew: CrewConfig) -> None:
     seen.sail, seen.turn_left, seen.turn_right = ship.sail, ship.turn_left, ship.turn_right
     seen.crew_points, seen.hull, seen.speed, seen.inertia = (
         ship.crew_points,
@@ -97,21 +119,21 @@ def read_board(seen: Lookout, ship: Ship, crew: CrewConfig) -> None:
 
 
 @hot_rule
-def read_wind(seen: Lookout, ship: Ship, wind: Wind, config: WindConfig) -> None:
+def _read_wind(seen: Lookout, ship: Ship, wind: Wind, config: WindConfig) -> None:
     """All but `shadowed`, which is worth reading only where there is another ship."""
     off_the_wind = turned(ship.heading, -wind.forecast)
-    point(seen.wind_from, ship, wind.direction)
-    point(seen.forecast_from, ship, wind.forecast)
+    see_direction(seen.wind_from, ship, wind.direction)
+    see_direction(seen.forecast_from, ship, wind.forecast)
     for side in range(DIRECTIONS):
-        seen.bearings[side].wind = multiplier(turned(off_the_wind, side), 0, config)
+        seen.bearings[side].wind = wind_multiplier(turned(off_the_wind, side), 0, config)
 
 
 @hot_rule
-def read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int) -> None:
+def _read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int) -> None:
     """The land and the way to a mark. `sight_ship` adds each other ship afterwards."""
     chart, centre, heading = board.charts[mark], ship.tile, ship.heading
     seen.distance = tiles_to(board, mark, centre, radius)
-    sight(seen.mark, ship, board.marks[mark])
+    see_tile(seen.mark, ship, board.marks[mark])
     here, inward = by_water(chart, centre), 0  # The set of directions that close in. Few do.
     for direction, run in enumerate(runs_from(board.lanes, centre)):
         bearing = seen.bearings[turned(direction, -heading)]
@@ -150,10 +172,17 @@ def sight_ship(seen: Lookout, ship: Ship, tile: int) -> None:
 
 
 @hot_rule
-def sight(seen: Sighting, ship: Ship, tile: int) -> None:
+def locate(at: Sighting, heading: Pointer, ship: Ship, other: Ship) -> None:
+    """Fill in where another ship is and which way it faces, as seen from `ship`."""
+    see_tile(at, ship, other.tile)
+    see_direction(heading, ship, other.heading)
+
+
+@hot_rule
+def see_tile(seen: Sighting, ship: Ship, tile: int) -> None:
     seen.ahead, seen.left = ahead_and_left(ship.tile, ship.heading, tile)
 
 
 @hot_rule
-def point(seen: Pointer, ship: Ship, direction: int) -> None:
+def see_direction(seen: Pointer, ship: Ship, direction: int) -> None:
     seen.ahead, seen.left = unit_vector(turned(direction, -ship.heading))

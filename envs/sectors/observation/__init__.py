@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from ..core import Array, Record, Seen
-from .kinds import (
+from ...core import Array, Record, Seen
+from ..kinds import (
     CELLS,
     CHOICES,
     CURSES,

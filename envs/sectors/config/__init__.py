@@ -4,10 +4,10 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from ..core import GameConfig, Settings, setting
-from .kinds import MAX_DAYS, MAX_HULL, MAX_LEVEL, MAX_SECTORS, MAX_STATION_ACTIONS, ROLES, Upgrade
+from ...core import GameConfig, Settings, setting
+from ..kinds import MAX_DAYS, MAX_HULL, MAX_LEVEL, MAX_SECTORS, MAX_STATION_ACTIONS, ROLES, Upgrade
+from ..state import Stakes
 from .stakes import read_stakes
-from .state import Stakes
 from .tables import BoonsConfig, HazardsConfig, StakesText, WarpConfig
 
 MAX_ABSORPTION = 0.95

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ...sectors.captain.style import Style
+from ...sectors.parts import Style
 
 
-class Temper(NamedTuple):
+class VoyageStyle(NamedTuple):
     ashore: Style  # For Sectors' captain, who runs the stations, the events and the chart.
     zeal: float  # Weight of wrecks and treasures. At 0 it neither asks nor digs.
     daring: float  # It fights a ship while its own hull is at least this many times the foe's.

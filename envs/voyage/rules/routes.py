@@ -1,12 +1,8 @@
 """The chart's routes, with what the history and the clues add to each."""
 
-import math
-
 from ...core import NOBODY, clear, copy_into, hot_rule, rule
-from ...sectors.kinds import Hazard
-from ...sectors.rules.chart import plot_routes
-from ...sectors.rules.galaxy import SPACING, squared_distance
-from ...sectors.rules.run import survey
+from ...sectors.kinds import SPACING, Hazard
+from ...sectors.parts import parsecs_between, read_chart, update_chart
 from ..config import VoyageConfig
 from ..kinds import CLUES_SEEN, REMAINS, Building
 from ..state import Find, Logbook, Province, State
@@ -15,7 +11,7 @@ _LURE_KEPT = 0.5  # Of a find's worth, for each sector between it and the end of
 
 
 @hot_rule
-def hazard_among(province: Province, hazard: int) -> int:
+def hazard_in_province(province: Province, hazard: int) -> int:
     """Among pirates, every hazard is a raider."""
     return Hazard.RAIDER if province.pirates and hazard != NOBODY else hazard
 
@@ -23,22 +19,22 @@ def hazard_among(province: Province, hazard: int) -> int:
 @rule
 def replot(state: State, config: VoyageConfig) -> None:
     """Plot and read the routes anew, once a sector is charted or a port opens or closes."""
-    plot_routes(state.run.chart, state.run.galaxy)
-    take_bearings(state, config)
+    update_chart(state.run, config)
+    read_leads(state, config)
 
 
 @rule
-def take_bearings(state: State, config: VoyageConfig) -> None:
+def read_leads(state: State, config: VoyageConfig) -> None:
     """Read the routes anew, with what the history and the clues add to each."""
     run, logbook = state.run, state.logbook
-    survey(run, config)
+    read_chart(run, config)
     for place in range(run.chart.count):
         route, lead = run.chart.routes[place], logbook.leads[place]
         province = state.realm.provinces[int(route.sector)]
         clear(lead)
         lead.city = route.station and province.building == Building.CITY
         lead.closed = not route.station and province.building != Building.NONE
-        route.hazard = hazard_among(province, int(route.hazard))
+        route.hazard = hazard_in_province(province, int(route.hazard))
         if province.pirates:
             route.fight_odds, route.trouble_odds = min(route.fight_odds + route.trouble_odds, 1.0), 0.0
     logbook.clue_count = 0
@@ -50,15 +46,13 @@ def take_bearings(state: State, config: VoyageConfig) -> None:
 
 @rule
 def _weigh_clue(state: State, sector: int, find: Find) -> None:
-    chart, sectors = state.run.chart, state.run.galaxy.sectors
+    chart, galaxy = state.run.chart, state.run.galaxy
     for place in range(chart.count):
         lead = state.logbook.leads[place]
-        apart = math.sqrt(squared_distance(sectors[int(chart.routes[place].sector)], sectors[sector]))
+        apart = parsecs_between(galaxy, int(chart.routes[place].sector), sector)
         lead.finds += int(find.worth) if chart.routes[place].sector == sector else 0
         lead.lure = max(lead.lure, int(find.worth) * _LURE_KEPT ** (apart / SPACING))
-    _file_clue(
-        state.logbook, find, math.sqrt(squared_distance(sectors[state.run.galaxy.here], sectors[sector]))
-    )
+    _file_clue(state.logbook, find, parsecs_between(galaxy, galaxy.here, sector))
 
 
 @rule

@@ -1,8 +1,9 @@
 """Fills in the observation, one part at a time. Each part arrives zeroed."""
 
-from ..core import Array, hot_rule, rule
-from .config import Rules
-from .kinds import (
+from ...core import Array, hot_rule, rule
+from ..config import Rules, SectorsConfig
+from ..config.stakes import Choice
+from ..kinds import (
     CELLS,
     CURSES,
     GOODS,
@@ -18,7 +19,33 @@ from .kinds import (
     Phase,
     Stake,
 )
-from .observation import (
+from ..rules.archeotech import relic_cost, relic_proceeds, relics_held
+from ..rules.combat import count_cells, escape_odds
+from ..rules.crew import crew_size
+from ..rules.damage import mean_loss, through_shield, weapon_damage
+from ..rules.encounters import event_row, good_odds, hull_at_stake, multipliers, worst_loss
+from ..rules.market import buy_quote, sell_quote, spread
+from ..rules.pending_effects import scaled
+from ..rules.score import days_left
+from ..rules.ship import daily_power, drive_range, on_sale, reactor_size, room, upgrade_price
+from ..rules.station import docked, repair_quote
+from ..rules.warp import field_strength, fuel_for
+from ..state import (
+    Chart,
+    Crew,
+    Defences,
+    Encounter,
+    Fight,
+    Hold,
+    Market,
+    Port,
+    Relic,
+    Run,
+    Ship,
+    State,
+    Vault,
+)
+from . import (
     PLENTY,
     ChoiceSeen,
     CombatSeen,
@@ -33,30 +60,23 @@ from .observation import (
     StationSeen,
     Status,
 )
-from .rules.archeotech import relic_cost, relic_proceeds, relics_held
-from .rules.combat import count_cells, escape_odds
-from .rules.crew import heads
-from .rules.damage import mean_loss, through_shield, weapon_damage
-from .rules.encounters import event_row, good_odds, hull_at_stake, multipliers, worst_loss
-from .rules.market import asking, bidding, spread
-from .rules.pending_effects import scaled
-from .rules.score import days_left
-from .rules.ship import daily_power, drive_range, on_sale, reactor_size, room, upgrade_price
-from .rules.station import docked, repair_quote
-from .rules.warp import field_strength, fuel_for
-from .stakes import Choice
-from .state import Chart, Crew, Defences, Encounter, Fight, Hold, Market, Port, Relic, Run, Ship, Vault
 
 
 @hot_rule
-def see_run(seen: Observation, run: Run, armour: int, config: Rules) -> None:
+def observe(state: State, seat: int, config: SectorsConfig, seen: Observation) -> None:
+    """Fill in the captain's observation."""
+    see_run(seen, state.run, config)
+
+
+@hot_rule
+def see_run(seen: Observation, run: Run, config: Rules) -> None:
     see_status(seen.status, run, config)
     if run.phase < SCENES:
         seen.phase[run.phase] = 1
     if run.phase == Phase.COMBAT:
-        see_combat(seen.combat, run.fight, run.ship, armour, config)
+        see_combat(seen.combat, run.fight, run.ship, config)
     elif run.phase == Phase.EVENT:
-        see_event(seen.event, run.encounter, run.ship, armour, config)
+        see_event(seen.event, run.encounter, run.ship, config)
     elif run.phase != Phase.ARRIVING:
         see_routes(seen.routes, run.chart, run.ship, run.vault, config)
         if docked(run.phase):
@@ -73,7 +93,7 @@ def see_status(seen: Status, run: Run, config: Rules) -> None:
     seen.recharge = min(daily_power(ship, config), reactor_size(ship, config.ship) - ship.charge)
     seen.room, seen.relics = room(hold), relics_held(run.vault)
     seen.morale, seen.sanity = crew.morale, crew.sanity
-    seen.crew, seen.hungry_days = heads(crew.berths), crew.hungry_days
+    seen.crew, seen.hungry_days = crew_size(crew.berths), crew.hungry_days
     for good in range(GOODS):
         seen.stock[good] = hold.stock[good]
     for part in range(UPGRADES):
@@ -117,8 +137,8 @@ def see_market(seen: MarketSeen, market: Market, ship: Ship, hold: Hold, config:
     seen.spread, seen.repair = margin, repair_quote(ship, config.station)[1]
     for good in range(GOODS):
         quote = seen.goods[good]
-        quote.cost = min(asking(market, hold, good, margin, config)[1], PLENTY)
-        quote.proceeds = min(bidding(market, hold, good, margin, config)[1], PLENTY)
+        quote.cost = min(buy_quote(market, hold, good, margin, config)[1], PLENTY)
+        quote.proceeds = min(sell_quote(market, hold, good, margin, config)[1], PLENTY)
         quote.dearness = min(market.prices[good] / config.market.goods[good].price - 1, PLENTY)
     for part in range(UPGRADES):
         seen.upgrades[part] = upgrade_price(ship, part, config.upgrades) * on_sale(
@@ -152,12 +172,13 @@ def see_hall(seen: HallSeen, port: Port, crew: Crew) -> None:
 
 
 @rule
-def see_event(seen: EventSeen, encounter: Encounter, ship: Ship, armour: int, config: Rules) -> None:
+def see_event(seen: EventSeen, encounter: Encounter, ship: Ship, config: Rules) -> None:
     row, (gains, losses) = event_row(encounter, config), multipliers(encounter, ship, config)
     seen.is_boon = encounter.is_boon
     for place in range(row.count):
         choice = row.choices[place]
-        _see_choice(seen.choices[place], choice, good_odds(choice, ship, config), gains, losses, armour)
+        odds = good_odds(choice, ship, config)
+        _see_choice(seen.choices[place], choice, odds, gains, losses, ship.defences.armour)
 
 
 @hot_rule
@@ -180,9 +201,9 @@ def _see_choice(
 
 
 @hot_rule
-def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, armour: int, config: Rules) -> None:
+def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, config: Rules) -> None:
     seen.kind[enemy], seen.hull, seen.shield = 1, foe.hull, foe.shield
-    seen.threat = mean_loss(ship.defences, armour, config.combat.enemies[enemy].hull_damage)
+    seen.threat = mean_loss(ship.defences, config.combat.enemies[enemy].hull_damage)
     for weapon in range(WEAPONS):
         to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
         seen.weapons[weapon].hull = through_shield(foe, to_hull)
@@ -190,8 +211,8 @@ def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, armour: int, c
 
 
 @hot_rule
-def see_combat(seen: CombatSeen, fight: Fight, ship: Ship, armour: int, config: Rules) -> None:
-    see_foe(seen.foe, fight.enemy, fight.foe, ship, armour, config)
+def see_combat(seen: CombatSeen, fight: Fight, ship: Ship, config: Rules) -> None:
+    see_foe(seen.foe, fight.enemy, fight.foe, ship, config)
     seen.escape, share = escape_odds(fight, ship, config), 1 / count_cells(fight.possible)
     for cell in range(CELLS):
         seen.cells[cell] = share * (fight.possible >> cell & 1)

@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ..core import Settings, setting
-from .kinds import CHOICES, ENEMIES, Boon, Hazard, WarpEffect
+from ...core import Settings, setting
+from ..kinds import CHOICES, ENEMIES, Boon, Hazard, WarpEffect
 from .stakes import Table, read_choice, read_stakes, read_table
 
 Odds = Annotated[float, Field(ge=0, le=1)]

@@ -2,23 +2,21 @@
 
 from typing import Annotated
 
-from ..core import Array, Record, Seen, hot_rule
-from ..core.hexgrid.flood import FARTHEST
-from .config import SailingConfig
+from ...core import Array, Record, Seen, hot_rule
+from ...core.hexgrid.flood import FARTHEST
+from ..config import SailingConfig
+from ..rules.game import course_left, racing
+from ..rules.wind import in_shadow
+from ..state import MAX_MARKS, MAX_ROUNDS, MAX_SAIL, MAX_SHIPS, State
 from .lookout import (
     Lookout,
     Pointer,
     Sighting,
-    point,
-    read_board,
-    read_water,
-    read_wind,
-    sight,
+    locate,
+    look_out,
+    see_tile,
     sight_ship,
 )
-from .rules.game import course_left, racing
-from .rules.wind import in_shadow
-from .state import MAX_MARKS, MAX_ROUNDS, MAX_SAIL, MAX_SHIPS, State
 
 _LONGEST = MAX_MARKS * FARTHEST
 
@@ -48,13 +46,11 @@ class Observation(Record):
 def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -> None:
     racer, board = state.racers[seat], state.board
     ship, mark = racer.ship, min(racer.next_mark, board.mark_count - 1)
-    read_board(seen.ship, ship, config.crew)
-    read_wind(seen.ship, ship, state.wind, config.wind)
+    look_out(seen.ship, ship, board, state.wind, mark, config.board.mark_radius, config.crew, config.wind)
     if config.seats > 1:
         seen.ship.shadowed = in_shadow(ship.tile, state.wind.direction, board.tiles, config.wind)
-    read_water(seen.ship, ship, board, mark, config.board.mark_radius)
     if mark + 1 < board.mark_count:
-        sight(seen.following_mark, ship, board.marks[mark + 1])
+        see_tile(seen.following_mark, ship, board.marks[mark + 1])
     to_sail = course_left(state, racer, config)
     seen.marks_left, seen.course_left = board.mark_count - racer.next_mark, to_sail
     seen.rounds_left = config.race.round_limit - 1 - state.episode.clock
@@ -65,7 +61,6 @@ def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -
             rival, view = state.racers[other], seen.rivals[index]
             view.racing, view.sail = 1, rival.ship.sail
             view.lead = to_sail - course_left(state, rival, config)
-            sight(view.at, ship, rival.ship.tile)
+            locate(view.at, view.heading, ship, rival.ship)
             if racing(state, seat):  # A rival may be on the very tile that this ship left the board from.
                 sight_ship(seen.ship, ship, rival.ship.tile)
-            point(view.heading, ship, rival.ship.heading)

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import Annotated
 
-from ..core import Array, Byte, Record, scratch
-from ..core.hexgrid.flood import FARTHEST
-from ..core.hexgrid.hexes import MAX_SIDE, TILES, tile_at
-from .rules.water import measure, tiles_to
-from .state import MAX_MARKS, MAX_SHIPS, Board, Tile
+from ...core import Array, Byte, Record, scratch
+from ...core.hexgrid.flood import FARTHEST
+from ...core.hexgrid.hexes import MAX_SIDE, TILES, tile_at
+from ..state import MAX_MARKS, MAX_SHIPS, Board, Tile
+from .water import measure_distances, tiles_to
 
 _WATER, _LAND, _BERTH = ".~", "#", "S"
 _MARKS = "".join(str(number + 1) for number in range(MAX_MARKS))
@@ -67,7 +67,7 @@ def _check_course(drawing: Drawing, berths: list[int], mark_radius: int) -> None
     board.tiles, board.height = drawing.tiles, drawing.height
     for index in range(drawing.mark_count):
         board.marks[index] = drawing.marks[index]
-        measure(board, index)
+        measure_distances(board, index)
         legs = [tiles_to(board, index, tile, 0) for tile in starts]
         if max(legs) >= FARTHEST:
             raise ValueError(
