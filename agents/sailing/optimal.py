@@ -17,7 +17,7 @@ _REMEMBERED = 200_000  # Positions.
 
 
 class Optimal(Planner):
-    """Where no course without a collision finishes in time, it sails as `expert` does."""
+    """An agent that sails the fastest course without a collision, or as `expert` if none is in time."""
 
     def __init__(self, game: Game, config: SailingConfig) -> None:
         super().__init__("optimal", game, config)
@@ -33,6 +33,7 @@ class Optimal(Planner):
         self._actions: dict[int, int | None] = {}
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
+        """The next action of each row's fastest course, which is solved once and then remembered."""
         roots, chosen = self.roots(context), self._expert.choose(observations, masks, context)
         if context and context.config != self.config:
             self._take_rules(context.config)

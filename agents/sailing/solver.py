@@ -55,6 +55,8 @@ _ACTIONS = len(_ORDER)
 
 
 class Node(Record):
+    """One position on the search's path, and how many of its actions have been tried."""
+
     ship: Ship
     mark: int
     rounds_left: int  # After this one.

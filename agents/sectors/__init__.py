@@ -75,6 +75,7 @@ def novice(seen: Observation, mask: Mask, config: SectorsConfig, dice: Stream) -
 
 @rule
 def novice_command(seen: Observation, mask: Mask, config: Rules, dice: Stream) -> int:
+    """The novice's action in any scene of a run, for any game that holds one."""
     if seen.phase[Phase.COMBAT]:
         return blaze_away(seen.combat, seen.status, mask, dice)
     if seen.phase[Phase.EVENT]:
@@ -88,7 +89,7 @@ def novice_command(seen: Observation, mask: Mask, config: Rules, dice: Stream) -
 
 @rule
 def blaze_away(seen: CombatSeen, status: Status, mask: Mask, dice: Stream) -> int:
-    """Plasma at any cell where the foe may be, until half the hull is gone. It runs from warships."""
+    """The novice in combat: plasma at any likely cell until half its hull is gone. It runs from warships."""
     first, daring = below(dice, CELLS), status.hull > MAX_HULL / 2 and not seen.foe.kind[Enemy.WARSHIP]
     for step in range(CELLS):
         shot = Action.FIRE + Weapon.PLASMA * CELLS + (first + step) % CELLS
@@ -99,7 +100,7 @@ def blaze_away(seen: CombatSeen, status: Status, mask: Mask, dice: Stream) -> in
 
 @rule
 def hop(routes: Array[RouteSeen], status: Status, mask: Mask) -> int:
-    """To the dearest spice when it has some, and otherwise to the cheapest. It waits for a full field."""
+    """The novice on the chart: to dear spice if it has some, or else to cheap. It waits for a full field."""
     chosen, best, closing = NO_ACTION, -math.inf, status.days_left < _NOVICE_LAST_DAYS
     for place in range(ROUTES):
         route = routes[place]
@@ -117,6 +118,7 @@ def hop(routes: Array[RouteSeen], status: Status, mask: Mask) -> int:
 
 @rule
 def shop(seen: Observation, mask: Mask) -> int:
+    """The novice at the market: it sells dear spice, restocks and repairs, and buys cheap spice."""
     status, dearness = seen.status, seen.station.market.goods[Good.SPICE].dearness
     closing = status.days_left < _NOVICE_LAST_DAYS
     if mask[Action.SELL + Good.SPICE] and (closing or dearness > 0.05):
@@ -138,7 +140,7 @@ def shop(seen: Observation, mask: Mask) -> int:
 
 @rule
 def browse(status: Status, mask: Mask) -> int:
-    """The other counters: it sells every relic at once, and looks after a crew that is visibly low."""
+    """The novice at the other counters: it sells every relic, and gives a low crew shore leave."""
     for place in range(VAULT):
         if mask[Action.SELL_RELIC + place]:
             return Action.SELL_RELIC + place

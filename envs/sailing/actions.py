@@ -4,6 +4,8 @@ from ..core import Kind
 
 
 class Action(Kind):
+    """What a ship can do. `ACTIONS` says what each costs."""
+
     RAISE_SAIL = 0
     LOWER_SAIL = 1
     TURN_LEFT = 2

@@ -19,11 +19,15 @@ def _direction_number(name: str) -> int:
 
 
 class ShipConfig(Settings):
+    """The `ship` settings: its hull, and its top speed."""
+
     hull: int = setting(MAX_HULL, 1, MAX_HULL, "Hull at the start.")
     max_inertia: int = setting(MAX_SPEED, 1, MAX_SPEED, "Given: the top of the inertia and speed bars.")
 
 
 class CrewConfig(Settings):
+    """The `crew` settings: the crew points (CP) that a ship has, and what orders cost."""
+
     start_points: int = setting(10, 0, MAX_CREW_POINTS, "Given: CP at the start.")
     points_per_round: int = setting(4, 0, MAX_CREW_POINTS, "CP regained at the end of a round.")
     sail_price: int = setting(2, 1, MAX_CREW_POINTS, "Given: CP to raise or lower the sail one level.")
@@ -31,6 +35,8 @@ class CrewConfig(Settings):
 
 
 class WindConfig(Settings):
+    """The `wind` settings: its strength on each heading, its shifts and ships' shadows."""
+
     multipliers: tuple[Multiplier, Multiplier, Multiplier, Multiplier] = Field(
         default=(0, 1, 2, 1), description="The wind by heading, from straight into it to dead downwind."
     )
@@ -44,6 +50,7 @@ class WindConfig(Settings):
 
     @property
     def first_direction(self) -> int:
+        """`direction` as a direction's number, or `AUTO`."""
         return _direction_number(self.direction)
 
     @model_validator(mode="after")
@@ -54,6 +61,8 @@ class WindConfig(Settings):
 
 
 class BoardConfig(Settings):
+    """The `board` settings: how a board and its course are generated, or a drawing of one."""
+
     width: int = setting(32, 10, MAX_SIDE, "Columns of a generated board.")
     height: int = setting(32, 10, MAX_SIDE, "Rows of a generated board.")
     islands: int = setting(12, 0, 40, "Islands on a generated board. Fewer are kept if they cut the course.")
@@ -73,10 +82,12 @@ class BoardConfig(Settings):
 
     @property
     def first_heading(self) -> int:
+        """`heading` as a direction's number, or `AUTO`."""
         return _direction_number(self.heading)
 
     @property
     def drawing(self) -> Drawing:
+        """The board that `ascii` draws. Its width is 0 if there is none."""
         return read_drawing(self.ascii, self.mark_radius)
 
     @field_validator("ascii")
@@ -86,6 +97,8 @@ class BoardConfig(Settings):
 
 
 class RaceConfig(Settings):
+    """The `race` settings: the time limit, and what a place is worth."""
+
     round_limit: int = setting(40, 2, MAX_ROUNDS, "Rounds in which to finish.")
     place_bonus: float = setting(
         0.5, 0, 10, "Score for winning a regatta. It falls evenly to 0 for last place."
@@ -93,6 +106,8 @@ class RaceConfig(Settings):
 
 
 class SailingConfig(GameConfig):
+    """All of Sailing's settings."""
+
     seats: int = setting(1, 1, MAX_SHIPS, "Ships in the race.")
     ship: ShipConfig = ShipConfig()
     crew: CrewConfig = CrewConfig()

@@ -1,4 +1,4 @@
-"""What is on the table in Sailing, and the words for what can happen."""
+"""Sailing's state, and the words for what can happen."""
 
 from typing import Annotated
 
@@ -21,6 +21,8 @@ MAX_WIND = 4
 
 
 class Ending(Kind):
+    """How a seat's race can end."""
+
     PLAYING = 0
     FINISHED = 1
     SUNK = 2
@@ -40,6 +42,8 @@ class Happening(Kind):
 
 
 class Tile(Kind):
+    """What is on a tile of the board."""
+
     EDGE = 0
     WATER = 1
     LAND = 2
@@ -47,6 +51,8 @@ class Tile(Kind):
 
 
 class Ship(Record):
+    """A ship: its bars, where it is and which way it faces."""
+
     sail: int
     turn_left: int
     turn_right: int
@@ -60,15 +66,21 @@ class Ship(Record):
 
 
 class Wind(Record):
+    """The wind of this round and of the next."""
+
     direction: int  # Where it blows from.
     forecast: int
 
 
 class Chart(Record):
+    """Every tile's distance by water to one mark."""
+
     distance: Distances  # To one mark. Read it with `by_water`.
 
 
 class Board(Record):
+    """A hex sea with its land, its marks and the distances to them."""
+
     width: int
     height: int
     mark_count: int
@@ -79,12 +91,16 @@ class Board(Record):
 
 
 class Course(Record):
+    """Where a race starts, and how long its legs are."""
+
     berths: Annotated[Array[int], MAX_SHIPS]
     heading: int
     after_mark: Annotated[Array[int], MAX_MARKS]  # Tiles of course that are left after each mark.
 
 
 class Racer(Record):
+    """A seat's ship, and its progress in the race."""
+
     ship: Ship
     next_mark: int
     course_length: int
@@ -96,6 +112,8 @@ class Racer(Record):
 
 
 class State(GameState):
+    """The whole state of a race."""
+
     on_turn: int
     lead: int
     turns_taken: int
@@ -107,6 +125,8 @@ class State(GameState):
 
 
 class Summary(Record):
+    """The figures of a seat's finished episode."""
+
     rounds: int
     moves: int
     hull: int

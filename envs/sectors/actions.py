@@ -20,6 +20,8 @@ from .kinds import (
 
 
 class Action(Kind):
+    """The number of each action, or of the first in a family. `ACTIONS` names them all."""
+
     WAIT = 0
     RETIRE = 1
     JUMP = 2  # Plus the route.

@@ -1,4 +1,4 @@
-"""The words of Sectors: kinds of thing, kinds of event, and the limits of the table."""
+"""The words of Sectors: kinds of thing, kinds of event, and the limits of the state."""
 
 from ..core import Kind
 
@@ -22,7 +22,7 @@ CAPTAIN = 0  # The seat.
 
 
 class Phase(Kind):
-    """The first six ask for a decision. The last two lie between scenes, and no agent sees them."""
+    """The scene that a run is in. No agent sees the last two, which lie between scenes."""
 
     CHART = 0
     MARKET = 1
@@ -35,6 +35,8 @@ class Phase(Kind):
 
 
 class Ending(Kind):
+    """How a run can end."""
+
     PLAYING = 0
     RETIRED = 1
     OUT_OF_TIME = 2
@@ -44,6 +46,8 @@ class Ending(Kind):
 
 
 class Good(Kind):
+    """What a market trades and a hold carries."""
+
     SPICE = 0
     GRUEL = 1
     FUEL = 2
@@ -67,13 +71,15 @@ class Stake(Kind):
 
 
 class Weapon(Kind):
+    """A ship's weapons. Plasma is best against a hull and the beam against a shield; explosives splash."""
+
     PLASMA = 0
     BEAM = 1
     EXPLOSIVE = 2
 
 
 class Upgrade(Kind):
-    """The weapons come first, under their own numbers."""
+    """What a shipyard sells. The weapons come first, under their own numbers."""
 
     PLASMA = 0
     BEAM = 1
@@ -99,6 +105,8 @@ class Role(Kind):
 
 
 class Trait(Kind):
+    """A quality of a relic, which a station may desire or scorn."""
+
     ORNATE = 0
     MARTIAL = 1
     SACRED = 2
@@ -106,6 +114,8 @@ class Trait(Kind):
 
 
 class Curse(Kind):
+    """What a cursed relic drains each day: sanity (whispers), morale (gloom) or power (leech)."""
+
     NONE = 0
     WHISPERS = 1
     GLOOM = 2
@@ -124,13 +134,15 @@ class World(Kind):
 
 
 class Enemy(Kind):
+    """The kinds of foe."""
+
     RAIDER = 0
     WARSHIP = 1
     XENOMORPH = 2
 
 
 class Hazard(Kind):
-    """The fights come first, under their enemies' numbers."""
+    """The troubles that a sector may hold. The fights come first, under their enemies' numbers."""
 
     RAIDER = 0
     WARSHIP = 1
@@ -146,6 +158,8 @@ class Hazard(Kind):
 
 
 class Boon(Kind):
+    """The lucky finds that a sector may hold."""
+
     DERELICT = 0
     TOMB = 1
     GAS_GIANT = 2
@@ -157,6 +171,8 @@ class Boon(Kind):
 
 
 class WarpEffect(Kind):
+    """What can happen in a jump with a weak field."""
+
     HORRORS = 0
     POSSESSION = 1
     BUCKLING = 2
@@ -167,6 +183,8 @@ class WarpEffect(Kind):
 
 
 class Shot(Kind):
+    """The result of a shot, and what is known of a cell of the grid."""
+
     UNTRIED = 0
     MISS = 1
     NEAR = 2

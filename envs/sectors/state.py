@@ -1,4 +1,4 @@
-"""What is on the table in Sectors. A whole game is one `Run`, which another game's state may hold."""
+"""Sectors' state. A whole game is one `Run`, which another game's state may hold."""
 
 from typing import Annotated
 
@@ -7,6 +7,8 @@ from .kinds import CELLS, CURSES, GOODS, MAX_SECTORS, OFFERS, ROLES, ROUTES, STA
 
 
 class Defences(Record):
+    """What stands between a ship and a hit."""
+
     hull: int
     shield: float  # Integrity, in percent.
     absorption: float  # The share of damage that a whole shield takes off.
@@ -23,6 +25,8 @@ class Modifiers(Record):
 
 
 class Ship(Record):
+    """A ship's systems, and what upgrades, crew and relics add to them."""
+
     defences: Defences
     charge: float
     modifiers: Modifiers
@@ -32,17 +36,23 @@ class Ship(Record):
 
 
 class Hold(Record):
+    """A ship's credits and goods."""
+
     credits: int
     capacity: int
     stock: Annotated[Array[int], GOODS]
 
 
 class Member(Record):
+    """A crew member, or a candidate for a berth."""
+
     skill: Byte  # 0 for nobody.
     name: Short
 
 
 class Crew(Record):
+    """The crew's spirits and hunger, and its members by `Role`."""
+
     morale: float
     sanity: float
     appetite: float  # The part of a unit of gruel that is owed.
@@ -52,6 +62,8 @@ class Crew(Record):
 
 
 class Relic(Record):
+    """A piece of archeotech."""
+
     strength: Byte  # 0 for an empty place.
     buff: Byte
     curse: Byte
@@ -61,10 +73,14 @@ class Relic(Record):
 
 
 class Vault(Record):
+    """The relics aboard."""
+
     relics: Annotated[Array[Relic], VAULT]
 
 
 class Sector(Record):
+    """One place in the galaxy, and what waits there."""
+
     x: Short
     y: Short
     world: Byte
@@ -81,12 +97,16 @@ class Sector(Record):
 
 
 class Market(Record):
+    """A station's prices, as the ship last left them."""
+
     known: bool
     day: int  # When the prices last drifted.
     prices: Annotated[Array[float], GOODS]  # For one unit, before the spread.
 
 
 class Galaxy(Record):
+    """All the sectors and their markets, and which one the ship is in."""
+
     here: int
     count: int
     mirage: int  # The key to false readings, drawn anew at each arrival.
@@ -113,12 +133,16 @@ class Route(Record):
 
 
 class Chart(Record):
+    """The jumps on offer from this sector."""
+
     count: int
     wanted: int  # One bit for each Trait that a station on these routes desires.
     routes: Annotated[Array[Route], ROUTES]
 
 
 class Port(Record):
+    """A visit to this sector's station, and what is on offer in it."""
+
     actions_left: int  # At 0 the captain can only depart or retire.
     opened: bool  # Since the ship arrived in this sector.
     toured: bool  # Every counter has been seen.
@@ -128,6 +152,8 @@ class Port(Record):
 
 
 class Fight(Record):
+    """A fight on the grid: the foe, and what the captain has learnt of where it is."""
+
     enemy: int
     foe: Defences
     cell: int  # Hidden.
@@ -138,6 +164,8 @@ class Fight(Record):
 
 
 class Stakes(Record):
+    """Amounts won and lost, by `Stake`."""
+
     of: Annotated[Array[float], STAKES]  # A loss is negative.
 
 
@@ -150,6 +178,8 @@ class Pending(Record):
 
 
 class Encounter(Record):
+    """This sector's hazard and boon, and the event in hand."""
+
     hazard: int  # Still to be met in this sector, or NOBODY.
     boon: int
     row: int  # The Hazard or Boon of the event in hand.
@@ -159,6 +189,8 @@ class Encounter(Record):
 
 
 class Tally(Record):
+    """Counts of what has happened in a run, for its summary."""
+
     jumps: int
     weak_jumps: int
     sectors_visited: int
@@ -167,6 +199,8 @@ class Tally(Record):
 
 
 class Run(Record):
+    """One captain's whole run."""
+
     phase: int
     day: int
     ending: int
@@ -185,10 +219,14 @@ class Run(Record):
 
 
 class State(GameState):
+    """The whole state of a game of Sectors."""
+
     run: Run
 
 
 class Summary(Record):
+    """The figures of a finished episode."""
+
     worth: int
     days: int
     hull: int

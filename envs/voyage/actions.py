@@ -11,6 +11,8 @@ HELM_ACTIONS = len(Helm)
 
 
 class Order(Kind):
+    """The number of each action that Voyage adds to Sectors', or of the first in a family."""
+
     HELM = sectors.ACTION_COUNT  # Plus Sailing's action.
     HEAD_FOR = HELM + HELM_ACTIONS  # Plus the Place.
     SHOOT = HEAD_FOR + PLACES  # Plus the Weapon.

@@ -20,6 +20,8 @@ _SPAN = BEST - WORST
 
 
 class HistoryConfig(Settings):
+    """The `history` settings: the pool of Backstory histories that worlds are made from."""
+
     rules: str = Field(
         default="default", description="The Backstory preset or TOML file of pooled histories."
     )
@@ -34,6 +36,8 @@ class ShipConfig(SailingShip, SectorsShip):
 
 
 class SailingRules(Settings):
+    """The `sailing` settings: Sailing's crew and wind, and how rounds at sea fit into a run."""
+
     max_inertia: int = setting(MAX_SPEED, 1, MAX_SPEED, "Given: the top of the inertia and speed bars.")
     docking_inertia: int = setting(2, 0, MAX_SPEED, "The most inertia with which to dock or salvage.")
     rounds_per_day: int = setting(8, 1, MAX_ROUNDS, "Rounds that use up a day.")
@@ -45,6 +49,8 @@ class SailingRules(Settings):
 
 
 class BoardConfig(Settings):
+    """The `board` settings: each sector's sea, and the hazard that drifts on it."""
+
     width: int = setting(20, 10, MAX_SIDE, "Columns of a sector's board.")
     height: int = setting(16, 10, MAX_SIDE, "Rows.")
     islands: int = setting(5, 0, 40, "Islands tried for. They keep clear of the places.")
@@ -55,6 +61,8 @@ class BoardConfig(Settings):
 
 
 class Gun(Settings):
+    """One weapon's range and arcs at sea."""
+
     reach: int = setting(3, 1, 12, "Its range, in tiles.")
     bow: bool = Field(default=False, description="Whether it fires within 30 degrees of dead ahead.")
     sides: bool = Field(default=True, description="Whether it fires between the bow and the stern.")
@@ -62,6 +70,8 @@ class Gun(Settings):
 
 
 class GunsConfig(Settings):
+    """The `guns` settings: gunnery at sea. Damage and munitions are under `weapons`."""
+
     price: int = setting(2, 0, MAX_CREW_POINTS, "CP for a shot.")
     shots: int = setting(2, 1, MAX_SHOTS, "The most shots in a round.")
     aim: float = setting(0.9, 0, 1, "The captain's chance to hit a ship alongside.")
@@ -72,10 +82,13 @@ class GunsConfig(Settings):
 
     @property
     def fitted(self) -> tuple[Gun, Gun, Gun]:
+        """The guns' settings, by `Weapon`."""
         return self.plasma, self.beam, self.explosive
 
 
 class RaidConfig(Settings):
+    """The `raid` settings: what a raider brings, how long it stays and how it scores."""
+
     alone: bool = Field(
         default=False, description="The episode is one generated encounter. Seat 1 turns it on."
     )
@@ -89,6 +102,8 @@ class RaidConfig(Settings):
 
 
 class StandingConfig(Settings):
+    """The `standing` settings: what moves a faction's regard, and when its ports open."""
+
     friendly_at: float = setting(-7.0, WORST + 0.5, BEST, "Ports are friendly from this standing up.")
     trade: float = setting(0.5, 0, _SPAN, "Gained by a visit with any dealing in a faction's port.")
     raider_sunk: float = setting(2.0, 0, _SPAN, "Gained by sinking a raider in a faction's sector.")
@@ -99,6 +114,8 @@ class StandingConfig(Settings):
 
 
 class FindsConfig(Settings):
+    """The `finds` settings: wrecks, treasures and the clues to them."""
+
     clue_price: int = setting(40, 0, 100_000, "Credits to ask around.")
     questions: int = setting(2, 1, 20, "Times that the captain can ask in one visit.")
     spotting: float = setting(
@@ -117,6 +134,8 @@ def _richer(enemy: EnemyConfig, salvage: str) -> EnemyConfig:
 
 
 class VoyageConfig(Rules, GameConfig):
+    """All of Voyage's settings."""
+
     seats: int = setting(SEATS, SEATS, SEATS, "The captain and the raider.")
     world: str = Field(
         default="", description="A file from `freebooter chronicle --out`. Empty for the pool."
@@ -145,7 +164,7 @@ class VoyageConfig(Rules, GameConfig):
 
     @property
     def raiders_ships(self) -> tuple[SailingShip, SailingShip]:
-        """The same for a raider and a warship, which have hulls of their own."""
+        """The ship's settings for a raider and for a warship, which have hulls of their own."""
         ship, raider, warship = self.captains_ship, self.combat.raider, self.combat.warship
         return ship.model_copy(update={"hull": raider.hull}), ship.model_copy(update={"hull": warship.hull})
 
@@ -159,6 +178,7 @@ class VoyageConfig(Rules, GameConfig):
 
 
 def realm_settings(config: VoyageConfig) -> RealmSettings:
+    """The part of a config that a realm depends on, by which realms are cached."""
     finds, friendly_at = config.finds, config.standing.friendly_at
     return RealmSettings(
         config.galaxy.sectors, friendly_at, finds.wreck, finds.item_wreck, finds.treasure, finds.per_resource
@@ -166,7 +186,7 @@ def realm_settings(config: VoyageConfig) -> RealmSettings:
 
 
 def role(config: VoyageConfig, seat: int) -> VoyageConfig:
-    """The raider's episode is one encounter."""
+    """The config that a seat plays under. The raider's episode is one encounter."""
     if seat != RAIDER:
         return config
     return config.model_copy(update={"raid": config.raid.model_copy(update={"alone": True})})

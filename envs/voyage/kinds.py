@@ -28,26 +28,30 @@ class Place(Kind):
 
 
 class Remains(Kind):
-    """In the order of their places."""
+    """The kinds of find, in the order of their places."""
 
     WRECK = 0
     TREASURE = 1
 
 
 class Building(Kind):
+    """A sector's port. Only a city sells clues."""
+
     NONE = 0
     DOCK = 1
     CITY = 2
 
 
 class Arc(Kind):
+    """The part of a ship that a target lies off."""
+
     BOW = 0
     SIDES = 1
     STERN = 2
 
 
 class Outcome(Kind):
-    """More endings: the raider's, and the captain's in an encounter by itself."""
+    """The endings that Voyage adds: the raider's, and the captain's in an encounter by itself."""
 
     VICTORIOUS = len(Ending)
     WITHDREW = VICTORIOUS + 1
@@ -55,7 +59,7 @@ class Outcome(Kind):
 
 
 class Deed(Kind):
-    """More kinds of event. `who` is a seat."""
+    """The kinds of event that Voyage adds to Sectors'. `who` is a seat."""
 
     RAN_AGROUND = len(Happening)  # subject: the Tile that was hit; amount: hull lost
     SHOT = RAN_AGROUND + 1  # subject: Weapon; detail: 1 for a hit; amount: hull taken off

@@ -37,7 +37,7 @@ from .state import State
 
 
 class PlaceSeen(Record):
-    """In the order of the `head_for` actions. All 0 for a place that is not there, or is done with."""
+    """A place on the board, in the order of the `head_for` actions. All 0 if it is not there any more."""
 
     there: Annotated[float, Seen("1 if the ship can head for it")]
     course: Annotated[float, Seen("1 if it is the lookout's mark")]
@@ -45,6 +45,8 @@ class PlaceSeen(Record):
 
 
 class DuelSeen(Record):
+    """The other ship, while a raider is on the board."""
+
     foe: sectors.FoeSeen
     at: Sighting
     heading: Pointer
@@ -56,6 +58,8 @@ class DuelSeen(Record):
 
 
 class SeaSeen(Record):
+    """The sea: Sailing's lookout, the places on the board, and any other ship."""
+
     role: Annotated[Array[Annotated[float, Seen("1 for the captain at sea, or for the raider")]], SEATS]
     ship: Lookout
     regained: Annotated[float, Seen("CP that the round's end gives back", 0, MAX_CREW_POINTS, 4)]
@@ -66,6 +70,8 @@ class SeaSeen(Record):
 
 
 class LeadSeen(Record):
+    """What the history and the clues add to one route."""
+
     city: Annotated[float, Seen("1 if the route's station is a friendly city")]
     closed: Annotated[float, Seen("1 if it has an unfriendly port")]
     finds: Annotated[float, Seen("Credits in the known finds there", 0, REMAINS * MAX_FIND, 512)]
@@ -75,12 +81,16 @@ class LeadSeen(Record):
 
 
 class ClueSeen(Record):
+    """A find that the captain knows of."""
+
     worth: Annotated[float, Seen("Credits in one of the nearest known finds, or 0", 0, MAX_FIND, 512)]
     carries: Annotated[float, Seen("1 more than the number of its item's effect, or 0", 0, EFFECTS)]
     distance: Annotated[float, Seen("Parsecs to it", 0, sectors.MAX_DISTANCE, 32)]
 
 
 class RealmSeen(Record):
+    """What the captain knows of the world: standing, clues and items."""
+
     standing: Annotated[float, Seen("Standing with this sector's owner", WORST, BEST, 8)]
     city: Annotated[float, Seen("1 if this sector's port is a city")]
     amends: Annotated[float, Seen("Times to make amends before this faction's port opens", 0, MAX_ROUNDS, 1)]
@@ -93,6 +103,8 @@ class RealmSeen(Record):
 
 
 class Observation(Record):
+    """All that a seat sees."""
+
     run: sectors.Observation
     sea: SeaSeen
     realm: RealmSeen
@@ -100,6 +112,7 @@ class Observation(Record):
 
 @rule
 def observe(state: State, seat: int, config: VoyageConfig, seen: Observation) -> None:
+    """Fill in a seat's observation, which arrives zeroed."""
     if seat == CAPTAIN:
         see_run(seen.run, state.run, config)
         _see_realm(seen.realm, state, config)

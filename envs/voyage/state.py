@@ -1,4 +1,4 @@
-"""What is on the table in Voyage: a run of Sectors, a board of Sailing, and what a history left behind."""
+"""Voyage's state: a run of Sectors, a board of Sailing, and what a history left behind."""
 
 from typing import Annotated
 
@@ -10,6 +10,8 @@ from .kinds import CLUES_SEEN, EFFECTS, ITEMS, PIRATES, PLACES, REMAINS, SEATS
 
 
 class Find(Record):
+    """A wreck or a treasure."""
+
     worth: Short  # Credits; 0 where there is none, or none any more.
     carries: Byte  # Or NOBODY.
     rumoured: bool  # The chronicle has a clue to it.
@@ -26,6 +28,8 @@ class Province(Record):
 
 
 class Realm(Record):
+    """What a history left behind: the provinces, the items, and the captain's home and standing."""
+
     seed: int  # Of the map's stream. Names and clues' words are looked up by it.
     home: int
     standing: Annotated[Array[float], PIRATES + 1]
@@ -39,10 +43,14 @@ class Hull(sailing.Ship, sectors.Defences):
 
 
 class Ship(sectors.Ship):
+    """Sectors' ship, with a hull that sails."""
+
     defences: Hull  # pyright: ignore[reportIncompatibleVariableOverride]
 
 
 class Run(sectors.Run):
+    """Sectors' run, with a ship that sails."""
+
     ship: Ship  # pyright: ignore[reportIncompatibleVariableOverride]
 
 
@@ -55,6 +63,8 @@ class Orders(Record):
 
 
 class Raider(Record):
+    """The other seat's ship: a raider or a warship, while one is on the board."""
+
     present: bool
     fired_on: bool  # The captain has fired on it.
     enemy: int
@@ -64,6 +74,8 @@ class Raider(Record):
 
 
 class Sea(Record):
+    """What is going on at sea in this sector: the turn, the wind, the places and each seat's orders."""
+
     on_turn: int
     watch: int  # Rounds sailed of this day.
     hazard_tile: int
@@ -82,6 +94,8 @@ class Lead(Record):
 
 
 class ClueHeld(Record):
+    """A find that the captain knows of, and how far away it is."""
+
     worth: int
     carries: int
     distance: float
@@ -100,6 +114,8 @@ class Logbook(Record):
 
 
 class Tally(Record):
+    """Counts of what has happened at sea, for the summary and the raider's score."""
+
     rounds: int
     collisions: int
     clues: int
@@ -112,6 +128,8 @@ class Tally(Record):
 
 
 class State(GameState):
+    """The whole state of a voyage."""
+
     sea: Sea
     run: Run
     logbook: Logbook
@@ -122,4 +140,4 @@ class State(GameState):
 
 
 class Summary(sectors.Summary, Tally):
-    pass
+    """The figures of a finished episode: Sectors', and the tally."""

@@ -8,6 +8,8 @@ from ..state import MAX_SAIL, MAX_TURNS, Ship, State, Tile
 
 
 def helm_options(ship: Ship, tiles: Array[int], crew: CrewConfig) -> list[Option]:
+    """A ship's six actions as menu options, each with its key, its price and any reason to refuse it."""
+
     def crewed(action: str, key: str, label: str, points: int, refusal: str) -> Option:
         price = {"CP": int(points)}
         return Option(action, key, label, price, refusal or too_dear(price, {"CP": ship.crew_points}))
@@ -42,4 +44,5 @@ def helm_options(ship: Ship, tiles: Array[int], crew: CrewConfig) -> list[Option
 
 
 def menu(state: State, seat: int, config: SailingConfig) -> Menu:
+    """What a seat can do now."""
     return Menu("at the helm", helm_options(state.racers[seat].ship, state.board.tiles, config.crew))

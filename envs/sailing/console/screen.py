@@ -19,7 +19,7 @@ _SEA_ROOM = 4  # Lines or tiles that stay in sight on every side of the ship.
 
 
 def tile_pattern(sign: str) -> str:
-    """The pattern of a sign that is a tile of the board, and no part of a word."""
+    """A regular expression that matches `sign` as a tile of the board, and not as part of a word."""
     return rf"(?<![^ |>{ARROWS}]){sign}(?![^ |])"
 
 
@@ -56,7 +56,14 @@ def _window(size: int, room: int, ship: int, goal: int, margin: int) -> slice:
 
 
 def sea_window(lines: list[str], ship: Sequence[int], goal: Sequence[int], room: Room) -> list[str]:
-    """The part of a board that fits. Its true edges are ruled, and a goal out of sight is pointed at."""
+    """The part of a board's lines that fits in `room`, around a ship and toward its goal.
+
+    The board's true edges are ruled, and a goal out of sight is pointed at.
+
+    Args:
+        ship: Its column and row.
+        goal: Likewise.
+    """
     width = max(map(len, lines))
     ruled_sides, ruled_ends = width > room.width, len(lines) > room.height
     lines = [line.ljust(width) for line in lines]
@@ -77,13 +84,14 @@ def sea_window(lines: list[str], ship: Sequence[int], goal: Sequence[int], room:
 
 
 def wind_rose(wind: dict[str, Any], config: WindConfig) -> str:
-    """Next round's wind for each heading, which is what a turn made now decides."""
+    """A line with next round's wind for each heading, which is what a turn made now decides."""
     return " ".join(
         f"{ARROWS[way]}{wind_multiplier(way, wind['forecast'], config)}" for way in range(DIRECTIONS)
     )
 
 
 def helm_rules(crew: CrewConfig) -> list[str]:
+    """The paragraphs of the rules page that explain how a ship sails."""
     return [
         "A round starts by adding sail times wind to the ship's inertia. That is its speed, and all of it "
         "must be sailed before the round can end. The end halves inertia. So sail and heading tell on the "
@@ -123,6 +131,7 @@ def _panel(shown: View, seat: int, config: SailingConfig, keys: Menu) -> list[st
 
 
 def screen(state: State, seat: int, config: SailingConfig, keys: Menu, room: Room) -> list[str]:
+    """The lines that a seat sees: the board around its ship, beside the ship's state and the keys."""
     shown = view(state, config)
     shown["endings"] = [Ending.name_of(ending) for ending in state.episode.endings]
     ship, marks = shown["ships"][seat], shown["marks"]
@@ -150,6 +159,7 @@ def screen(state: State, seat: int, config: SailingConfig, keys: Menu, room: Roo
 
 
 def rules(state: State, seat: int, config: SailingConfig) -> list[str]:
+    """The paragraphs of the rules page."""
     return [
         f"Pass the marks in order, each within {config.board.mark_radius} of its tile, in as few rounds as "
         f"you can. You have {config.race.round_limit}. "
@@ -160,6 +170,7 @@ def rules(state: State, seat: int, config: SailingConfig) -> list[str]:
 
 
 def tell_seat(event: Event, state: State, seat: int, config: SailingConfig) -> str:
+    """An event as a sentence for one seat, or "" for the start of another ship's round."""
     return "" if event.kind == Happening.ROUND_STARTED and event.who != seat else tell(event, state, config)
 
 

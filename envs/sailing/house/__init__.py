@@ -16,6 +16,8 @@ from ..state import MAX_CREW_POINTS, MAX_SAIL
 
 
 class Style(NamedTuple):
+    """A helmsman's tastes: how fast it likes to sail, and what it counts as a tile gained."""
+
     pace: float  # The speed that it likes best.
     crew_worth: float  # Tiles that one CP is worth.
     hull_worth: float  # Tiles that one point of hull is worth, while there is plenty.
@@ -29,6 +31,7 @@ CAUTIOUS = Style(pace=4.0, crew_worth=0.4, hull_worth=1.0, overshoot=0.6, carry_
 
 @rule
 def house(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -> int:
+    """The built-in player's action: that of a cautious helmsman."""
     return steer(seen.ship, config.ship, config.crew, CAUTIOUS)
 
 
@@ -46,11 +49,13 @@ def steer(seen: Lookout, ship: ShipConfig, crew: CrewConfig, style: Style) -> in
 
 @rule
 def turn_toward(side: int) -> int:
+    """The turn that leads soonest to a bearing, which counts turns to the left from dead ahead."""
     return Action.TURN_LEFT if side <= DIRECTIONS // 2 else Action.TURN_RIGHT
 
 
 @rule
 def turns_price(first: int, turns: int) -> int:
+    """The CP for so many turns in a row, if the first of them costs `first`."""
     return turns * first + turns * (turns - 1) // 2
 
 

@@ -22,7 +22,7 @@ _LONGEST = MAX_MARKS * FARTHEST
 
 
 class Rival(Record):
-    """The other seats, starting with the next one. All 0 for a ship that is not on the board."""
+    """Another ship in the race, starting with the next seat's. All 0 for one that is off the board."""
 
     racing: Annotated[float, Seen("1 while it is on the board")]
     at: Sighting
@@ -32,6 +32,8 @@ class Rival(Record):
 
 
 class Observation(Record):
+    """All that a seat sees."""
+
     ship: Lookout
     following_mark: Sighting  # The mark after the next, or 0 on the last leg.
     marks_left: Annotated[float, Seen("Marks still to pass", 0, MAX_MARKS, 4)]
@@ -44,6 +46,7 @@ class Observation(Record):
 
 @hot_rule
 def observe(state: State, seat: int, config: SailingConfig, seen: Observation) -> None:
+    """Fill in a seat's observation, which arrives zeroed."""
     racer, board = state.racers[seat], state.board
     ship, mark = racer.ship, min(racer.next_mark, board.mark_count - 1)
     look_out(seen.ship, ship, board, state.wind, mark, config.board.mark_radius, config.crew, config.wind)

@@ -1,4 +1,4 @@
-"""What a ship sees of its own board, the wind and the water around it. It all turns with the heading."""
+"""The lookout: what a ship sees of itself, the wind and the water. It all turns with the heading."""
 
 from typing import Annotated
 
@@ -52,16 +52,22 @@ class Bearing(Record):
 
 
 class Sighting(Record):
+    """Where a tile lies, measured from the ship and along its heading."""
+
     ahead: Annotated[float, Seen("Tiles ahead; negative is astern", -FAR, FAR, 16)]
     left: Annotated[float, Seen("Tiles to the left; negative is right", -FAR, FAR, 16)]
 
 
 class Pointer(Record):
+    """A direction, as a unit vector measured from the ship's heading."""
+
     ahead: Annotated[float, Seen("Forward part of the direction", -1, 1)]
     left: Annotated[float, Seen("Leftward part of the direction", -1, 1)]
 
 
 class Lookout(Record):
+    """What a ship sees in any game that sails it: its own state, the wind, its mark and the water."""
+
     sail: Annotated[float, Seen("Sail level", 0, MAX_SAIL)]
     turn_left: Annotated[float, Seen("Left turn indicator", 0, MAX_TURNS)]
     turn_right: Annotated[float, Seen("Right turn indicator", 0, MAX_TURNS)]
@@ -120,7 +126,7 @@ def _read_ship(seen: Lookout, ship: Ship, crew: CrewConfig) -> None:
 
 @hot_rule
 def _read_wind(seen: Lookout, ship: Ship, wind: Wind, config: WindConfig) -> None:
-    """All but `shadowed`, which is worth reading only where there is another ship."""
+    """The wind, but for `shadowed`, which is worth reading only where there is another ship."""
     off_the_wind = turned(ship.heading, -wind.forecast)
     see_direction(seen.wind_from, ship, wind.direction)
     see_direction(seen.forecast_from, ship, wind.forecast)
@@ -160,7 +166,7 @@ def _closing(chart: Chart, tile: int, step: int, clear: int) -> int:
 
 @rule
 def sight_ship(seen: Lookout, ship: Ship, tile: int) -> None:
-    """Another ship, at `tile`, blocks the way like land."""
+    """Add another ship, at `tile`, to a lookout. It blocks the way like land."""
     apart = hex_distance(ship.tile, tile)
     for side in range(DIRECTIONS):
         if tile == ship.tile + apart * STEPS[turned(ship.heading, side)]:
@@ -180,9 +186,11 @@ def locate(at: Sighting, heading: Pointer, ship: Ship, other: Ship) -> None:
 
 @hot_rule
 def see_tile(seen: Sighting, ship: Ship, tile: int) -> None:
+    """Fill in where a tile lies, as seen from a ship."""
     seen.ahead, seen.left = ahead_and_left(ship.tile, ship.heading, tile)
 
 
 @hot_rule
 def see_direction(seen: Pointer, ship: Ship, direction: int) -> None:
+    """Fill in one of the board's six directions, as seen from a ship."""
     seen.ahead, seen.left = unit_vector(turned(direction, -ship.heading))

@@ -38,7 +38,7 @@ _KEY: Key = (
 
 
 def draw_wind(canvas: Canvas, wind: dict[str, Any], corner: Point) -> None:
-    """A compass with the multiplier for each heading around it, and its words. It is 270 by 108."""
+    """Draw the wind as a compass with the multiplier for each heading, in 270 by 108 pixels."""
     centre, x = (corner[0] + 52, corner[1] + 52), corner[0] + 124
     canvas.circle(centre, 34, NIGHT, LINE)
     for side in range(DIRECTIONS):
@@ -56,7 +56,7 @@ def draw_wind(canvas: Canvas, wind: dict[str, Any], corner: Point) -> None:
 
 
 def draw_ship_board(canvas: Canvas, ship: dict[str, Any], corner: Point, width: float, colour: str) -> None:
-    """The parts of a ship's board, in seven lines of 20."""
+    """Draw a ship's sail, turns, CP, hull, speed and inertia as seven bars, each 20 pixels high."""
     for line, (key, label, top) in enumerate(BARS):
         y = corner[1] + 10 + 20 * line
         canvas.text((corner[0], y), label, 12, MUTED)

@@ -22,6 +22,7 @@ _HULL = (*_HALF_HULL, *(point.conjugate() for point in _HALF_HULL[:0:-1]))
 
 
 def toward(centre: Point, direction: float, reach: float) -> Point:
+    """The point `reach` pixels from `centre` in a hex direction, which may be fractional."""
     offset = cmath.rect(reach, -direction * math.pi / 3)
     return centre[0] + offset.real, centre[1] + offset.imag
 
@@ -56,7 +57,7 @@ def _outlines(hexes: set[Hex], origin: complex) -> list[Loop]:
 
 
 def draw_hull(canvas: Canvas, centre: Point, heading: int, length: float, sail: int, colour: str) -> None:
-    """A ship from above. The more `sail` is set, the wider and fuller it is drawn."""
+    """Draw a ship from above. The more `sail` is set, the wider and fuller it is."""
     turn, middle = cmath.rect(length, -heading * math.pi / 3), complex(*centre)
     canvas.polygon(rings([[middle + turn * point for point in _HULL]])[0], colour, NIGHT)
     if sail:
@@ -79,6 +80,7 @@ class Sea:
         self.ground = self._ground()
 
     def centre(self, position: Sequence[int]) -> Point:
+        """The pixel at the middle of the tile at a column and row."""
         return self._at(_hex(*position))
 
     def _at(self, point: Hex) -> Point:
@@ -99,7 +101,7 @@ class Sea:
         return layer
 
     def zone(self, position: Sequence[int], radius: int, colour: str) -> Canvas:
-        """The water within `radius` of a tile, tinted."""
+        """A layer with the water within `radius` of a tile tinted."""
         if radius > MAX_SIDE:
             raise ValueError("a zone is wider than any board")
         if (key := (*position, radius, colour)) not in self._zones:
@@ -113,7 +115,7 @@ class Sea:
         return self._zones[key]
 
     def open_water(self) -> Iterable[Point]:
-        """A sparse pattern of tiles with water all around."""
+        """The centres of a sparse pattern of tiles with water all around."""
         for row in range(1, len(self.rows), 4):
             for column in range(1 + row // 4 % 2 * 2, len(self.rows[0]), 5):
                 if _widened({_hex(column, row)}) <= self._water:
@@ -138,7 +140,7 @@ def _gusts(sea: Sea, direction: int) -> Canvas:
 
 
 class SeaPicture:
-    """One moment on a sea, drawn into `room` of a canvas."""
+    """One moment on a sea, drawn into `room` of a canvas. Its methods take tiles as column and row."""
 
     def __init__(self, canvas: Canvas, room: Rect, rows: Sequence[str], wind: int) -> None:
         self.sea = _sea(tuple(rows), room.width, room.height)
@@ -148,12 +150,15 @@ class SeaPicture:
         canvas.place(self.canvas, room.corner)
 
     def zone(self, position: Sequence[int], radius: int, colour: str) -> None:
+        """Tint the water within `radius` of a tile."""
         self.canvas.place(self.sea.zone(position, radius, colour))
 
     def leg(self, start: Sequence[int], end: Sequence[int], colour: str) -> None:
+        """Draw a dashed line between two tiles."""
         self.canvas.dashes(self.sea.centre(start), self.sea.centre(end), colour, 1.5)
 
     def mark(self, position: Sequence[int], label: str, colour: str, name: str = "") -> None:
+        """Draw a badge with a label on a tile, and any name beside it."""
         (x, y), radius = self.sea.centre(position), max(min(self.sea.size * 0.45, 14), 8)
         badge(self.canvas, (x, y), label, colour, radius)
         below = y + radius + 20 < self.canvas.height
@@ -161,7 +166,7 @@ class SeaPicture:
         self.canvas.text(at, name, 12, TEXT, "mm", NIGHT)
 
     def ship(self, ship: dict[str, Any], label: str, colour: str) -> None:
-        """With a dot for each tile that it has still to sail, and a wake as long as its inertia."""
+        """Draw a ship's view, with a dot for each move that is left and a wake as long as its inertia."""
         centre, heading, size = self.sea.centre(ship["position"]), ship["heading"], self.sea.size
         length = max(min(size * 0.85, 30), 15)
         for move in range(1, ship["speed"] + 1):

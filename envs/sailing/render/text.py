@@ -19,12 +19,13 @@ BARS = (
 
 
 def wind_sentence(wind: dict[str, Any]) -> str:
+    """Where the wind blows from, and where it will next round."""
     later = "holding" if wind["forecast"] == wind["direction"] else f"next {direction_name(wind['forecast'])}"
     return f"Wind from the {direction_name(wind['direction'])}, {later}"
 
 
 def sea_lines(rows: list[str], signs: dict[tuple[int, int], str]) -> list[str]:
-    """A board at two characters a tile, with `signs` of one or two characters over it."""
+    """A board's rows at two characters a tile, with `signs`, by column and row, laid over it."""
     return [
         (
             " " * (row % 2)
@@ -35,6 +36,7 @@ def sea_lines(rows: list[str], signs: dict[tuple[int, int], str]) -> list[str]:
 
 
 def ship_status(view: View, seat: int) -> str:
+    """A few words on how a seat's race stands, such as "bound for mark 2"."""
     ship, ending = view["ships"][seat], view["endings"][seat]
     if ship["racing"]:
         return f"bound for mark {ship['marks_passed'] + 1}"
@@ -44,6 +46,7 @@ def ship_status(view: View, seat: int) -> str:
 
 
 def board_signs(view: View) -> dict[tuple[int, int], str]:
+    """The signs of the marks and the racing ships, by column and row."""
     signs = {(column, row): str(number) for number, (column, row) in enumerate(view["marks"], 1)}
     for seat, ship in enumerate(view["ships"]):
         if ship["racing"]:
@@ -52,6 +55,7 @@ def board_signs(view: View) -> dict[tuple[int, int], str]:
 
 
 def text(view: View) -> str:
+    """The `ansi` frame of a view."""
     lines = []
     for seat, ship in enumerate(view["ships"]):
         turn = "*" if seat == view["on_turn"] and ship["racing"] else " "

@@ -1,4 +1,4 @@
-"""The table as plain data, and events as sentences."""
+"""The state as plain data, and events as sentences."""
 
 from typing import Any
 
@@ -15,22 +15,25 @@ _PARTS = [part for part in Ship.__annotations__ if part not in ("tile", "armour"
 
 
 def direction_name(direction: int) -> str:
+    """A direction in words, such as "north-east"."""
     return DIRECTION_NAMES[direction].replace("_", "-")
 
 
 def ship_view(ship: Ship) -> dict[str, Any]:
-    """Its place and the parts of its board."""
+    """A ship as plain data: its position, its heading and its bars."""
     plain = as_plain(ship)
     return {"position": position(plain["tile"])} | {part: plain[part] for part in _PARTS}
 
 
 def board_rows(board: Board) -> list[str]:
+    """A board as one string a row, with `#` for land and `.` for water."""
     signs = np.where(np.asarray(board.tiles) == Tile.LAND, b"#", b".").tobytes().decode()
     width = int(board.width)
     return [signs[tile_at(0, row) : tile_at(width, row)] for row in range(board.height)]
 
 
 def view(state: State, config: SailingConfig) -> View:
+    """The whole state as JSON-ready data, from which text and pictures are made."""
     board = state.board
     ships = []
     for seat in range(config.seats):
@@ -54,10 +57,12 @@ def view(state: State, config: SailingConfig) -> View:
 
 
 def ship_letter(seat: int) -> str:
+    """The letter that stands for a seat's ship: A for seat 0."""
     return chr(ord("A") + seat)
 
 
 def tell(event: Event, state: State, config: SailingConfig) -> str:
+    """An event as a sentence."""
     ship = f"Ship {ship_letter(event.who)}"
     match event.kind:
         case Happening.ROUND_STARTED:

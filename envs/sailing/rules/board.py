@@ -16,6 +16,7 @@ _MARK_TRIES = 40
 
 @rule
 def lay_course(board: Board, course: Course, dice: Stream, config: BoardConfig) -> None:
+    """Lay out the board, the marks and the berths, and measure the course."""
     if config.drawing.width > 0:
         _copy_drawing(board, course, config.drawing)
     else:
@@ -29,6 +30,7 @@ def lay_course(board: Board, course: Course, dice: Stream, config: BoardConfig) 
 
 @rule
 def leg_direction(board: Board, course: Course, leg: int) -> int:
+    """The direction from the start of a leg to its mark. Leg 0 starts at the berths."""
     return direction_to(board.marks[leg - 1] if leg > 0 else course.berths[0], board.marks[leg])
 
 
@@ -75,7 +77,7 @@ def _inner_tile(board: Board, dice: Stream) -> int:
 
 @rule
 def place_marks(board: Board, start: int, count: int, leg: int, dice: Stream) -> None:
-    """Each mark is a leg from the last and apart from the rest, or as nearly so as the board allows."""
+    """Place marks a leg apart and clear of each other, or as nearly so as the board allows."""
     board.mark_count, previous = count, start
     for mark in range(count):
         least_short = TILES

@@ -14,6 +14,8 @@ _MARKS = "".join(str(number + 1) for number in range(MAX_MARKS))
 
 
 class Drawing(Record):
+    """A drawn board, in the form that compiled rules can read."""
+
     width: int  # 0 when there is no drawing.
     height: int
     mark_count: int
@@ -25,7 +27,10 @@ class Drawing(Record):
 
 @lru_cache(maxsize=16)
 def read_drawing(art: str, mark_radius: int) -> Drawing:
-    """One line a row. Spaces do not count, so odd rows may be indented to look like hexes."""
+    """Read and check a drawn board, with one line for each row.
+
+    Spaces do not count, so odd rows may be indented to look like hexes. A `ValueError` names any fault.
+    """
     drawing, rows = scratch(Drawing), ["".join(line.split()) for line in art.splitlines()]
     if not rows:
         return drawing

@@ -60,17 +60,22 @@ def _line_up(state: State, config: SailingConfig) -> None:
 
 @rule
 def decides(state: State, seat: int) -> bool:
+    """Whether a seat acts in the next step. Ships take turns."""
     return seat == state.on_turn
 
 
 @hot_rule
 def legal(state: State, seat: int, config: SailingConfig, mask: Mask) -> None:
+    """Mark a seat's legal actions."""
     legal_actions(state.racers[seat].ship, config.crew, mask)
 
 
 @rule
 def racing(state: State, seat: int) -> bool:
-    """A ship that is over the line waits off the board for the round's end, which settles its place."""
+    """Whether a seat's ship is still on the course.
+
+    One that is over the line waits off the board for the round's end, which settles its place.
+    """
     return playing(state.episode, seat) and state.racers[seat].crossed == 0
 
 
@@ -169,6 +174,7 @@ def _place(state: State, racer: Racer) -> int:
 
 @rule
 def course_left(state: State, racer: Racer, config: SailingConfig) -> int:
+    """The moves by water that a ship still needs to finish."""
     if racer.crossed > 0:
         return 0
     to_mark = tiles_to(state.board, racer.next_mark, racer.ship.tile, config.board.mark_radius)
@@ -184,6 +190,7 @@ def _time_bonus(racer: Racer, config: SailingConfig) -> float:
 
 @hot_rule
 def score(state: State, seat: int, config: SailingConfig) -> float:
+    """A seat's score: the share of the course sailed, less 1 if it sank, or 1 and bonuses if it finished."""
     racer = state.racers[seat]
     if racer.crossed == 0:
         sailed = max(1 - course_left(state, racer, config) / racer.course_length, 0.0)
@@ -196,7 +203,7 @@ def score(state: State, seat: int, config: SailingConfig) -> float:
 
 @hot_rule
 def potential(state: State, seat: int, config: SailingConfig) -> float:
-    """Charges for each round and each collision when it happens, and not only at the finish."""
+    """The potential for reward shaping, which charges for each round and collision as it happens."""
     racer = state.racers[seat]
     if racer.crossed > 0:
         return 0.0
@@ -205,6 +212,7 @@ def potential(state: State, seat: int, config: SailingConfig) -> float:
 
 @rule
 def summarise(state: State, seat: int, config: SailingConfig, summary: Summary) -> None:
+    """Fill in the figures of a seat's finished episode."""
     racer = state.racers[seat]
     summary.rounds, summary.moves, summary.hull = racer.rounds, racer.moves, racer.ship.hull
     summary.collisions, summary.marks_passed, summary.place = racer.collisions, racer.next_mark, racer.place
@@ -212,4 +220,4 @@ def summarise(state: State, seat: int, config: SailingConfig, summary: Summary) 
 
 @rule
 def resample(state: State, seat: int, config: SailingConfig) -> None:
-    """Everything is in plain sight but the weather after the forecast, and that is still to be drawn."""
+    """Draw anew what a seat cannot see: nothing, since the weather to come is still to be drawn."""

@@ -18,13 +18,14 @@ def launch(ship: Ship, tiles: Array[int], tile: int, heading: int, crew: CrewCon
 
 @rule
 def start_round(ship: Ship, wind: int, config: ShipConfig) -> None:
-    """The sail adds to what is left of last round's inertia, and all of it must be sailed."""
+    """Set the round's speed, all of which must be sailed: sail times wind, plus what is left of inertia."""
     ship.inertia = min(ship.sail * wind + ship.inertia, config.max_inertia)
     ship.speed = ship.inertia
 
 
 @rule
 def end_round(ship: Ship, regained: int) -> None:
+    """End a ship's round: its inertia halves, its turns are reset, and it gets `regained` CP back."""
     ship.inertia //= 2
     ship.turn_left = ship.turn_right = 0
     ship.crew_points = min(ship.crew_points + regained, MAX_CREW_POINTS)
@@ -32,12 +33,13 @@ def end_round(ship: Ship, regained: int) -> None:
 
 @rule
 def turn_price(ship: Ship, crew: CrewConfig) -> int:
-    """Every earlier turn of this round, to either side, adds 1."""
+    """The CP for the next turn. Every earlier turn of this round, to either side, adds 1."""
     return crew.turn_price + ship.turn_left + ship.turn_right
 
 
 @hot_rule
 def legal_actions(ship: Ship, crew: CrewConfig, mask: Mask) -> None:
+    """Mark the actions that a ship can take now."""
     can_trim = ship.crew_points >= crew.sail_price
     can_turn = ship.crew_points >= turn_price(ship, crew)
     mask[Action.RAISE_SAIL] = can_trim and ship.sail < MAX_SAIL
@@ -66,6 +68,7 @@ def spend_crew_points(ship: Ship, action: int, crew: CrewConfig) -> None:
 
 @rule
 def tile_ahead(ship: Ship) -> int:
+    """The tile that a ship would move to."""
     return ship.tile + STEPS[ship.heading]
 
 

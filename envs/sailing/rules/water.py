@@ -9,7 +9,7 @@ from ..state import Board, Chart, Tile
 
 @rule
 def measure_distances(board: Board, mark: int) -> None:
-    """Draw a mark's chart. No ship may be on the board yet."""
+    """Fill in a mark's chart with each tile's distance to it. No ship may be on the board."""
     flood(board.tiles, Tile.WATER, board.height, board.marks[mark], board.charts[mark].distance)
 
 

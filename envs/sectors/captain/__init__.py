@@ -14,7 +14,18 @@ from .style import Style
 
 @rule
 def command(seen: Observation, mask: Mask, style: Style, config: Rules, dice: Stream) -> int:
-    """The next action, in any scene."""
+    """Choose a captain's next action, in any scene.
+
+    Args:
+        seen: The observation, as a record.
+        mask: The legal actions.
+        style: The captain's tastes.
+        config: The rules being played.
+        dice: A stream of chance, which breaks ties.
+
+    Returns:
+        The number of a legal action.
+    """
     status, station = seen.status, seen.station
     if seen.phase[Phase.COMBAT]:
         return fight(seen.combat, status, mask, style, config, dice)

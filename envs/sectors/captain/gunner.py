@@ -16,6 +16,7 @@ _MUNITION_IN_HITS = 0.03
 
 @rule
 def fight(seen: CombatSeen, status: Status, mask: Mask, style: Style, config: Rules, dice: Stream) -> int:
+    """The action in combat: the best weapon at the most telling cell, or flight if outmatched."""
     possible = 0
     for cell in range(CELLS):
         possible |= int(seen.cells[cell] > 0) << cell
@@ -46,7 +47,10 @@ def best_cell(possible: int, dice: Stream) -> int:
 
 @rule
 def hits_needed(seen: FoeSeen, hull: float, shield: float, config: Rules) -> float:
-    """To finish a foe in this condition: some hits with the beam, then plasma. The last may be a fraction."""
+    """The hits that would finish a foe in this condition: some with the beam, then plasma.
+
+    The last may be a fraction.
+    """
     absorption, fitted = config.combat.absorption, config.weapons.fitted
     bare = 1 / (1 - absorption * seen.shield / FULL)
     plasma, beam = seen.weapons[Weapon.PLASMA].hull * bare, seen.weapons[Weapon.BEAM].hull * bare

@@ -16,6 +16,7 @@ _TYPICAL_RELIC = 2.7  # Times `archeotech.price`.
 
 @rule
 def pick_choice(seen: EventSeen, status: Status, mask: Mask, config: Rules) -> int:
+    """The action in an event: the legal choice that is worth most."""
     best, best_worth = Action.DECLINE, -math.inf
     for place in range(CHOICES):
         worth = choice_worth(seen.choices[place], status, config)
@@ -26,6 +27,7 @@ def pick_choice(seen: EventSeen, status: Status, mask: Mask, config: Rules) -> i
 
 @rule
 def choice_worth(choice: ChoiceSeen, status: Status, config: Rules) -> float:
+    """A choice's mean worth in credits, less the whole net worth for each way that it risks the run."""
     ruin, relic = status.progress * config.run.target, config.archeotech.price * _TYPICAL_RELIC
     worth = choice.credits + choice.days * day_worth(config)
     worth += min(choice.hull, MAX_HULL - status.hull) * hull_worth(status, config)

@@ -27,6 +27,7 @@ def last_stop(routes: Array[RouteSeen], status: Status) -> bool:
 
 @rule
 def dearest_spice(routes: Array[RouteSeen]) -> float:
+    """The best likely price of spice on any route, over its list price."""
     dearest = 0.0
     for place in range(ROUTES):
         dearest = max(dearest, routes[place].spice)
@@ -56,6 +57,7 @@ def route_worth(route: RouteSeen, status: Status, style: Style, config: Rules) -
 
 @rule
 def plot_course(routes: Array[RouteSeen], status: Status, mask: Mask, style: Style, config: Rules) -> int:
+    """The action on the chart: the best jump, a wait for the reactor, or retiring."""
     best, best_worth = NOBODY, -math.inf
     for place in range(ROUTES):
         worth = route_worth(routes[place], status, style, config)

@@ -18,6 +18,7 @@ _DAYS_TO_RESELL = 12
 def at_market(
     seen: StationSeen, routes: Array[RouteSeen], status: Status, mask: Mask, style: Style, config: Rules
 ) -> int:
+    """The action at the market: sell dear spice, provision, see the other counters, invest and depart."""
     if last_stop(routes, status):
         return sell_up(seen, status, mask)
     price, spread = 1 + seen.market.goods[Good.SPICE].dearness, seen.market.spread
@@ -39,6 +40,7 @@ def at_market(
 
 @rule
 def sell_up(seen: StationSeen, status: Status, mask: Mask) -> int:
+    """The action at the last market of a run: sell everything, then retire."""
     for good in range(GOODS):
         if mask[Action.SELL + good]:
             return Action.SELL + good
@@ -51,7 +53,10 @@ def sell_up(seen: StationSeen, status: Status, mask: Mask) -> int:
 
 @rule
 def provision(status: Status, mask: Mask, style: Style, config: Rules) -> int:
-    """Fuel, gruel, repairs and munitions, in that order. Spice is sold to make way for the first two."""
+    """The next purchase of fuel, gruel, repairs or munitions, in that order, or `NO_ACTION`.
+
+    Spice is sold to make way for the first two.
+    """
     gruel = status.crew * config.crew.ration * min(_DAYS_OF_GRUEL, status.days_left)
     for good, wanted in ((Good.FUEL, min(float(_FUEL), status.days_left)), (Good.GRUEL, gruel)):
         if status.stock[good] < wanted and mask[Action.BUY + good]:
@@ -74,7 +79,7 @@ def _spare_credits(status: Status, style: Style, config: Rules) -> float:
 
 @rule
 def outfit(seen: MarketSeen, status: Status, mask: Mask, style: Style, config: Rules) -> int:
-    """The cheapest of the upgrades that the style wants."""
+    """The action that buys the cheapest upgrade that the style wants and can spare, or `NO_ACTION`."""
     best, least = NO_ACTION, _spare_credits(status, style, config)
     for part in range(UPGRADES):
         wanted = status.levels[part] < style.levels[part] and investing(status, style, config)
@@ -87,7 +92,7 @@ def outfit(seen: MarketSeen, status: Status, mask: Mask, style: Style, config: R
 def at_dealer(
     seen: DealerSeen, routes: Array[RouteSeen], status: Status, mask: Mask, style: Style, config: Rules
 ) -> int:
-    """Sells where a relic is desired, and buys what is cheap here and desired nearby."""
+    """The action at the dealer: sell a relic where it is desired, or buy a cheap one to sell on."""
     closing, resells = last_stop(routes, status), status.days_left > _DAYS_TO_RESELL
     premium, discount = config.archeotech.desired - 1, 1 - config.archeotech.scorned
     for place in range(VAULT):
@@ -109,6 +114,7 @@ def at_dealer(
 
 @rule
 def at_hall(seen: HallSeen, status: Status, mask: Mask, style: Style, config: Rules) -> int:
+    """The action at the hiring hall: shore leave for a low crew, or the skill that the style wants."""
     station, crew = config.station, config.crew
     low = status.crew > 0 and status.morale < min(crew.sulking_below + 8, FULL - station.leave_morale)
     low |= status.sanity < min(crew.delusions_below + 10, FULL - station.leave_sanity)

@@ -9,6 +9,8 @@ from ..observation import Status
 
 
 class Style(NamedTuple):
+    """A captain's tastes, which make one bot a merchant and another a hunter."""
+
     trading: float  # Weight of the profit on spice. At 0 it buys none.
     fight_worth: float  # Credits that it expects of a fight, with a whole hull.
     boon_worth: float  # Credits that it expects of a boon.
@@ -23,21 +25,23 @@ class Style(NamedTuple):
 
 @rule
 def day_worth(config: Rules) -> float:
+    """The credits that a day must bring for the run to reach its target."""
     return config.run.target / config.run.days
 
 
 @rule
 def hull_worth(status: Status, config: Rules) -> float:
-    """A point is dearer than its repair as the hull runs low."""
+    """The credits that a point of hull is worth: its repair, and more as the hull runs low."""
     return config.station.repair_price + day_worth(config) * 2 * (1 - status.hull / MAX_HULL) ** 2
 
 
 @rule
 def spirit_worth(spirit: float, config: Rules) -> float:
-    """A point of morale or sanity, which matters more as it runs low."""
+    """The credits that a point of morale or sanity is worth, which grow as it runs low."""
     return day_worth(config) * 0.25 * (1.1 - spirit / FULL)
 
 
 @rule
 def investing(status: Status, style: Style, config: Rules) -> bool:
+    """Whether enough days are left for upgrades and skill to pay."""
     return status.days_left >= style.invests_until * config.run.days

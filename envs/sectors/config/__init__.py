@@ -16,6 +16,8 @@ Biases = tuple[Bias, Bias, Bias, Bias]
 
 
 class RunConfig(Settings):
+    """The `run` settings: its length, its target and how it is scored."""
+
     days: int = setting(60, 2, MAX_DAYS, "Days in which to retire.")
     credits: int = setting(800, 0, 100_000, "Credits at the start.")
     target: int = setting(4200, 1, 1_000_000, "Net worth to retire with. It scores 1.")
@@ -24,12 +26,16 @@ class RunConfig(Settings):
 
 
 class GalaxyConfig(Settings):
+    """The `galaxy` settings: its size, its stations and how far a ship charts."""
+
     sectors: int = setting(30, 8, MAX_SECTORS, "Sectors, about 10 parsecs apart.")
     stations: float = setting(0.6, 0, 1, "Chance that a sector has a station. Home always has.")
     chart_radius: float = setting(18.0, 18, 200, "Parsecs around a visited sector that are charted.")
 
 
 class ShipConfig(Settings):
+    """The `ship` settings: its systems at the start, and what each level of upgrade adds."""
+
     hull: int = setting(MAX_HULL, 1, MAX_HULL, "Hull at the start.")
     absorption: float = setting(0.4, 0, MAX_ABSORPTION, "Share of damage that a whole shield takes off.")
     absorption_per_level: float = setting(0.18, 0, 1, "What a level of shield adds, up to 0.95 in all.")
@@ -46,7 +52,7 @@ class ShipConfig(Settings):
 
 
 class BuffsConfig(Settings):
-    """What one point does. A member gives points equal to skill, and a relic equal to its strength."""
+    """The `buffs` settings: what a point of each role does. Skill and relics both give points."""
 
     gunner: float = setting(0.2, 0, 1, "Share added to every weapon's damage.")
     engineer: float = setting(0.35, 0, 10, "Power added to each day's recharge.")
@@ -57,6 +63,8 @@ class BuffsConfig(Settings):
 
 
 class CrewConfig(Settings):
+    """The `crew` settings: its needs, and what low morale and sanity do."""
+
     members: int = setting(3, 0, ROLES, "Members at the start, with random roles and skill 1.")
     morale: float = setting(70.0, 0, 100, "Morale at the start.")
     sanity: float = setting(90.0, 0, 100, "Sanity at the start.")
@@ -79,12 +87,16 @@ class CrewConfig(Settings):
 
 
 class GoodConfig(Settings):
+    """One good's price, lot and first stock."""
+
     price: float = setting(1.0, 1, 500, "List price of one unit.")
     lot: int = setting(1, 1, 100, "Units in one trade.")
     start: int = setting(0, 0, 400, "Units in the hold at the start.")
 
 
 class MarketConfig(Settings):
+    """The `market` settings: the goods, how their prices move, and each type of world's bias."""
+
     spread: float = setting(0.07, 0, 0.9, "Share added to the price when buying, and taken off when selling.")
     impact: float = setting(
         0.003, 0, 0.1, "Share of the list price by which each unit traded moves the price."
@@ -108,19 +120,25 @@ class MarketConfig(Settings):
 
     @property
     def goods(self) -> tuple[GoodConfig, GoodConfig, GoodConfig, GoodConfig]:
+        """The goods' settings, by `Good`."""
         return self.spice, self.gruel, self.fuel, self.munitions
 
     @property
     def biases(self) -> tuple[Biases, Biases, Biases, Biases, Biases, Biases]:
+        """The multipliers of prices, by `World` and then by `Good`."""
         return self.farm, self.mine, self.forge, self.desert, self.hive, self.shrine
 
 
 class Part(Settings):
+    """One upgrade's price and levels."""
+
     price: int = setting(100, 0, 100_000, "Credits for the first level. Level n costs n times this.")
     levels: int = setting(MAX_LEVEL, 0, MAX_LEVEL, "Levels on sale.")
 
 
 class UpgradesConfig(Settings):
+    """The `upgrades` settings: what a shipyard sells."""
+
     plasma: Part = Part(price=60)
     beam: Part = Part(price=30)
     explosive: Part = Part(price=40)
@@ -134,10 +152,13 @@ class UpgradesConfig(Settings):
 
     @property
     def parts(self) -> tuple[Part, Part, Part, Part, Part, Part, Part, Part, Part, Part]:
+        """The upgrades' settings, by `Upgrade`."""
         return tuple(getattr(self, name) for name in Upgrade.names())
 
 
 class StationConfig(Settings):
+    """The `station` settings: the length of a visit, and the prices of repairs and crew."""
+
     actions: int = setting(32, 1, MAX_STATION_ACTIONS, "Actions in one visit, changes of counter included.")
     repair_price: int = setting(12, 0, 1000, "Credits for a point of hull.")
     repair_lot: int = setting(3, 1, MAX_HULL, "Hull mended by one repair.")
@@ -150,6 +171,8 @@ class StationConfig(Settings):
 
 
 class ArcheotechConfig(Settings):
+    """The `archeotech` settings: relics' prices and curses."""
+
     price: int = setting(80, 1, 4000, "A piece's list price is about this times one more than its strength.")
     variety: float = setting(
         0.25, 0, 0.9, "The most that one piece's list price differs from that, as a share."
@@ -164,6 +187,8 @@ class ArcheotechConfig(Settings):
 
 
 class WeaponConfig(Settings):
+    """One weapon's damage and munitions."""
+
     hull: float = setting(1.0, 0, 50, "Damage to the hull, before the shield takes its share.")
     shield: float = setting(1.0, 0, 100, "Shield integrity that a hit takes off, in percent.")
     splash: float = setting(0.0, 0, 1, "Share of its damage that a near miss does.")
@@ -171,6 +196,8 @@ class WeaponConfig(Settings):
 
 
 class WeaponsConfig(Settings):
+    """The `weapons` settings."""
+
     per_level: float = setting(0.4, 0, 2, "Share that each level adds to a weapon's damage.")
     plasma: WeaponConfig = WeaponConfig(hull=5, shield=8, munitions=2)
     beam: WeaponConfig = WeaponConfig(hull=1.5, shield=60, munitions=1)
@@ -178,10 +205,13 @@ class WeaponsConfig(Settings):
 
     @property
     def fitted(self) -> tuple[WeaponConfig, WeaponConfig, WeaponConfig]:
+        """The weapons' settings, by `Weapon`."""
         return self.plasma, self.beam, self.explosive
 
 
 class EnemyConfig(Settings):
+    """One kind of foe: its defences, its shots and its salvage."""
+
     hull: int = setting(1, 1, MAX_HULL, "Its hull.")
     shield: float = setting(0.0, 0, 100, "Its shield's integrity, in percent.")
     aim: float = setting(0.5, 0, 1, "Chance that its shot hits.")
@@ -193,10 +223,13 @@ class EnemyConfig(Settings):
 
     @property
     def spoils(self) -> Stakes:
+        """`salvage`, read into numbers."""
         return read_stakes(self.salvage)
 
 
 class CombatConfig(Settings):
+    """The `combat` settings: the foes, and fleeing from them."""
+
     absorption: float = setting(
         0.9, 0, MAX_ABSORPTION, "Share of damage that a foe's whole shield takes off."
     )
@@ -228,6 +261,7 @@ class CombatConfig(Settings):
 
     @property
     def enemies(self) -> tuple[EnemyConfig, EnemyConfig, EnemyConfig]:
+        """The foes' settings, by `Enemy`."""
         return self.raider, self.warship, self.xenomorph
 
 
@@ -258,4 +292,4 @@ class Rules(Settings):
 
 
 class SectorsConfig(Rules, GameConfig):
-    pass
+    """All of Sectors' settings."""

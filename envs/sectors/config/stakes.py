@@ -24,6 +24,8 @@ _CHOICE = re.compile(
 
 
 class Choice(Record):
+    """One choice of an event: stakes that are sure, and a gamble between two more."""
+
     odds: float  # Of `good`. Otherwise it is `bad`.
     sure: Stakes
     good: Stakes
@@ -31,17 +33,22 @@ class Choice(Record):
 
 
 class Row(Record):
+    """The choices of one event."""
+
     count: int
     choices: Annotated[Array[Choice], CHOICES]
 
 
 class Table(Record):
+    """A table of hazards, boons or warp effects, in the form that compiled rules can read."""
+
     weights: Annotated[Array[float], HAZARDS]
     rows: Annotated[Array[Row], HAZARDS]
 
 
 @lru_cache(maxsize=1024)
 def read_stakes(text: str) -> Stakes:
+    """Read stakes such as `+120 credits, -2 hull`. A `ValueError` names any fault."""
     stakes, text = scratch(Stakes), text.strip().lower()
     for part in [] if text in ("", "nothing") else text.split(","):
         found = _STAKE.fullmatch(part.strip())
@@ -60,11 +67,13 @@ def read_stakes(text: str) -> Stakes:
 
 
 def label_of(choice: str) -> str:
+    """The words before a choice's colon, with a capital."""
     return choice.partition(":")[0].strip().capitalize()
 
 
 @lru_cache(maxsize=1024)
 def read_choice(text: str) -> Choice:
+    """Read a choice such as `board her: 60% +120 credits; else -2 hull`. A `ValueError` names any fault."""
     if len(text) > MAX_CHOICE:
         raise ValueError(f"a choice has at most {MAX_CHOICE} characters, not {len(text):,}")
     label, found = label_of(text), _CHOICE.fullmatch(" ".join(text.partition(":")[2].lower().split()))
@@ -84,7 +93,7 @@ def read_choice(text: str) -> Choice:
 
 @lru_cache(maxsize=64)
 def read_table(rows: tuple[tuple[float, tuple[str, ...]], ...]) -> Table:
-    """From each row's weight and choices."""
+    """Read a table from each row's weight and choices."""
     table = scratch(Table)
     for index, (weight, choices) in enumerate(rows):
         table.weights[index], table.rows[index].count = weight, len(choices)

@@ -20,6 +20,8 @@ StakesText = Annotated[str, AfterValidator(_readable)]
 
 
 class EventConfig(Settings):
+    """One hazard or boon: how often it is drawn, and its choices."""
+
     weight: float = setting(1.0, 0, 100, "How often it is drawn, against the others of its table.")
     choices: tuple[str, ...] = Field(description="What `decline` does, then one or two other choices.")
 
@@ -46,6 +48,8 @@ def _check_weights(table: Table) -> None:
 
 
 class HazardsConfig(Settings):
+    """The `hazards` settings: the odds of meeting one, and the table of fights and events."""
+
     odds: tuple[Odds, Odds, Odds] = Field(
         default=(0.2, 0.4, 0.6),
         description="Chance of meeting the hazard in a calm, uneasy and hostile sector.",
@@ -98,6 +102,7 @@ class HazardsConfig(Settings):
 
     @property
     def table(self) -> Table:
+        """The hazards read into numbers, by `Hazard`. Fights have no choices."""
         fights = ((self.raider_weight, ()), (self.warship_weight, ()), (self.xenomorph_weight, ()))
         return read_table(fights + _table_of(self, Hazard.names()[ENEMIES:]))
 
@@ -108,6 +113,8 @@ class HazardsConfig(Settings):
 
 
 class BoonsConfig(Settings):
+    """The `boons` settings: the odds of meeting one, and their table."""
+
     odds: float = setting(0.55, 0, 1, "Chance of meeting the boon on the first visit, at full sanity.")
     wilds: float = setting(0.35, 0, 1, "Chance that is added in a sector with no station.")
     madness: float = setting(0.6, 0, 1, "Chance that is taken off as sanity falls from 100 to 0.")
@@ -156,6 +163,7 @@ class BoonsConfig(Settings):
 
     @property
     def table(self) -> Table:
+        """The boons read into numbers, by `Boon`."""
         return read_table(_table_of(self, Boon.names()))
 
     @model_validator(mode="after")
@@ -165,11 +173,15 @@ class BoonsConfig(Settings):
 
 
 class EffectConfig(Settings):
+    """One effect of the warp: how often it strikes, and what it does."""
+
     weight: float = setting(1.0, 0, 100, "How often it strikes, against the other effects.")
     stakes: StakesText = Field(description="What it does.")
 
 
 class WarpConfig(Settings):
+    """The `warp` settings: the power that a jump draws, and what gets through a weak field."""
+
     drive_draw: float = setting(0.3, 0, 10, "Power that the drive draws for each parsec. It draws first.")
     field_draw: float = setting(3.5, 0.1, 50, "Power that a full field needs for each day in the warp.")
     dread: float = setting(2.5, 0, 100, "Sanity that every jump costs, even under a full field.")
@@ -183,7 +195,7 @@ class WarpConfig(Settings):
 
     @property
     def table(self) -> Table:
-        """Each effect is a row whose one choice is forced."""
+        """The effects read into numbers, by `WarpEffect`. Each is a row with one forced choice."""
         effects = [getattr(self, name) for name in WarpEffect.names()]
         return read_table(tuple((effect.weight, (f"warp: {effect.stakes}",)) for effect in effects))
 

@@ -22,7 +22,7 @@ def _purse(run: Run) -> dict[str, int]:
 
 
 def purchase(run: Run, action: str, key: str, label: str, credits: int, refusal: str = "") -> Option:
-    """What cannot be had at any price shows none."""
+    """A menu option that costs credits, or pays them if negative. One with a `refusal` shows no price."""
     price = {} if refusal else {"credits": int(credits)}
     return Option(action, key, label, price, refusal or too_dear(price, _purse(run)))
 
@@ -102,7 +102,7 @@ def _crew(run: Run, station: Plain) -> list[Option]:
 
 
 def in_time(run: Run, options: Sequence[Option]) -> list[Option]:
-    """Dealings at a station, which stop once the visit's actions are used up."""
+    """The same options, but refused once this visit's actions are used up."""
     late = unless(run.port.actions_left > 0, "This visit's actions are used up.")
     return [replace(option, refusal=late or option.refusal) for option in options]
 
@@ -186,7 +186,13 @@ def _combat(run: Run, config: Rules, last_action: int) -> Menu:
 
 
 def run_menu(run: Run, config: Rules, names: Sequence[str], last_action: int, no_retiring: str) -> Menu:
-    """`no_retiring` is why the captain cannot retire from the chart, which is up to the game."""
+    """The menu of a run's scene in hand.
+
+    Args:
+        names: The sectors' names.
+        last_action: The captain's, from which a fight takes its default weapon.
+        no_retiring: What to tell a captain who cannot retire from the chart.
+    """
     if run.phase == Phase.COMBAT:
         return _combat(run, config, last_action)
     if run.phase == Phase.EVENT:
@@ -195,6 +201,7 @@ def run_menu(run: Run, config: Rules, names: Sequence[str], last_action: int, no
 
 
 def menu(state: State, seat: int, config: Rules) -> Menu:
+    """What the captain can do now."""
     run = state.run
     no_retiring = "This sector has no station to retire at."
     return run_menu(run, config, SECTOR_NAMES, state.episode.last_actions[CAPTAIN], no_retiring)

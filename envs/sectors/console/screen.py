@@ -166,15 +166,18 @@ _SCENES: dict[str, Callable[[View, Menu], list[str]]] = {
 
 
 def scene_lines(shown: View, keys: Menu) -> list[str]:
+    """The lines of the scene in hand with its keys, or of the ending if the menu is empty."""
     return _SCENES[shown["phase"]](shown, keys) if keys.options else ending_screen(shown)
 
 
 def screen(state: State, seat: int, config: Rules, keys: Menu, room: Room) -> list[str]:
+    """The lines that the captain sees: the status, then the scene."""
     shown = view(state, config)
     return [*status_lines(shown), *scene_lines(shown, keys)]
 
 
 def run_rules(config: Rules) -> list[str]:
+    """The paragraphs of the rules page."""
     run, crew, curses = config.run, config.crew, config.archeotech
     return [
         f"Retire at a station within {run.days} days, worth {run.target:,} or more. Goods, relics and "

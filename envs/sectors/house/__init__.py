@@ -22,4 +22,5 @@ STEADY = Style(
 
 @rule
 def house(seen: Observation, mask: Mask, config: SectorsConfig, dice: Stream) -> int:
+    """The built-in player's action: that of a steady trader."""
     return command(seen, mask, STEADY, config, dice)

@@ -31,6 +31,8 @@ MAX_DISTANCE = 1000
 
 
 class Status(Record):
+    """The ship, its hold and its crew, which show in every scene."""
+
     days_left: Annotated[float, Seen("Days that can still be spent", 0, MAX_DAYS, 32)]
     credits: Annotated[float, Seen("Credits", 0, PLENTY, 1024)]
     progress: Annotated[float, Seen("Net worth over the target", 0, PLENTY, 1)]
@@ -59,6 +61,8 @@ class Status(Record):
 
 
 class RouteSeen(Record):
+    """The reading of one jump on offer."""
+
     fuel: Annotated[float, Seen("Fuel that it takes, and days; 0 for no route", 0, MAX_DISTANCE, 2)]
     field: Annotated[float, Seen("Share of its power that the warp field would get")]
     station: Annotated[float, Seen("1 if there is a station")]
@@ -71,12 +75,16 @@ class RouteSeen(Record):
 
 
 class Quote(Record):
+    """One good's prices at this market."""
+
     cost: Annotated[float, Seen("Credits for the next purchase", 0, PLENTY, 128)]
     proceeds: Annotated[float, Seen("Credits from the next sale", 0, PLENTY, 128)]
     dearness: Annotated[float, Seen("Its price here over the list price, less 1", -1, PLENTY, 0.5)]
 
 
 class MarketSeen(Record):
+    """The market's prices, and the shipyard's."""
+
     goods: Annotated[Array[Quote], GOODS]
     spread: Annotated[float, Seen("The spread", 0, 1, 0.125)]
     repair: Annotated[float, Seen("Credits for the next repair", 0, PLENTY, 32)]
@@ -86,6 +94,8 @@ class MarketSeen(Record):
 
 
 class RelicSeen(Record):
+    """A relic on offer or in the vault, with its price here."""
+
     strength: Annotated[float, Seen("Points of its buff; 0 for an empty place", 0, MAX_LEVEL, 2)]
     buff: Annotated[float, Seen("The number of the role that it buffs", 0, ROLES - 1)]
     cursed: Annotated[float, Seen("1 if it is cursed")]
@@ -95,11 +105,15 @@ class RelicSeen(Record):
 
 
 class DealerSeen(Record):
+    """The archeotech dealer's counter."""
+
     offers: Annotated[Array[RelicSeen], OFFERS]
     vault: Annotated[Array[RelicSeen], VAULT]
 
 
 class HallSeen(Record):
+    """The hiring hall: the crew's skills and the candidates', by role."""
+
     skills: Annotated[Array[Annotated[float, Seen("Each berth's skill, or 0", 0, MAX_LEVEL, 2)]], ROLES]
     candidates: Annotated[
         Array[Annotated[float, Seen("Each role's candidate's skill, or 0", 0, MAX_LEVEL, 2)]], ROLES
@@ -107,6 +121,8 @@ class HallSeen(Record):
 
 
 class StationSeen(Record):
+    """A visit to a station. Only the counter that the captain stands at is filled in."""
+
     actions_left: Annotated[float, Seen("Actions left in this visit", 0, MAX_STATION_ACTIONS, 32)]
     toured: Annotated[float, Seen("1 once every counter has been seen")]
     market: MarketSeen
@@ -115,6 +131,8 @@ class StationSeen(Record):
 
 
 class ChoiceSeen(Record):
+    """What one choice of an event is expected to bring."""
+
     odds: Annotated[float, Seen("Chance that it turns out well")]
     worst_hull: Annotated[float, Seen("The most hull that it can cost a whole ship", 0, MAX_HULL, 4)]
     goods: Annotated[Array[Annotated[float, Seen("Mean change in each good", -PLENTY, PLENTY, 8)]], GOODS]
@@ -128,16 +146,22 @@ class ChoiceSeen(Record):
 
 
 class EventSeen(Record):
+    """A hazard or a boon that asks for a choice."""
+
     is_boon: Annotated[float, Seen("1 for a boon, 0 for a hazard")]
     choices: Annotated[Array[ChoiceSeen], CHOICES]
 
 
 class WeaponSeen(Record):
+    """What a hit with one weapon would do to the foe."""
+
     hull: Annotated[float, Seen("Mean hull that a hit takes off the foe now", 0, 1000, 4)]
     shield: Annotated[float, Seen("Shield integrity that a hit takes off it", 0, FULL, 64)]
 
 
 class FoeSeen(Record):
+    """A foe's condition, and what each side's hits would do."""
+
     kind: Annotated[Array[Annotated[float, Seen("1 for raider, warship or xenomorph")]], ENEMIES]
     hull: Annotated[float, Seen("Its hull", 0, MAX_HULL, 8)]
     shield: Annotated[float, Seen("Its shield's integrity", 0, FULL)]
@@ -146,6 +170,8 @@ class FoeSeen(Record):
 
 
 class CombatSeen(Record):
+    """A fight on the grid."""
+
     foe: FoeSeen
     escape: Annotated[float, Seen("Chance that fleeing works")]
     cells: Annotated[
@@ -157,6 +183,8 @@ class CombatSeen(Record):
 
 
 class Observation(Record):
+    """All that the captain sees."""
+
     phase: Annotated[
         Array[Annotated[float, Seen("1 for chart, market, archeotech, crew, event or combat")]], SCENES
     ]

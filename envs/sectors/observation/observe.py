@@ -70,6 +70,7 @@ def observe(state: State, seat: int, config: SectorsConfig, seen: Observation) -
 
 @hot_rule
 def see_run(seen: Observation, run: Run, config: Rules) -> None:
+    """Fill in the status, and the part for the scene in hand."""
     see_status(seen.status, run, config)
     if run.phase < SCENES:
         seen.phase[run.phase] = 1
@@ -85,6 +86,7 @@ def see_run(seen: Observation, run: Run, config: Rules) -> None:
 
 @hot_rule
 def see_status(seen: Status, run: Run, config: Rules) -> None:
+    """Fill in the ship, its hold and its crew."""
     ship, hold, crew = run.ship, run.hold, run.crew
     seen.days_left, seen.credits = days_left(run, config.run), min(hold.credits, PLENTY)
     seen.progress = min(run.worth / config.run.target, PLENTY)
@@ -106,6 +108,7 @@ def see_status(seen: Status, run: Run, config: Rules) -> None:
 
 @hot_rule
 def see_routes(seen: Array[RouteSeen], chart: Chart, ship: Ship, vault: Vault, config: Rules) -> None:
+    """Fill in the routes from their readings, with the fuel and the field that each would take."""
     reach, traits = drive_range(ship, config.ship, config.buffs), 0
     for place in range(VAULT):
         traits |= int(vault.relics[place].traits)
@@ -121,7 +124,7 @@ def see_routes(seen: Array[RouteSeen], chart: Chart, ship: Ship, vault: Vault, c
 
 @hot_rule
 def see_station(seen: StationSeen, run: Run, config: Rules) -> None:
-    """Only the counter that the captain stands at."""
+    """Fill in the visit, and the one counter that the captain stands at."""
     seen.actions_left, seen.toured = run.port.actions_left, run.port.toured
     if run.phase == Phase.MARKET:
         see_market(seen.market, run.galaxy.markets[run.galaxy.here], run.ship, run.hold, config)
@@ -133,6 +136,7 @@ def see_station(seen: StationSeen, run: Run, config: Rules) -> None:
 
 @hot_rule
 def see_market(seen: MarketSeen, market: Market, ship: Ship, hold: Hold, config: Rules) -> None:
+    """Fill in the prices of goods, repairs and upgrades."""
     margin = spread(ship, config)
     seen.spread, seen.repair = margin, repair_quote(ship, config.station)[1]
     for good in range(GOODS):
@@ -148,6 +152,7 @@ def see_market(seen: MarketSeen, market: Market, ship: Ship, hold: Hold, config:
 
 @hot_rule
 def see_dealer(seen: DealerSeen, run: Run, config: Rules) -> None:
+    """Fill in the relics on offer and those in the vault."""
     sector, margin = run.galaxy.sectors[run.galaxy.here], spread(run.ship, config)
     for place in range(OFFERS):
         offer = run.port.offers[place]
@@ -167,12 +172,14 @@ def _see_relic(seen: RelicSeen, relic: Relic, price: int, chart: Chart) -> None:
 
 @hot_rule
 def see_hall(seen: HallSeen, port: Port, crew: Crew) -> None:
+    """Fill in the skills of the crew and of the candidates."""
     for role in range(ROLES):
         seen.skills[role], seen.candidates[role] = crew.berths[role].skill, port.candidates[role].skill
 
 
 @rule
 def see_event(seen: EventSeen, encounter: Encounter, ship: Ship, config: Rules) -> None:
+    """Fill in each choice's odds and mean stakes, with the ship's equipment allowed for."""
     row, (gains, losses) = event_row(encounter, config), multipliers(encounter, ship, config)
     seen.is_boon = encounter.is_boon
     for place in range(row.count):
@@ -202,6 +209,7 @@ def _see_choice(
 
 @hot_rule
 def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, config: Rules) -> None:
+    """Fill in the defences of a `foe` of some `Enemy` kind, and what it and `ship` would do to each other."""
     seen.kind[enemy], seen.hull, seen.shield = 1, foe.hull, foe.shield
     seen.threat = mean_loss(ship.defences, config.combat.enemies[enemy].hull_damage)
     for weapon in range(WEAPONS):
@@ -212,6 +220,7 @@ def see_foe(seen: FoeSeen, enemy: int, foe: Defences, ship: Ship, config: Rules)
 
 @hot_rule
 def see_combat(seen: CombatSeen, fight: Fight, ship: Ship, config: Rules) -> None:
+    """Fill in the foe, the odds of fleeing and the cells where the foe may be."""
     see_foe(seen.foe, fight.enemy, fight.foe, ship, config)
     seen.escape, share = escape_odds(fight, ship, config), 1 / count_cells(fight.possible)
     for cell in range(CELLS):

@@ -28,6 +28,7 @@ class Stop(NamedTuple):
 
 
 def draw_stop(canvas: Canvas, at: Point, shape: str, colour: str) -> None:
+    """Draw a sector's sign: a tower for "city", a square for "station", and otherwise a disc."""
     x, y = at
     if shape == "city":
         top = [
@@ -50,11 +51,13 @@ def draw_stop(canvas: Canvas, at: Point, shape: str, colour: str) -> None:
 
 
 def draw_closed(canvas: Canvas, at: Point) -> None:
+    """Draw the sign of a port that refuses the captain."""
     canvas.circle(at, 6, DANGER)
     canvas.line([(at[0] - 3.5, at[1]), (at[0] + 3.5, at[1])], NIGHT, 2)
 
 
 def draw_clue(canvas: Canvas, at: Point) -> None:
+    """Draw the cross that marks a known find."""
     x, y = at
     cross = [[(x - 4, y - 4), (x + 4, y + 4)], [(x - 4, y + 4), (x + 4, y - 4)]]
     canvas.circle(at, 7, SPACE)
@@ -148,6 +151,7 @@ def _signs(stops: tuple[Stop, ...], centres: tuple[Point, ...], width: float, he
 
 
 def stop_of(view: View, sector: dict[str, Any]) -> Stop:
+    """How one of a view's sectors is shown."""
     number, (x, y) = sector["number"], sector["position"]
     jumps = [str(jump) for jump, route in enumerate(view["routes"], 1) if route["sector"] == number]
     colour = GOLD if number == view["here"] else TEXT if sector["world"] else UNSEEN
@@ -155,7 +159,7 @@ def stop_of(view: View, sector: dict[str, Any]) -> Stop:
 
 
 def draw_chart(canvas: Canvas, view: View, room: Rect, stops: Sequence[Stop], *key: Key) -> None:
-    """`stops` has one for each of the view's sectors."""
+    """Draw the star chart over its key. `stops` has one for each of the view's sectors."""
     room = board_panel(canvas, room, *key)
     size = room.width, room.height
     chart, centres = Canvas(*size, None), tuple(_spread(tuple(stop.position for stop in stops), *size))

@@ -142,15 +142,17 @@ def _pick(words: Sequence[str], key: int, salt: int) -> str:
 
 
 def member_name(name: int) -> str:
+    """The name that a crew member's number stands for."""
     return f"{_pick(_FIRST, name, 0)} {_pick(_LAST, name, 1)}"
 
 
 def relic_name(seed: int) -> str:
+    """The name that a relic's seed stands for."""
     return f"{_pick(_QUALITIES, seed, 0)} {_pick(_OBJECTS, seed, 1)}"
 
 
 def relic_image(seed: int) -> list[str]:
-    """A square of characters, mirrored left to right so that it looks made."""
+    """A relic's picture: a square of characters, mirrored left to right so that it looks made."""
     glyphs, half = f" {_pick(_GLYPHS, seed, 2)}", range(IMAGE_SIDE // 2 + 1)
     lefts = [
         "".join(_pick(glyphs, seed, 3 + row * IMAGE_SIDE + at) for at in half) for row in range(IMAGE_SIDE)

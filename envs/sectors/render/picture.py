@@ -19,7 +19,7 @@ _ORANGE = SEAT_COLOURS[0]
 
 
 def draw_ship(canvas: Canvas, view: View, room: Rect) -> None:
-    """Gauges, the hold and the upgrades."""
+    """Draw the ship's panel: gauges, the hold and the upgrades."""
     ship, crew, hold = view["ship"], view["crew"], view["hold"]
     x, y, width, _ = panel(canvas, room, "Ship", f"{view['credits']:,} credits", note_colour=TEXT)
     gauges = (
@@ -42,6 +42,7 @@ def draw_ship(canvas: Canvas, view: View, room: Rect) -> None:
 
 
 def draw_crew(canvas: Canvas, crew: dict[str, Any], room: Rect) -> None:
+    """Draw the crew's panel: each berth's member and skill."""
     moods = ", ".join(crew_moods(crew))
     inner = panel(canvas, room, "Crew", moods or "skill", note_colour=DANGER if moods else MUTED)
     for line, (role, member) in enumerate(crew["berths"].items()):
@@ -62,6 +63,7 @@ def draw_ship_and_crew(canvas: Canvas, view: View, room: Rect) -> Rect:
 
 
 def relic_words(relic: dict[str, Any]) -> str:
+    """A relic's buff and any curse, in a few words."""
     return f"{relic['buff']} +{relic['strength']}" + (f", cursed: {relic['curse']}" if relic["curse"] else "")
 
 
@@ -163,6 +165,7 @@ def _draw_routes(canvas: Canvas, routes: list[dict[str, Any]], room: Rect) -> No
 
 
 def draw_scene(canvas: Canvas, view: View, room: Rect) -> None:
+    """Draw the panel of the scene in hand, or of the ending."""
     if view["ending"] != "playing":
         inner = panel(canvas, room, spaced(view["ending"]).capitalize())
         canvas.text((inner.x, inner.y + 26), f"Score {view['score']:.2f}", 28)
@@ -179,6 +182,7 @@ def draw_scene(canvas: Canvas, view: View, room: Rect) -> None:
 
 
 def heading(view: View) -> tuple[str, str]:
+    """A picture's title, and the remark beside it."""
     last = view["last_actions"][0]
     remark = f"Seed {view['seed']}, step {view['step']}" + (f", after {spaced(last)}" if last else "")
     return f"{view['place']}, day {view['day']} of {view['days']}", remark
@@ -186,6 +190,7 @@ def heading(view: View) -> tuple[str, str]:
 
 @Drawn
 def picture(view: View) -> Canvas:
+    """The `rgb_array` frame of a view."""
     canvas, board, side = sheet(view, *heading(view))
     chart, scene = board.split_down(_CHART_HEIGHT)
     stops = [stop_of(view, sector) for sector in view["sectors"]]

@@ -75,21 +75,24 @@ ENDING_WORDS = {
 
 
 def counted(count: float, noun: str) -> str:
+    """A number with its noun, such as "1 day" or "3 days"."""
     return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
 
 
 def event_choices(row: int, is_boon: bool, config: Rules) -> tuple[str, ...]:
+    """The choices of a hazard or a boon, as the config writes them."""
     return getattr(
         config.boons if is_boon else config.hazards, (Boon if is_boon else Hazard).name_of(row)
     ).choices
 
 
 def tell(event: Event, state: State, config: Rules) -> str:
+    """An event as a sentence, or "" for one that is only counted."""
     return tell_run(event, config, SECTOR_NAMES)
 
 
 def tell_run(event: Event, config: Rules, sector_names: Sequence[str]) -> str:
-    """A sentence, or nothing for the events that are only counted."""
+    """An event of a run as a sentence, with these names for sectors, or "" for one that is not told."""
     return (
         _travel(event, sector_names)
         or _encounter(event, config)

@@ -37,11 +37,13 @@ UPGRADES = {
 
 
 def crew_moods(crew: dict[str, Any]) -> list[str]:
+    """Those of "hungry", "sulking" and "deluded" that a crew's view shows."""
     moods = {"hungry": crew["hungry_days"], "sulking": crew["sulking"], "deluded": crew["deluded"]}
     return [mood for mood, holds in moods.items() if holds]
 
 
 def status_lines(view: View) -> list[str]:
+    """The four lines at the top of each screen: the run, the ship, the hold and the crew."""
     ship, crew, hold = view["ship"], view["crew"], view["hold"]
     stock = "  ".join(f"{units} {good}" for good, units in hold.items())
     heads = sum(member is not None for member in crew["berths"].values())
@@ -57,7 +59,7 @@ def status_lines(view: View) -> list[str]:
 
 
 def map_lines(view: View, marked: Mapping[int, str]) -> list[str]:
-    """The charted sectors, stretched to fill a box. `marked` gives some of them a sign."""
+    """A map of the charted sectors, stretched to fill a box. `marked` gives some of them a sign."""
     routes = {route["sector"]: str(number) for number, route in enumerate(view["routes"], 1)}
     signs = {**marked, **routes, view["here"]: "@"}
     xs, ys = zip(*(sector["position"] for sector in view["sectors"]), strict=True)
@@ -72,18 +74,20 @@ def map_lines(view: View, marked: Mapping[int, str]) -> list[str]:
 
 
 def outlook(route: dict[str, Any], what: str) -> str:
+    """A route's "hazard" or "boon" in words: its name if it was scanned, and otherwise its odds."""
     odds = route[f"{what}_odds"]
     return spaced(route[what]) if route[what] else f"{odds:.0%} {what}" if odds else f"no {what}"
 
 
 def station_words(route: dict[str, Any]) -> tuple[str, str]:
-    """What is at a route's end, and the relics that it wants."""
+    """Words for the station at a route's end, and for the relics that it wants."""
     if not route["station"]:
         return "none", ""
     return f"{route['world']}, spice {route['spice']:.0f}", f", wants {route['desires']}"
 
 
 def chart_screen(view: View) -> list[str]:
+    """The lines of the chart: the map beside the routes."""
     table = ["jump   to        fuel  field  station"]
     for number, route in enumerate(view["routes"], 1):
         port, wants = station_words(route)
@@ -107,16 +111,19 @@ def chart_screen(view: View) -> list[str]:
 
 
 def counter_heading(view: View) -> str:
+    """A station's heading, with the counter in hand in capitals."""
     station = view["station"]
     tabs = " > ".join(name.upper() if name == view["phase"] else name for name in COUNTERS.values())
     return heading(f"{tabs} -- {station['world']} world, {station['actions_left']} actions left")
 
 
 def deal_words(units: int, credits: int) -> str:
+    """A trade in words, such as "8 for 200", or a dash if none can be made."""
     return f"{units} for {credits:,}" if units else "-"
 
 
 def spice_nearby(view: View) -> str:
+    """A line with the likely price of spice at each route's station."""
     nearby = ", ".join(
         f"{route['name']} {route['spice']:.0f}" for route in view["routes"] if route["station"]
     )
@@ -124,6 +131,7 @@ def spice_nearby(view: View) -> str:
 
 
 def market_screen(view: View) -> list[str]:
+    """The lines of the market and the shipyard."""
     station, levels = view["station"], view["ship"]["levels"]
     lines = [
         counter_heading(view),
@@ -149,6 +157,7 @@ def market_screen(view: View) -> list[str]:
 
 
 def relic_card(relic: dict[str, Any] | None, action: str, price: int) -> list[str]:
+    """A relic's image and facts, under the action that buys or sells it."""
     if relic is None:
         return [f"{action}: nothing", *[""] * IMAGE_SIDE]
     facts = [
@@ -162,6 +171,7 @@ def relic_card(relic: dict[str, Any] | None, action: str, price: int) -> list[st
 
 
 def taste_lines(view: View) -> list[str]:
+    """The traits that this station desires and scorns, and those desired nearby."""
     station = view["station"]
     wanted = (
         ", ".join(sorted({route["desires"] for route in view["routes"] if route["station"]})) or "nothing"
@@ -176,6 +186,7 @@ def taste_lines(view: View) -> list[str]:
 
 
 def archeotech_screen(view: View) -> list[str]:
+    """The lines of the dealer's counter: its offers, then the vault."""
     station = view["station"]
     offers = [
         relic_card(offer, f"buy_relic_{number}", offer["price"] if offer else 0)
@@ -194,10 +205,12 @@ def archeotech_screen(view: View) -> list[str]:
 
 
 def member_words(member: dict[str, Any] | None) -> str:
+    """A crew member's name with a star for each level of skill, or a dash for nobody."""
     return f"{member['name']:<12}{'*' * member['skill']}" if member else "-"
 
 
 def crew_screen(view: View) -> list[str]:
+    """The lines of the hiring hall."""
     station, crew = view["station"], view["crew"]
     lines = [counter_heading(view), f"{'role':<14}{'each * gives':<19}{'aboard':<16}{'train':>5}  hire"]
     for role, member in crew["berths"].items():
@@ -214,6 +227,7 @@ def crew_screen(view: View) -> list[str]:
 
 
 def stakes_words(stakes: dict[str, float]) -> str:
+    """Stakes as a designer would write them, such as "+120 credits, -2 hull"."""
     amounts = {name: round(amount, 0 if abs(amount) >= 10 else 1) for name, amount in stakes.items()}
     words = (
         f"{amount:+g} {'day' if (name, amount) == ('days', -1) else name}" for name, amount in amounts.items()
@@ -222,6 +236,7 @@ def stakes_words(stakes: dict[str, float]) -> str:
 
 
 def choice_words(choice: dict[str, Any]) -> str:
+    """A choice's sure stakes and its gamble, in words."""
     sure, good = stakes_words(choice["sure"]), stakes_words(choice["good"])
     if choice["odds"] < 1:
         gamble = f"{choice['odds']:.0%} {good}; else {stakes_words(choice['bad'])}"
@@ -231,6 +246,7 @@ def choice_words(choice: dict[str, Any]) -> str:
 
 
 def event_screen(view: View) -> list[str]:
+    """The lines of a hazard or a boon, with its choices."""
     event = view["event"]
     lines = [heading(f"{event['kind'].upper()}: {spaced(event['name'])}"), "", event["words"], ""]
     for place, choice in enumerate(event["choices"]):
@@ -244,6 +260,7 @@ def event_screen(view: View) -> list[str]:
 
 
 def grid_lines(combat: dict[str, Any]) -> list[str]:
+    """The combat grid, with what is known of each cell."""
     signs = [
         "?" if maybe else _MARKS[mark]
         for maybe, mark in zip(combat["possible"], combat["marks"], strict=True)
@@ -255,6 +272,7 @@ def grid_lines(combat: dict[str, Any]) -> list[str]:
 
 
 def foe_lines(foe: dict[str, Any]) -> list[str]:
+    """A foe's condition, and a table of what each weapon would do to it."""
     terror = f" and {foe['terror']:g} sanity" if foe["terror"] else ""
     lines = [
         f"Its hull {bar(foe['hull'], foe['full_hull'])}   Its shield {foe['shield']:.0f}%",
@@ -271,6 +289,7 @@ def foe_lines(foe: dict[str, Any]) -> list[str]:
 
 
 def combat_screen(view: View) -> list[str]:
+    """The lines of a fight on the grid."""
     combat = view["combat"]
     advice = ["", f"flee: {combat['escape']:.0%} to get away, giving up this sector's boon"]
     return [
@@ -283,6 +302,7 @@ def combat_screen(view: View) -> list[str]:
 
 
 def ending_screen(view: View) -> list[str]:
+    """The lines that say how the run ended and what it scored."""
     lost = 1 - view["score"] * view["target"] / view["worth"] if view["worth"] > 0 else 1.0
     forfeit = f"A bad end forfeits {'most' if lost > 0.5 else f'{abs(lost):.0%}'} of it."
     kept = "You keep all of it." if view["ending"] == "retired" else forfeit
@@ -305,7 +325,7 @@ SCREENS: dict[str, Callable[[View], list[str]]] = {
 
 
 def log_lines(log: list[str]) -> list[str]:
-    """The latest sentences that fit, run together."""
+    """The latest sentences of the log that fit, run together."""
     fitting: list[str] = []
     for first in reversed(range(len(log))):
         lines = textwrap.wrap(" ".join(log[first:]), WIDTH)

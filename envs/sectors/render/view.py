@@ -43,11 +43,12 @@ Plain = dict[str, Any]
 
 
 def view(state: State, config: Rules) -> View:
+    """The state as JSON-ready data, from which text and pictures are made."""
     return run_view(state.run, config, SECTOR_NAMES)
 
 
 def run_view(run: Run, config: Rules, sector_names: Sequence[str]) -> View:
-    """`station`, `event` and `combat` are None outside their scenes."""
+    """A run as JSON-ready data. `station`, `event` and `combat` are None outside their scenes."""
     routes = [] if run.phase == Phase.ARRIVING else [run.chart.routes[at] for at in range(run.chart.count)]
     return {
         "phase": Phase.name_of(run.phase),
@@ -75,6 +76,7 @@ def run_view(run: Run, config: Rules, sector_names: Sequence[str]) -> View:
 
 
 def ship_view(ship: Ship, config: Rules) -> Plain:
+    """The ship's systems, upgrades and buffs."""
     return {
         "hull": int(ship.defences.hull),
         "shield": float(ship.defences.shield),
@@ -92,6 +94,7 @@ def _member_view(member: Member) -> Plain | None:
 
 
 def crew_view(run: Run, config: Rules) -> Plain:
+    """The crew's spirits and berths."""
     crew = run.crew
     return {
         "morale": float(crew.morale),
@@ -105,6 +108,7 @@ def crew_view(run: Run, config: Rules) -> Plain:
 
 
 def relic_view(relic: Relic) -> Plain | None:
+    """A relic with its name and image, or None for an empty place."""
     if not relic.strength:
         return None
     return {
@@ -135,6 +139,7 @@ def sectors_view(run: Run, names: Sequence[str]) -> list[Plain]:
 
 
 def route_view(route: Route, run: Run, config: Rules, names: Sequence[str]) -> Plain:
+    """A route's reading, with the fuel and the field that it would take."""
     fuel = fuel_for(route.distance, drive_range(run.ship, config.ship, config.buffs))
     return {
         "sector": int(route.sector),
@@ -155,6 +160,7 @@ def route_view(route: Route, run: Run, config: Rules, names: Sequence[str]) -> P
 
 
 def station_view(run: Run, config: Rules) -> Plain:
+    """All three counters of this station, with their prices."""
     port, ship, margin = run.port, run.ship, spread(run.ship, config)
     sector, market = run.galaxy.sectors[run.galaxy.here], run.galaxy.markets[run.galaxy.here]
     goods = {
@@ -199,6 +205,7 @@ def _stakes_view(stakes: Stakes, gains: float, losses: float) -> dict[str, float
 
 
 def event_view(run: Run, config: Rules) -> Plain:
+    """The hazard or boon in hand, with its choices' stakes as the ship's equipment makes them."""
     encounter = run.encounter
     row, (gains, losses) = event_row(encounter, config), multipliers(encounter, run.ship, config)
     choices = [
@@ -221,6 +228,7 @@ def event_view(run: Run, config: Rules) -> Plain:
 
 
 def foe_view(enemy: int, foe: Defences, ship: Ship, config: Rules) -> Plain:
+    """A foe's condition, and what it and the captain's `ship` would do to each other."""
     kind, weapons = config.combat.enemies[enemy], {}
     for weapon, name in enumerate(Weapon.names()):
         to_hull, to_shield = weapon_damage(ship, weapon, config.weapons, config.buffs)
@@ -244,6 +252,7 @@ def foe_view(enemy: int, foe: Defences, ship: Ship, config: Rules) -> Plain:
 
 
 def combat_view(run: Run, config: Rules) -> Plain:
+    """The foe, the odds of fleeing and the grid."""
     fight = run.fight
     return foe_view(fight.enemy, fight.foe, run.ship, config) | {
         "escape": float(escape_odds(fight, run.ship, config)),

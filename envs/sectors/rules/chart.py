@@ -15,7 +15,10 @@ _UNSUITED = 1 << 40  # Sorts a sector after all those that suit a route.
 
 @rule
 def plot_routes(chart: Chart, galaxy: Galaxy) -> None:
-    """The four nearest charted sectors, the nearest other station, and the nearest other unvisited one."""
+    """Choose the jumps on offer, among the charted sectors.
+
+    They are the four nearest, the nearest other station, and the nearest other unvisited one.
+    """
     here, taken = galaxy.sectors[galaxy.here], 1 << galaxy.here
     chart.count = 0
     for place in range(ROUTES):
@@ -44,7 +47,7 @@ def delusion_odds(sanity: float, config: CrewConfig) -> float:
 
 @rule
 def read_routes(chart: Chart, galaxy: Galaxy, sanity: float, scanner: bool, day: int, config: Rules) -> None:
-    """Until the next arrival, the same sanity gives the same false readings."""
+    """Take each route's reading. Until the next arrival, the same sanity gives the same false ones."""
     mirage, doubt, fights = scratch(Stream), delusion_odds(sanity, config.crew), _fight_share(config)
     chart.wanted = 0
     for place in range(chart.count):

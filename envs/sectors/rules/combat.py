@@ -31,6 +31,7 @@ _MOST_DAMAGE = 10.0  # Times the captain's. It keeps a foe's damage within the o
 
 @hot_rule
 def count_cells(cells: int) -> int:
+    """The number of cells in a set that has one bit for each."""
     count = 0
     while cells:
         cells &= cells - 1
@@ -51,6 +52,7 @@ def hide_foe(fight: Fight, dice: Stream) -> None:
 
 @rule
 def set_up_foe(foe: Defences, enemy: int, config: CombatConfig) -> None:
+    """Give a foe the hull and shield of its `Enemy` kind."""
     foe.hull, foe.shield = config.enemies[enemy].hull, config.enemies[enemy].shield
     foe.absorption = config.absorption
 
@@ -65,6 +67,7 @@ def arm_foe(ship: Ship, enemy: int, config: Rules) -> None:
 
 @rule
 def start_fight(fight: Fight, enemy: int, dice: Stream, config: CombatConfig) -> None:
+    """Begin a fight, with the foe hidden on any cell."""
     clear(fight)
     fight.enemy, fight.possible = enemy, ANYWHERE
     set_up_foe(fight.foe, enemy, config)
@@ -73,7 +76,7 @@ def start_fight(fight: Fight, enemy: int, dice: Stream, config: CombatConfig) ->
 
 @rule
 def aim(fight: Fight, cell: int, dice: Stream) -> int:
-    """The Shot that `cell` gives, and what the captain learns. A foe that is hit shifts one cell."""
+    """Try a cell, note what the captain learns, and return the `Shot`. A foe that is hit shifts one cell."""
     if cell == fight.cell:
         fight.marks[:] = Shot.UNTRIED
         fight.marks[cell], fight.possible = Shot.HIT, BESIDE[cell]
@@ -87,7 +90,7 @@ def aim(fight: Fight, cell: int, dice: Stream) -> int:
 
 @rule
 def fire_at_cell(run: Run, weapon: int, cell: int, dice: Stream, config: Rules, log: Log) -> None:
-    """The captain's shot on the grid, where every weapon can reach."""
+    """Play the captain's shot on the grid, where every weapon can reach."""
     fight = run.fight
     if fight.shots == 0:
         emit(log, Happening.HAZARD_FACED, who=CAPTAIN, subject=fight.enemy)
@@ -129,7 +132,7 @@ def foe_fires(
 
 @rule
 def take_fire(ship: Ship, crew: Crew, enemy: int, dice: Stream, config: CombatConfig, log: Log) -> int:
-    """The foe's shot. Returns the blow."""
+    """Play the shot of a foe on the grid, and return the blow to the hull."""
     foe: EnemyConfig = config.enemies[enemy]
     shot, blow = Shot.MISS, 0
     if happens(dice, foe.aim):
@@ -141,18 +144,20 @@ def take_fire(ship: Ship, crew: Crew, enemy: int, dice: Stream, config: CombatCo
 
 @hot_rule
 def terrify(crew: Crew, foe: EnemyConfig) -> None:
-    """A foe's hit costs sanity."""
+    """Take the sanity that a foe's hit costs."""
     change_spirits(crew, 0.0, -foe.terror)
 
 
 @hot_rule
 def escape_odds(fight: Fight, ship: Ship, config: Rules) -> float:
+    """The chance that fleeing works. A scout raises it, and so does each failed try."""
     odds = config.combat.enemies[fight.enemy].escape + config.combat.persistence * fight.escapes_tried
     return min(odds + config.buffs.scout * buff(ship, Role.SCOUT), 1.0)
 
 
 @rule
 def flee(fight: Fight, ship: Ship, dice: Stream, config: Rules, log: Log) -> bool:
+    """Try to get away, and return whether the ship did."""
     away = happens(dice, escape_odds(fight, ship, config))
     fight.escapes_tried += 1
     emit(log, Happening.FLED, who=CAPTAIN, subject=fight.enemy, detail=int(away))

@@ -11,7 +11,7 @@ NAMES = 1024
 
 @rule
 def sign_on(crew: Crew, dice: Stream, config: CrewConfig) -> None:
-    """The crew that a run starts with."""
+    """Draw the crew that a run starts with."""
     crew.morale, crew.sanity = config.morale, config.sanity
     for _ in range(config.members):
         fill_a_berth(crew.berths, 1, dice)
@@ -19,6 +19,7 @@ def sign_on(crew: Crew, dice: Stream, config: CrewConfig) -> None:
 
 @hot_rule
 def crew_size(berths: Array[Member]) -> int:
+    """The number of berths that are taken."""
     count = 0
     for role in range(ROLES):
         count += int(berths[role].skill > 0)
@@ -38,7 +39,7 @@ def _any_berth(berths: Array[Member], taken: bool, dice: Stream) -> int:
 
 @rule
 def fill_a_berth(berths: Array[Member], skill: int, dice: Stream) -> int:
-    """Returns the newcomer's role, or NOBODY if there was no room."""
+    """Put a newcomer in a random empty berth. Returns its role, or `NOBODY` if there was no room."""
     role = _any_berth(berths, False, dice)
     if role != NOBODY:
         berths[role].skill, berths[role].name = skill, below(dice, NAMES)
@@ -47,7 +48,7 @@ def fill_a_berth(berths: Array[Member], skill: int, dice: Stream) -> int:
 
 @rule
 def lose_member(crew: Crew, fate: int, dice: Stream, log: Log) -> None:
-    """The buff goes with the member, and nothing else follows."""
+    """Lose a random member to a `Fate`. The buff goes with the member, and nothing else follows."""
     role = _any_berth(crew.berths, True, dice)
     if role != NOBODY:
         crew.berths[role].skill = 0
@@ -70,7 +71,7 @@ def change_spirits(crew: Crew, morale: float, sanity: float) -> None:
 
 @hot_rule
 def sulking(crew: Crew, config: CrewConfig) -> bool:
-    """A sulking crew gives no buffs."""
+    """Whether morale is so low that the crew gives no buffs."""
     return crew.morale < config.sulking_below
 
 
@@ -82,7 +83,7 @@ def rations(crew: Crew, days: int, config: CrewConfig) -> float:
 
 @rule
 def eat(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> None:
-    """A day's gruel. Hunger costs morale, and then lives."""
+    """Take a day's gruel from the hold. Hunger costs morale, and then lives."""
     crew.appetite += rations(crew, 1, config)
     wanted = int(crew.appetite)
     bare = crew.appetite > 0 and hold.stock[Good.GRUEL] < max(wanted, 1)
@@ -98,7 +99,7 @@ def eat(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> N
 
 @rule
 def take_spice(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> None:
-    """The unhappier they are, the more they take. It lifts morale and unsettles sanity."""
+    """Let the crew take a day's spice: more as morale falls. It lifts morale and unsettles sanity."""
     craved = config.craving * crew_size(crew.berths) * (1 - crew.morale / FULL)
     taken = min(round_by_chance(dice, craved), hold.stock[Good.SPICE])
     if taken > 0:
@@ -109,7 +110,7 @@ def take_spice(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Lo
 
 @rule
 def live_a_day(crew: Crew, hold: Hold, dice: Stream, config: CrewConfig, log: Log) -> bool:
-    """Returns whether the crew mutinies. A ship with nobody left aboard has none of these troubles."""
+    """Put the crew through a day, and return whether it mutinies. An empty ship has no such troubles."""
     if crew_size(crew.berths) == 0:
         crew.hungry_days = 0
         return False

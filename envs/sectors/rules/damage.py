@@ -10,7 +10,7 @@ from .ship import buff, level
 
 @hot_rule
 def through_shield(target: Defences, damage: float) -> float:
-    """Each percent of integrity takes the same share off."""
+    """The damage that gets past a shield. Each percent of integrity takes the same share off."""
     return damage * (1 - target.absorption * target.shield / FULL)
 
 
@@ -22,7 +22,11 @@ def mean_loss(target: Defences, damage: float) -> float:
 
 @rule
 def strike(target: Defences, hull_damage: float, shield_damage: float, dice: Stream) -> int:
-    """The shield softens a hit and is then worn down by it. Returns the blow, which armour takes first."""
+    """Land a hit on a target. The shield softens it, and is then worn down by it.
+
+    Returns:
+        The blow, of which armour takes its part before the hull does.
+    """
     blow = min(round_by_chance(dice, through_shield(target, hull_damage)), target.hull + target.armour)
     target.hull -= max(blow - target.armour, 0)
     target.shield = max(target.shield - shield_damage, 0.0)
@@ -31,7 +35,7 @@ def strike(target: Defences, hull_damage: float, shield_damage: float, dice: Str
 
 @hot_rule
 def weapon_damage(ship: Ship, weapon: int, config: WeaponsConfig, buffs: BuffsConfig) -> tuple[float, float]:
-    """To the hull and to the shield, with the weapon's level and the gunner's buff."""
+    """A weapon's damage to hull and to shield, with its level, the gunner's buff and any item."""
     power = 1 + config.per_level * level(ship, weapon) + buffs.gunner * buff(ship, Role.GUNNER)
     power *= 1 + ship.modifiers.damage
     return config.fitted[weapon].hull * power, config.fitted[weapon].shield * power
@@ -39,6 +43,7 @@ def weapon_damage(ship: Ship, weapon: int, config: WeaponsConfig, buffs: BuffsCo
 
 @hot_rule
 def loaded(hold: Hold, weapon: int, config: WeaponsConfig) -> bool:
+    """Whether the hold has the munitions for one shot of a weapon."""
     return hold.stock[Good.MUNITIONS] >= config.fitted[weapon].munitions
 
 
@@ -46,7 +51,7 @@ def loaded(hold: Hold, weapon: int, config: WeaponsConfig) -> bool:
 def discharge(
     ship: Ship, hold: Hold, weapon: int, shot: int, target: Defences, dice: Stream, config: Rules
 ) -> int:
-    """A Shot spends munitions. A hit does all its damage, and a near miss its splash. Returns the blow."""
+    """Spend a shot's munitions and return its blow: all the damage for a hit, the splash for a near miss."""
     fitted = config.weapons.fitted[weapon]
     hold.stock[Good.MUNITIONS] -= fitted.munitions
     share = 1.0 if shot == Shot.HIT else fitted.splash if shot == Shot.NEAR else 0.0

@@ -15,17 +15,19 @@ DECLINED = 0
 
 @hot_rule
 def event_row(encounter: Encounter, config: Rules) -> Row:
+    """The choices of the hazard or boon in hand."""
     return (config.boons.table if encounter.is_boon else config.hazards.table).rows[encounter.row]
 
 
 @hot_rule
 def salvage_yield(ship: Ship, config: Rules) -> float:
+    """What the salvage rig multiplies boons and salvage by."""
     return 1 + config.boons.salvage_rig * level(ship, Upgrade.SALVAGE_RIG)
 
 
 @hot_rule
 def multipliers(encounter: Encounter, ship: Ship, config: Rules) -> tuple[float, float]:
-    """For gains and for losses. The rig enriches boons, and the ward softens hazards."""
+    """The multipliers of an event's gains and losses. The rig enriches boons; the ward softens hazards."""
     if encounter.is_boon:
         return config.boons.richness * salvage_yield(ship, config), 1.0
     return 1.0, config.hazards.severity * max(1 - config.hazards.ward * level(ship, Upgrade.WARD), 0.0)
@@ -33,6 +35,7 @@ def multipliers(encounter: Encounter, ship: Ship, config: Rules) -> tuple[float,
 
 @hot_rule
 def good_odds(choice: Choice, ship: Ship, config: Rules) -> float:
+    """The chance that a choice's gamble turns out well, with the scout's buff."""
     return min(choice.odds + config.buffs.scout * buff(ship, Role.SCOUT), 1.0)
 
 
@@ -62,6 +65,7 @@ def affordable(choice: Choice, hold: Hold, losses: float) -> bool:
 def choose(
     encounter: Encounter, place: int, ship: Ship, pending: Pending, dice: Stream, config: Rules, log: Log
 ) -> None:
+    """Take the choice at `place` in the event in hand: roll its gamble, and leave its stakes pending."""
     choice = event_row(encounter, config).choices[place]
     gains, losses = multipliers(encounter, ship, config)
     lucky = happens(dice, good_odds(choice, ship, config))

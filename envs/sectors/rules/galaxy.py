@@ -15,12 +15,13 @@ _ASPECT = 1.2
 
 @rule
 def columns(count: int) -> int:
+    """The width, in sectors, of the grid that a galaxy of `count` sectors is laid on."""
     return math.ceil(math.sqrt(count * _ASPECT))
 
 
 @rule
 def lay_galaxy(galaxy: Galaxy, chance: Stream, config: Rules) -> None:
-    """Home is a station on the western edge."""
+    """Draw every sector, and put the ship at home, which is a station on the western edge."""
     galaxy.count = config.galaxy.sectors
     for index in range(galaxy.count):
         place_sector(galaxy, index, chance)
@@ -32,6 +33,7 @@ def lay_galaxy(galaxy: Galaxy, chance: Stream, config: Rules) -> None:
 
 @rule
 def place_sector(galaxy: Galaxy, index: int, chance: Stream) -> None:
+    """Draw a sector's position, near the middle of its square of the grid."""
     row, column = divmod(index, columns(galaxy.count))
     galaxy.sectors[index].x = column * SPACING + between(chance, -SCATTER, SCATTER)
     galaxy.sectors[index].y = row * SPACING + between(chance, -SCATTER, SCATTER)
@@ -50,6 +52,7 @@ def roll_sector(sector: Sector, chance: Stream, config: Rules) -> None:
 
 @rule
 def lay_hazard(sector: Sector, chance: Stream, config: Rules) -> None:
+    """Draw a sector's hazard, and the roll that decides whether it is met."""
     sector.hazard, sector.hazard_roll = (
         weighted_index(chance, config.hazards.table.weights),
         below(chance, ROLLS),
@@ -58,17 +61,19 @@ def lay_hazard(sector: Sector, chance: Stream, config: Rules) -> None:
 
 @rule
 def lay_boon(sector: Sector, chance: Stream, config: Rules) -> None:
+    """Draw a sector's boon, and the roll that decides whether it is met."""
     sector.boon, sector.boon_roll = weighted_index(chance, config.boons.table.weights), below(chance, ROLLS)
 
 
 @hot_rule
 def hazard_odds(danger: int, sanity: float, config: Rules) -> float:
+    """The chance of meeting a sector's hazard, which grows with its danger and with madness."""
     return min(config.hazards.odds[danger] + config.hazards.madness * (1 - sanity / FULL), 1.0)
 
 
 @hot_rule
 def boon_odds(sector: Sector, sanity: float, config: Rules) -> float:
-    """A revisit gives no second boon."""
+    """The chance of meeting a sector's boon. A revisit gives none."""
     odds = config.boons.odds - config.boons.madness * (1 - sanity / FULL)
     odds += 0.0 if sector.station else config.boons.wilds
     return 0.0 if sector.visited else min(max(odds, 0.0), 1.0)
@@ -83,17 +88,20 @@ def hazard_in(sector: Sector, sanity: float, config: Rules) -> int:
 
 @rule
 def boon_in(sector: Sector, sanity: float, config: Rules) -> int:
+    """The `Boon` that a crew of this sanity meets in a sector, or `NOBODY`."""
     return int(sector.boon) if int(sector.boon_roll) < ROLLS * boon_odds(sector, sanity, config) else NOBODY
 
 
 @hot_rule
 def squared_distance(first: Sector, second: Sector) -> int:
+    """The square of the parsecs between two sectors."""
     across, down = int(first.x) - int(second.x), int(first.y) - int(second.y)
     return across * across + down * down
 
 
 @rule
 def chart_around(galaxy: Galaxy, config: GalaxyConfig) -> None:
+    """Mark the ship's sector as visited, and those within the chart's radius as charted."""
     here = galaxy.sectors[galaxy.here]
     here.visited = True
     for index in range(galaxy.count):

@@ -13,6 +13,7 @@ from .score import run_potential, run_score, succeeded, summarise_run
 
 @hot_rule
 def reset(state: State, config: SectorsConfig, log: Log) -> None:
+    """Start a run, at the home station of a new galaxy."""
     lay_galaxy(state.run.galaxy, state.chance.map, config)
     start_run(state.run, state.chance, config)
     next_scene(state.run, state.chance, config, log)
@@ -34,6 +35,7 @@ def step(state: State, actions: Array[int], config: SectorsConfig, log: Log) -> 
 
 @rule
 def next_scene(run: Run, chance: Chance, config: Rules, log: Log) -> None:
+    """Open what comes next in this sector: the hazard, the boon, the station or the chart."""
     if run.phase == Phase.ARRIVING:
         arrive(run, chance, config, log)
     if run.encounter.hazard != NOBODY:
@@ -48,24 +50,29 @@ def next_scene(run: Run, chance: Chance, config: Rules, log: Log) -> None:
 
 @rule
 def decides(state: State, seat: int) -> bool:
+    """Whether a seat acts in the next step. The captain always does."""
     return True
 
 
 @hot_rule
 def legal(state: State, seat: int, config: SectorsConfig, mask: Mask) -> None:
+    """Mark the captain's legal actions."""
     legal_actions(state.run, config, mask)
 
 
 @hot_rule
 def score(state: State, seat: int, config: SectorsConfig) -> float:
+    """The captain's score, as `run_score` gives it."""
     return run_score(state.run, config.run)
 
 
 @hot_rule
 def potential(state: State, seat: int, config: SectorsConfig) -> float:
+    """The potential for reward shaping, as `run_potential` gives it."""
     return run_potential(state.run, config)
 
 
 @rule
 def summarise(state: State, seat: int, config: SectorsConfig, summary: Summary) -> None:
+    """Fill in the figures of a finished episode."""
     summarise_run(state.run, summary)

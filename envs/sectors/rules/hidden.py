@@ -74,6 +74,7 @@ HIDDEN = (
 
 @rule
 def resample(state: State, seat: int, config: SectorsConfig) -> None:
+    """Draw anew all that the captain cannot see, so that it fits all that the captain can."""
     run, encounter, chance = state.run, state.run.encounter, state.chance.map
     redraw_run(run, state.chance, config)
     if _in_encounter(run):
@@ -121,14 +122,17 @@ def _in_encounter(run: Run) -> bool:
 
 @rule
 def guess_boon(encounter: Encounter, chance: Stream, config: Rules) -> int:
-    """The kind of a boon that is still to be met in this sector."""
+    """Draw the kind of a boon that is still to be met in this sector, unless the scanner showed it."""
     foreseen = int(encounter.foreseen)
     return weighted_index(chance, config.boons.table.weights) if foreseen == NOBODY else foreseen
 
 
 @rule
 def redraw_run(run: Run, chance: Chance, config: Rules) -> None:
-    """The boon still to be met and `fit_to_readings` are left to the game that holds the run."""
+    """Draw anew the sectors, the foe's cell and the counters that the captain has not seen.
+
+    The boon still to be met and `fit_to_readings` are left to the caller.
+    """
     for index in range(run.galaxy.count):
         _redraw_sector(run.galaxy, index, chance.map, config)
     for place in range(run.chart.count, ROUTES):

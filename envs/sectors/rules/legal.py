@@ -16,6 +16,7 @@ from .warp import fuel_for
 
 @hot_rule
 def legal_actions(run: Run, config: Rules, mask: Mask) -> None:
+    """Mark the legal actions of the scene in hand."""
     if run.phase == Phase.COMBAT:
         legal_in_combat(run.hold, config.weapons, mask)
     elif run.phase == Phase.EVENT:
@@ -29,6 +30,7 @@ def legal_actions(run: Run, config: Rules, mask: Mask) -> None:
 
 @hot_rule
 def legal_in_combat(hold: Hold, config: WeaponsConfig, mask: Mask) -> None:
+    """Mark fleeing, and every cell for each weapon that has munitions."""
     mask[Action.FLEE] = True
     for weapon in range(WEAPONS):
         ready = loaded(hold, weapon, config)
@@ -38,7 +40,7 @@ def legal_in_combat(hold: Hold, config: WeaponsConfig, mask: Mask) -> None:
 
 @hot_rule
 def legal_choices(encounter: Encounter, ship: Ship, hold: Hold, config: Rules, mask: Mask) -> None:
-    """Declining is always legal, and takes what there is if the ship cannot pay."""
+    """Mark the choices that the ship can pay for. Declining is always legal, and takes what there is."""
     row, (_, losses) = event_row(encounter, config), multipliers(encounter, ship, config)
     mask[Action.DECLINE] = True
     for place in range(1, row.count):
@@ -47,6 +49,7 @@ def legal_choices(encounter: Encounter, ship: Ship, hold: Hold, config: Rules, m
 
 @hot_rule
 def legal_jumps(chart: Chart, ship: Ship, hold: Hold, config: Rules, mask: Mask) -> None:
+    """Mark waiting, and the routes that there is fuel for."""
     mask[Action.WAIT] = True
     reach = drive_range(ship, config.ship, config.buffs)
     for place in range(chart.count):
@@ -55,6 +58,7 @@ def legal_jumps(chart: Chart, ship: Ship, hold: Hold, config: Rules, mask: Mask)
 
 @hot_rule
 def legal_at_station(run: Run, config: Rules, mask: Mask) -> None:
+    """Mark leaving and, while the visit has actions left, the dealings at the counter in hand."""
     mask[Action.DEPART] = mask[Action.RETIRE] = True
     if run.port.actions_left == 0:
         return
@@ -71,6 +75,7 @@ def legal_at_station(run: Run, config: Rules, mask: Mask) -> None:
 
 @hot_rule
 def legal_trades(market: Market, hold: Hold, margin: float, config: Rules, mask: Mask) -> None:
+    """Mark the goods that can be bought and sold."""
     for good in range(GOODS):
         units, cost = buy_quote(market, hold, good, margin, config)
         mask[Action.BUY + good] = units > 0 and cost <= hold.credits
@@ -79,6 +84,7 @@ def legal_trades(market: Market, hold: Hold, margin: float, config: Rules, mask:
 
 @hot_rule
 def legal_at_yard(ship: Ship, credits: int, config: Rules, mask: Mask) -> None:
+    """Mark the repair and the upgrades that the captain can pay for."""
     mended, cost = repair_quote(ship, config.station)
     mask[Action.REPAIR] = mended > 0 and cost <= credits
     for part in range(UPGRADES):
@@ -90,6 +96,7 @@ def legal_at_yard(ship: Ship, credits: int, config: Rules, mask: Mask) -> None:
 def legal_relics(
     port: Port, vault: Vault, sector: Sector, credits: int, margin: float, config: Rules, mask: Mask
 ) -> None:
+    """Mark the relics that can be bought and sold."""
     for place in range(OFFERS):
         offer = port.offers[place]
         fits = offer.strength > 0 and free_place(vault) >= 0
@@ -100,6 +107,7 @@ def legal_relics(
 
 @hot_rule
 def legal_for_crew(port: Port, crew: Crew, credits: int, config: StationConfig, mask: Mask) -> None:
+    """Mark shore leave, hiring and training, where they would help and can be paid for."""
     mask[Action.SHORE_LEAVE] = not port.rested and config.leave_price <= credits
     for role in range(ROLES):
         skill, candidate = crew.berths[role].skill, port.candidates[role]

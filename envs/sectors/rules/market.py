@@ -15,12 +15,13 @@ from .ship import buff, room
 
 @hot_rule
 def spread(ship: Ship, config: Rules) -> float:
+    """The share that a station adds when it sells and takes off when it buys. A quartermaster lowers it."""
     return config.market.spread * max(1 - config.buffs.quartermaster * buff(ship, Role.QUARTERMASTER), 0.0)
 
 
 @hot_rule
 def least_price(good: int, config: Rules) -> float:
-    """No price goes below the resale value, so that buying never raises net worth."""
+    """A good's lowest price, which is its resale value, so that buying never raises net worth."""
     return config.run.resale * config.market.goods[good].price
 
 
@@ -32,7 +33,7 @@ def _memory(market: Market, day: int, config: MarketConfig) -> float:
 
 @rule
 def expected_price(market: Market, world: int, good: int, day: int, config: MarketConfig) -> float:
-    """What the captain can tell from the sector's type and the last visit."""
+    """A good's likely price on a day, from the sector's type and the last visit."""
     usual = config.goods[good].price * config.biases[world][good]
     return usual + (market.prices[good] - usual) * _memory(market, day, config)
 
@@ -72,6 +73,7 @@ def sell_quote(market: Market, hold: Hold, good: int, margin: float, config: Rul
 
 @rule
 def buy(market: Market, hold: Hold, good: int, margin: float, config: Rules, log: Log) -> None:
+    """Buy one lot of a good, or as much as fits. The price rises."""
     units, cost = buy_quote(market, hold, good, margin, config)
     hold.stock[good] += units
     hold.credits -= cost
@@ -81,6 +83,7 @@ def buy(market: Market, hold: Hold, good: int, margin: float, config: Rules, log
 
 @rule
 def sell(market: Market, hold: Hold, good: int, margin: float, config: Rules, log: Log) -> None:
+    """Sell one lot of a good, or what is left of one. The price falls."""
     units, proceeds = sell_quote(market, hold, good, margin, config)
     hold.stock[good] -= units
     hold.credits += proceeds

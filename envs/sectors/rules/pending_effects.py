@@ -1,4 +1,4 @@
-"""Stakes: scenes note what is won and lost, and one rule pays it out."""
+"""Pending effects: scenes note what is won and lost, and one rule pays it out."""
 
 from ...core import NOBODY, Log, Stream, between, clear, emit, rule, scratch
 from ..config import Rules
@@ -12,12 +12,13 @@ from .ship import stow
 
 @rule
 def scaled(amount: float, gains: float, losses: float) -> float:
+    """A stake times `gains` if it is a gain, and times `losses` if it is a loss."""
     return amount * (gains if amount > 0 else losses)
 
 
 @rule
 def add_stakes(pending: Pending, stakes: Stakes, gains: float, losses: float) -> None:
-    """Note stakes, with a multiplier for the gains among them and one for the losses."""
+    """Add stakes to those pending, with a multiplier for the gains among them and one for the losses."""
     pending.has_stakes = True
     for stake in range(STAKES):
         pending.stakes.of[stake] += scaled(stakes.of[stake], gains, losses)
@@ -31,7 +32,10 @@ def past_armour(hull: float, armour: int) -> float:
 
 @rule
 def pay_out(run: Run, dice: Stream, config: Rules, log: Log) -> None:
-    """Fractions round by chance. Goods go before goods come, so that a swap fits a full hold."""
+    """Apply the pending stakes to the run.
+
+    Fractions round by chance. Goods go before goods come, so that a swap fits a full hold.
+    """
     run.pending.stakes.of[Stake.HULL] = past_armour(
         run.pending.stakes.of[Stake.HULL], run.ship.defences.armour
     )

@@ -86,12 +86,13 @@ def update_chart(run: Run, config: Rules) -> None:
 
 @rule
 def read_chart(run: Run, config: Rules) -> None:
-    """Take the chart's readings anew."""
+    """Take the routes' readings anew."""
     read_routes(run.chart, run.galaxy, run.crew.sanity, level(run.ship, Upgrade.SCANNER) > 0, run.day, config)
 
 
 @rule
 def meet_hazard(run: Run, dice: Stream, config: Rules, log: Log) -> None:
+    """Open this sector's hazard, as a fight or as an event."""
     encounter = run.encounter
     encounter.row, encounter.is_boon, encounter.hazard = encounter.hazard, False, NOBODY
     emit(log, Happening.HAZARD_MET, who=CAPTAIN, subject=encounter.row)
@@ -102,6 +103,7 @@ def meet_hazard(run: Run, dice: Stream, config: Rules, log: Log) -> None:
 
 @rule
 def meet_boon(run: Run, log: Log) -> None:
+    """Open this sector's boon, as an event."""
     encounter = run.encounter
     encounter.row, encounter.is_boon, encounter.boon = encounter.boon, True, NOBODY
     emit(log, Happening.BOON_MET, who=CAPTAIN, subject=encounter.row)
@@ -110,7 +112,7 @@ def meet_boon(run: Run, log: Log) -> None:
 
 @rule
 def dock(run: Run, weather: Stream, config: Rules, log: Log) -> None:
-    """Docking again before the next jump finds the station as it was left."""
+    """Open the station's market. Docking again before the next jump finds the station as it was left."""
     galaxy = run.galaxy
     emit(log, Happening.DOCKED, who=CAPTAIN, subject=galaxy.here)
     if not run.port.opened:
@@ -121,7 +123,7 @@ def dock(run: Run, weather: Stream, config: Rules, log: Log) -> None:
 
 @rule
 def open_chart(run: Run, config: Rules, log: Log) -> None:
-    """With no fuel for any route and no station to retire at, the ship is stranded."""
+    """Open the chart. With no fuel for any route and no station to retire at, the ship is stranded."""
     run.phase = Phase.CHART
     read_chart(run, config)
     if not can_retire(run) and not can_jump(run.chart, run.ship, run.hold, config):
@@ -172,6 +174,7 @@ def _fight(run: Run, action: int, dice: Stream, config: Rules, log: Log) -> int:
 
 @rule
 def win_salvage(run: Run, enemy: int, config: Rules, log: Log) -> None:
+    """Count a foe of an `Enemy` kind as destroyed, and leave its salvage pending."""
     emit(log, Happening.FOE_DESTROYED, who=CAPTAIN, subject=enemy)
     add_stakes(run.pending, config.combat.enemies[enemy].spoils, salvage_yield(run.ship, config), 1.0)
     run.tally.fights_won += 1
@@ -216,7 +219,7 @@ def _pass_day(run: Run, dice: Stream, config: Rules, log: Log) -> None:
 
 @rule
 def count_buffs(ship: Ship, crew: Crew, vault: Vault, config: Rules) -> None:
-    """Members give their skill unless they sulk. Relics work, and so do their curses, while they are held."""
+    """Total the ship's buffs and curses: the crew's skill unless it sulks, and every relic held."""
     for role in range(ROLES):
         ship.buffs[role] = 0 if sulking(crew, config.crew) else int(crew.berths[role].skill)
     ship.curses[:] = 0

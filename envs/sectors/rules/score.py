@@ -13,7 +13,7 @@ PROSPECTS = 0.5  # The share of the target that a whole run's days are taken to 
 
 @hot_rule
 def cargo_value(hold: Hold, config: Rules) -> float:
-    """At list prices."""
+    """The list price of all the goods in the hold."""
     value = 0.0
     for good in range(GOODS):
         value += hold.stock[good] * config.market.goods[good].price
@@ -22,6 +22,7 @@ def cargo_value(hold: Hold, config: Rules) -> float:
 
 @hot_rule
 def net_worth(run: Run, config: Rules) -> int:
+    """The credits, plus the resale value of goods, relics and upgrades."""
     owned = (
         cargo_value(run.hold, config) + vault_value(run.vault) + spent_on_upgrades(run.ship, config.upgrades)
     )
@@ -36,7 +37,7 @@ def days_left(run: Run, config: RunConfig) -> int:
 
 @rule
 def end_run(run: Run, ending: int, config: Rules, log: Log) -> None:
-    """The first ending stands."""
+    """End the run with an `Ending`, unless it has ended already."""
     if run.ending == Ending.PLAYING:
         run.ending, run.worth = ending, net_worth(run, config)
         emit(log, Happening.ENDED, who=CAPTAIN, subject=ending, amount=float(run.worth))
@@ -44,20 +45,23 @@ def end_run(run: Run, ending: int, config: Rules, log: Log) -> None:
 
 @hot_rule
 def succeeded(run: Run, config: RunConfig) -> bool:
+    """Whether the captain has retired with at least the target."""
     return run.ending == Ending.RETIRED and run.worth >= config.target
 
 
 @hot_rule
 def run_score(run: Run, config: RunConfig) -> float:
+    """Net worth over the target, less the forfeit after a bad end."""
     kept = 1.0 if run.ending <= Ending.RETIRED else 1 - config.forfeit
     return kept * run.worth / config.target
 
 
 @hot_rule
 def run_potential(run: Run, config: Rules) -> float:
-    """What net worth leaves out, so that a fair purchase is no loss on the spot and damage is.
+    """The potential for reward shaping: what net worth leaves out, as a share of the target.
 
-    Cargo and relics count at their list price. Hull, upgrades, crew and time count while days are left.
+    With it, a fair purchase is no loss on the spot, and damage is. Cargo and relics count at their list
+    price. Hull, upgrades, crew and time count while days are left.
     """
     station, crew, skill = config.station, run.crew, 0
     for role in range(ROLES):
@@ -73,6 +77,7 @@ def run_potential(run: Run, config: Rules) -> float:
 
 @rule
 def summarise_run(run: Run, summary: Summary) -> None:
+    """Fill in the figures of a finished run."""
     tally = run.tally
     summary.worth, summary.days = run.worth, run.day
     summary.hull, summary.crew = run.ship.defences.hull, crew_size(run.crew.berths)

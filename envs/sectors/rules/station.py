@@ -13,6 +13,7 @@ from .ship import level, on_sale, refit, upgrade_price
 
 @hot_rule
 def docked(phase: int) -> bool:
+    """Whether a `Phase` is one of a station's counters."""
     return Phase.MARKET <= phase <= Phase.CREW
 
 
@@ -48,6 +49,7 @@ def open_port(port: Port, ship: Ship, weather: Stream, config: Rules, log: Log) 
 
 @rule
 def lay_offers(port: Port, weather: Stream, config: ArcheotechConfig) -> None:
+    """Draw the relics that a station has for sale."""
     for place in range(OFFERS):
         clear(port.offers[place])
         if happens(weather, config.on_offer):
@@ -56,6 +58,7 @@ def lay_offers(port: Port, weather: Stream, config: ArcheotechConfig) -> None:
 
 @rule
 def lay_candidates(port: Port, weather: Stream, config: StationConfig) -> None:
+    """Draw the recruits that a station has for hire."""
     for role in range(ROLES):
         clear(port.candidates[role])
     for _ in range(config.candidates):
@@ -71,12 +74,13 @@ def repair_quote(ship: Ship, config: StationConfig) -> tuple[int, int]:
 
 @hot_rule
 def hire_price(candidate: Member, config: StationConfig) -> int:
+    """The credits to hire a candidate."""
     return config.hire_price * int(candidate.skill)
 
 
 @rule
 def play_at_station(run: Run, action: int, config: Rules, log: Log) -> None:
-    """Any action at a counter but departing and retiring."""
+    """Play any action at a counter but departing and retiring."""
     run.port.actions_left -= 1
     if action == Action.NEXT_COUNTER:
         run.port.toured |= run.phase == Phase.CREW

@@ -15,7 +15,7 @@ from .ship import change_charge, drive_range
 
 @hot_rule
 def fuel_for(distance: float, reach: float) -> int:
-    """Also the days that the jump takes. `reach` is the drive's range."""
+    """The fuel that a jump takes, and so its days. `reach` is the drive's range."""
     return max(math.ceil(distance / reach), 1)
 
 
@@ -27,6 +27,7 @@ def field_strength(charge: float, distance: float, days: int, config: WarpConfig
 
 @rule
 def can_jump(chart: Chart, ship: Ship, hold: Hold, config: Rules) -> bool:
+    """Whether there is fuel for any route."""
     reach = drive_range(ship, config.ship, config.buffs)
     for place in range(chart.count):
         if fuel_for(chart.routes[place].distance, reach) <= hold.stock[Good.FUEL]:
@@ -36,7 +37,7 @@ def can_jump(chart: Chart, ship: Ship, hold: Hold, config: Rules) -> bool:
 
 @rule
 def jump(run: Run, route: Route, dice: Stream, config: Rules, log: Log) -> None:
-    """The chance of an effect is the share of the field's power that is missing."""
+    """Take a route. The chance of a warp effect is the share of the field's power that is missing."""
     ship, galaxy, warp = run.ship, run.galaxy, config.warp
     days = fuel_for(route.distance, drive_range(ship, config.ship, config.buffs))
     field = field_strength(ship.charge, route.distance, days, warp)

@@ -63,6 +63,7 @@ def _guns(state: State, seat: int, config: VoyageConfig) -> list[Option]:
 
 
 def arcs(weapon: int, config: VoyageConfig) -> str:
+    """The directions that a weapon fires in, in words."""
     gun = config.guns.fitted[weapon]
     ways = {"ahead": gun.bow, "to the sides": gun.sides, "astern": gun.stern}
     return " or ".join(way for way, fires in ways.items() if fires) or "in no direction"
@@ -119,6 +120,7 @@ def _with_rebate(state: State, option: Option) -> Option:
 
 
 def menu(state: State, seat: int, config: VoyageConfig) -> Menu:
+    """What a seat can do now."""
     run = state.run
     if run.phase == Phase.UNDERWAY:
         helm = helm_options(ship_of(state, seat), state.board.tiles, config.sailing.crew)

@@ -127,6 +127,7 @@ def _annotated(shown: View) -> View:
 
 
 def screen(state: State, seat: int, config: VoyageConfig, keys: Menu, room: Room) -> list[str]:
+    """The lines that a seat sees: the sea, a port that refuses it, or one of Sectors' scenes."""
     shown = view(state, config)
     if config.raid.alone and not keys.options:
         tally = state.tally
@@ -148,6 +149,7 @@ def screen(state: State, seat: int, config: VoyageConfig, keys: Menu, room: Room
 
 
 def clues(state: State, seat: int, config: VoyageConfig) -> list[str]:
+    """The paragraphs of the clues page: known finds, items aboard and standing."""
     if seat != CAPTAIN:
         return ["A raider holds no clues."]
     shown = view(state, config)
@@ -161,6 +163,7 @@ def clues(state: State, seat: int, config: VoyageConfig) -> list[str]:
 
 
 def rules(state: State, seat: int, config: VoyageConfig) -> list[str]:
+    """The paragraphs of the rules page, for the captain or the raider."""
     guns = "; ".join(
         f"{name} {config.guns.fitted[weapon].reach} tiles {arcs(weapon, config)}"
         for weapon, name in enumerate(Weapon.names())
@@ -183,6 +186,7 @@ def rules(state: State, seat: int, config: VoyageConfig) -> list[str]:
 
 
 def tell_seat(event: Event, state: State, seat: int, config: VoyageConfig) -> str:
+    """An event as a sentence for one seat, or "". The raider is told only of the fight."""
     if seat == CAPTAIN:
         return tell(event, state, config)
     if event.kind == Deed.PLUNDERED:

@@ -22,11 +22,13 @@ _FIND_MONEY = 3  # It asks around only with this many times the price.
 
 @rule
 def at_sea(seen: Observation) -> bool:
+    """Whether the observation is of a seat at sea."""
     return seen.sea.role[CAPTAIN] + seen.sea.role[RAIDER] > 0
 
 
 @rule
 def refused(seen: Observation) -> bool:
+    """Whether the captain is ashore in an unfriendly port."""
     return seen.run.phase[Phase.MARKET] > 0 and not seen.run.status.station
 
 
@@ -72,4 +74,5 @@ def _in_port(seen: Observation, mask: Mask, style: VoyageStyle, config: VoyageCo
 
 @rule
 def house(seen: Observation, mask: Mask, config: VoyageConfig, dice: Stream) -> int:
+    """The built-in player's action: that of a steady captain, or raider."""
     return command(seen, mask, STEADY, config, dice)

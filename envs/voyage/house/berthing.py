@@ -18,7 +18,14 @@ _BESIDE = 1.1
 
 @rule
 def berth(seen: Lookout, regained: int, least_speed: int, rules: SailingRules) -> int:
-    """The next of Sailing's actions: it tries each way to sail this round, or to set up the next."""
+    """The next of Sailing's actions toward stopping beside the mark.
+
+    It tries each way to sail this round, or to set up the next.
+
+    Args:
+        regained: The CP that the round's end gives back.
+        least_speed: The speed that an item assures, or 0.
+    """
     points, inertia, price = int(seen.crew_points), int(seen.inertia), int(seen.turn_price)
     if seen.speed > 0:
         side, _ = _best_run(seen, 0, int(seen.speed), inertia, int(seen.sail), points, price, rules)

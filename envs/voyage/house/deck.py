@@ -18,6 +18,7 @@ _WORTH_A_SHOT = 0.4  # Of what the best weapon would gain.
 
 @rule
 def course_of(seen: SeaSeen) -> int:
+    """The `Place` that the ship is heading for."""
     for place in range(PLACES):
         if seen.places[place].course:
             return place
@@ -26,12 +27,14 @@ def course_of(seen: SeaSeen) -> int:
 
 @rule
 def on_deck(seen: Observation, mask: Mask, style: VoyageStyle, config: VoyageConfig) -> int:
+    """The action at sea: a shot if one is worth it, and otherwise a step toward the best place."""
     shot = best_shot(seen, mask, config)
     return shot if shot != NO_ACTION else make_for(_destination(seen, style, config), seen, mask, config)
 
 
 @hot_rule
 def make_for(place: int, seen: Observation, mask: Mask, config: VoyageConfig) -> int:
+    """The next action toward a `Place`: set the course, sail, stop, and do what is done there."""
     action = action_at(place, mask)
     if action != NO_ACTION:
         return action
@@ -42,7 +45,7 @@ def make_for(place: int, seen: Observation, mask: Mask, config: VoyageConfig) ->
 
 @rule
 def action_at(place: int, mask: Mask) -> int:
-    """Do what there is to do at a place, or set a course for it. NO_ACTION if there is only sailing left."""
+    """The action that a place is for, or that sets a course for it. `NO_ACTION` if only sailing is left."""
     action = Order.HEAD_FOR + place
     if place == Place.JUMP_POINT and mask[Order.OPEN_CHART]:
         action = Order.OPEN_CHART
@@ -63,6 +66,7 @@ def approaching(seen: SeaSeen) -> bool:
 
 @rule
 def come_alongside(seen: Observation, config: VoyageConfig) -> int:
+    """The next action toward stopping beside the mark."""
     return Order.HELM + berth(
         seen.sea.ship, int(seen.sea.regained), int(seen.realm.least_speed), config.sailing
     )
@@ -70,7 +74,10 @@ def come_alongside(seen: Observation, config: VoyageConfig) -> int:
 
 @rule
 def best_shot(seen: Observation, mask: Mask, config: VoyageConfig) -> int:
-    """It holds its fire with a poor weapon, or if it needs the CP to turn away from a collision."""
+    """The best shot to fire now, or `NO_ACTION`.
+
+    It holds its fire with a poor weapon, or if it needs the CP to turn away from a collision.
+    """
     ship, duel = seen.sea.ship, seen.sea.duel
     cornered = ship.speed > ship.bearings[0].clear and ship.crew_points - config.guns.price < ship.turn_price
     if cornered or not seen.sea.places[Place.FOE].there:
@@ -110,7 +117,7 @@ def _destination(seen: Observation, style: VoyageStyle, config: VoyageConfig) ->
 
 @rule
 def makes_amends(seen: Observation, config: VoyageConfig) -> bool:
-    """It pays to open a port when one payment will do, or when it is short of fuel or of days."""
+    """Whether to pay to open a port: when one payment will do, or when short of fuel or of days."""
     status, times = seen.run.status, seen.realm.amends
     needy = status.stock[Good.FUEL] < _LEAST_FUEL or status.days_left < _DAYS_TO_SPARE
     return times > 0 and status.credits >= times * config.standing.amends_price and (needy or times == 1)

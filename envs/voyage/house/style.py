@@ -1,4 +1,4 @@
-"""A captain's tastes."""
+"""The style that makes one of Voyage's captains differ from another."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from ...sectors.parts import Style
 
 
 class VoyageStyle(NamedTuple):
+    """A captain's tastes, ashore and at sea."""
+
     ashore: Style  # For Sectors' captain, who runs the stations, the events and the chart.
     zeal: float  # Weight of wrecks and treasures. At 0 it neither asks nor digs.
     daring: float  # It fights a ship while its own hull is at least this many times the foe's.

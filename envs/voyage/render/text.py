@@ -12,6 +12,7 @@ SIGNS = {"jump_point": "J", "station": "S", "boon": "B", "wreck": "W", "treasure
 
 
 def port_words(view: View) -> str:
+    """This sector's port and its owner, such as "Friendly city of the League"."""
     port = view["port"]
     if port["kind"] == "none":
         return f"Waters of {port['owner']}" + (", with pirates" if port["pirates"] else "")
@@ -19,6 +20,7 @@ def port_words(view: View) -> str:
 
 
 def refusal_words(view: View) -> str:
+    """What an unfriendly port refuses, and what would open it."""
     port = view["port"]
     refuses = "trade and questions" if port["kind"] == "city" else "trade"
     if port["standing"] is None:
@@ -27,15 +29,18 @@ def refusal_words(view: View) -> str:
 
 
 def refusal_lines(view: View) -> list[str]:
+    """The lines of an unfriendly port: its refusal, and the price of any amends."""
     price = [] if view["port"]["standing"] is None else [f"make_amends costs {view['prices']['amends']:,}."]
     return [refusal_words(view), *price]
 
 
 def is_refused(view: View) -> bool:
+    """Whether the captain is ashore in an unfriendly port."""
     return view["station"] is not None and not view["port"]["friendly"]
 
 
 def foe_lines(view: View) -> list[str]:
+    """The raider's condition and the weapons that bear, or nothing if there is no raider."""
     raider = view["sea"]["raider"]
     if not raider:
         return []
@@ -49,6 +54,7 @@ def foe_lines(view: View) -> list[str]:
 
 
 def sea_screen(view: View) -> list[str]:
+    """The lines of the sea: the board, beside the ship on turn and the places."""
     sea, ship = view["sea"], view["ships"][min(view["on_turn"], len(view["ships"]) - 1)]
     signs = {tuple(position): SIGNS[place] for place, position in sea["places"].items()}
     signs |= {
@@ -72,6 +78,7 @@ def sea_screen(view: View) -> list[str]:
 
 
 def clue_words(clue: dict) -> str:
+    """A known find in words: where it is, what it is and what it holds."""
     item = f", and {clue['item']}" if clue["item"] else ""
     return f"{clue['place']}: {clue['name']}, {clue['worth']:,} credits{item}"
 
@@ -97,6 +104,7 @@ def _scene(view: View) -> list[str]:
 
 
 def text(view: View) -> str:
+    """The `ansi` frame of a view."""
     held = [f"Clue, {clue_words(clue)}" for clue in view["clues"][:CLUES_SEEN]]
     if len(view["clues"]) > CLUES_SEEN:
         held.append("More clues: " + ", ".join(clue["place"] for clue in view["clues"][CLUES_SEEN:]))

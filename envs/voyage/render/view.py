@@ -1,4 +1,4 @@
-"""The table as plain data, and events as sentences. Both hold only what the captain knows."""
+"""The state as plain data, and events as sentences. Both hold only what the captain knows."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ _OBSTACLES = {Tile.EDGE: "the edge of the sector", Tile.LAND: "land", Tile.SHIP:
 
 
 def view(state: State, config: VoyageConfig) -> View:
-    """Sectors' view of the run, with `ships`, `sea`, `world`, `port`, `clues` and `items`."""
+    """The state as JSON-ready data: Sectors' view of the run, with the sea, the world and the clues added."""
     atlas, run, sea = atlas_of(config, state.realm.seed), state.run, state.sea
     shown = run_view(run, config, atlas.sectors)
     afloat = (CAPTAIN, RAIDER) if state.raider.present else (CAPTAIN,)
@@ -120,6 +120,7 @@ def _clues_view(state: State, atlas: Atlas) -> list[Plain]:
 
 
 def tell(event: Event, state: State, config: VoyageConfig) -> str:
+    """An event as a sentence for the captain, or "" for one that is only counted."""
     atlas = atlas_of(config, state.realm.seed)
     if event.kind == Happening.FIRED and event.detail == NOBODY:  # At sea, where SHOT tells of it.
         return ""
@@ -132,6 +133,7 @@ def tell(event: Event, state: State, config: VoyageConfig) -> str:
 
 
 def tell_of_sea(event: Event, seat: int) -> str:
+    """An event at sea as a sentence for one seat, or "" for any other event."""
     yours = event.who == seat
     match event.kind:
         case Deed.RAN_AGROUND:

@@ -15,7 +15,7 @@ from .standing import change_standing, province_here
 
 @rule
 def ask_around(state: State, config: VoyageConfig, log: Log) -> None:
-    """A city tells of the nearest find that the captain has not heard of, which puts it on the chart."""
+    """Pay a city to tell of the nearest find that the captain has not heard of, and chart its sector."""
     galaxy = state.run.galaxy
     best, best_kind, least, untold = NOBODY, NOBODY, math.inf, 0
     for sector in range(galaxy.count):
@@ -41,7 +41,7 @@ def ask_around(state: State, config: VoyageConfig, log: Log) -> None:
 
 @rule
 def try_to_sight(state: State, kind: int, config: VoyageConfig, log: Log) -> bool:
-    """On arrival: whether a find is on the board. Without a clue that takes luck."""
+    """Decide, on arrival, whether a find is on the board, and return that. With no clue it takes luck."""
     find, lucky = province_here(state).finds[kind], happens(state.chance.weather, config.finds.spotting)
     find.known = find.worth > 0 and (find.known or lucky)
     if find.known:
@@ -53,6 +53,7 @@ def try_to_sight(state: State, kind: int, config: VoyageConfig, log: Log) -> boo
 
 @rule
 def salvage(state: State, kind: int, config: VoyageConfig, log: Log) -> None:
+    """Raise this sector's wreck or treasure, with any item in it. It takes days, and costs standing."""
     run, find = state.run, province_here(state).finds[kind]
     credits, item = int(int(find.worth) * salvage_yield(run.ship, config)), int(find.carries)
     run.hold.credits += credits

@@ -40,7 +40,7 @@ _CLUE_PROMISE = 0.25  # For shaping: the share of a find that knowing of it is w
 
 @hot_rule
 def reset(state: State, config: VoyageConfig, log: Log) -> None:
-    """The captain starts ashore at home. `enter_sector` lays the board."""
+    """Start a voyage, with the captain ashore at home, or at sea if the episode is one encounter."""
     run = state.run
     lay_galaxy(run.galaxy, state.chance.map, config)
     run.galaxy.here = state.realm.home
@@ -55,6 +55,7 @@ def reset(state: State, config: VoyageConfig, log: Log) -> None:
 
 @rule
 def enter_sector(state: State, config: VoyageConfig, log: Log) -> None:
+    """Arrive in a sector: lay out its sea, launch any raider, and read the routes."""
     encounter = state.run.encounter
     arrive(state.run, state.chance, config, log)
     if config.raid.alone:
@@ -198,17 +199,19 @@ def _end_voyage(state: State, seat: int, config: VoyageConfig) -> None:
 
 @hot_rule
 def decides(state: State, seat: int) -> bool:
+    """Whether a seat acts in the next step. At sea, the captain and a raider take turns."""
     return seat == state.sea.on_turn
 
 
 @hot_rule
 def score(state: State, seat: int, config: VoyageConfig) -> float:
+    """A seat's score: Sectors' for the captain, and `raider_score` for the raider."""
     return run_score(state.run, config.run) if seat == CAPTAIN else raider_score(state, config)
 
 
 @hot_rule
 def potential(state: State, seat: int, config: VoyageConfig) -> float:
-    """That of Sectors, with each round charged as it passes, and some credit for the clues held."""
+    """The potential for reward shaping: Sectors', less each round as it passes, plus some for clues held."""
     if seat == RAIDER:
         return 0.0
     logbook, promised = state.logbook, 0
@@ -220,6 +223,7 @@ def potential(state: State, seat: int, config: VoyageConfig) -> float:
 
 @rule
 def summarise(state: State, seat: int, config: VoyageConfig, summary: Summary) -> None:
+    """Fill in the figures of a finished episode, which are the same for both seats."""
     tally = state.tally
     summarise_run(state.run, summary)
     summary.rounds, summary.collisions = tally.rounds, tally.collisions

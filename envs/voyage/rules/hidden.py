@@ -80,6 +80,7 @@ HIDDEN = (
 
 @rule
 def resample(state: State, seat: int, config: VoyageConfig) -> None:
+    """Draw anew all that a seat cannot see. For the raider, that is nearly the whole run."""
     chance, other = state.chance.map, 1 - seat
     if seat == CAPTAIN:
         _redraw_run(state, config)

@@ -1,4 +1,4 @@
-"""What the items from wrecks do. The cannon and the figurehead are numbers that the shared rules read."""
+"""What the items from wrecks do. The drum, the trident and the scales have rules of their own here."""
 
 from ...backstory import Effect
 from ...core import Log, emit, hot_rule, rule
@@ -12,6 +12,7 @@ from ..state import State
 
 @hot_rule
 def effect_size(state: State, effect: int) -> int:
+    """The size of an item's `Effect`, or 0 if it is not in force."""
     return int(state.logbook.powers[effect])
 
 
@@ -29,14 +30,14 @@ def equip_item(state: State, effect: int, size: int) -> None:
 
 @hot_rule
 def emit_parry(ship: Ship, blow: int, log: Log) -> None:
-    """Tell of the figurehead's part in a blow."""
+    """Log the figurehead's part in a blow, if it had any."""
     if min(blow, ship.armour) > 0:
         emit(log, Deed.PARRIED, who=CAPTAIN, amount=float(ship.armour))
 
 
 @hot_rule
 def crew_points_regained(state: State, config: VoyageConfig) -> int:
-    """The captain's: morale, the navigator and the drum change it."""
+    """The CP that the captain regains each round, with morale, the navigator and the drum."""
     run, rules = state.run, config.sailing
     points = rules.crew.points_per_round + int(rules.navigator * int(run.ship.buffs[Role.NAVIGATOR]))
     points += int(run.crew.morale > rules.eager_above) - rules.sulking * int(sulking(run.crew, config.crew))
@@ -45,14 +46,14 @@ def crew_points_regained(state: State, config: VoyageConfig) -> int:
 
 @hot_rule
 def apply_least_speed(ship: Ship, least: int, config: VoyageConfig) -> None:
-    """The trident: at least so many moves on any heading, while a sail is up."""
+    """Apply the trident: at least so many moves on any heading, while a sail is up."""
     if ship.sail > 0:
         ship.speed = ship.inertia = max(ship.inertia, min(least, config.sailing.max_inertia))
 
 
 @rule
 def rebate(state: State, log: Log) -> None:
-    """The scales better the balance of a whole visit. Bettering each price would pay for a round trip."""
+    """Pay the scales' share of a whole visit's balance. Bettering each price would pay for a round trip."""
     hold = state.run.hold
     credits = abs(hold.credits - state.logbook.credits_at_dock) * effect_size(state, Effect.PRICES) // 100
     if credits > 0:

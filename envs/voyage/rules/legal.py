@@ -20,11 +20,14 @@ from .waters import beside, on_board
 
 
 class HelmMask(Record):
+    """A mask of Sailing's actions, under Sailing's own numbers."""
+
     legal: Annotated[Array[Byte], HELM_ACTIONS]
 
 
 @hot_rule
 def legal(state: State, seat: int, config: VoyageConfig, mask: Mask) -> None:
+    """Mark a seat's legal actions, at sea or ashore."""
     if state.run.phase == Phase.UNDERWAY:
         _legal_at_sea(state, seat, config, mask)
     else:
@@ -68,7 +71,7 @@ def _legal_at_sea(state: State, seat: int, config: VoyageConfig, mask: Mask) -> 
 
 @hot_rule
 def has_business(state: State, seat: int, place: int) -> bool:
-    """The captain docks once a visit. A raider can only chase or withdraw."""
+    """Whether a seat can head for a place. The captain docks once; a raider only chases or withdraws."""
     if seat != CAPTAIN:
         return place == Place.FOE or place == Place.JUMP_POINT
     return on_board(state.sea, place) and not (place == Place.STATION and state.run.port.opened)
@@ -76,7 +79,7 @@ def has_business(state: State, seat: int, place: int) -> bool:
 
 @rule
 def find_alongside(state: State) -> int:
-    """Its kind of Remains, or NOBODY."""
+    """The kind of `Remains` that the captain is beside, or `NOBODY`."""
     for kind in range(REMAINS):
         if beside(state, CAPTAIN, Place.WRECK + kind):
             return kind

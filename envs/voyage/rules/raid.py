@@ -32,7 +32,7 @@ _WARSHIP_ODDS = 0.4
 
 @rule
 def raider_appears(state: State, config: VoyageConfig, log: Log) -> None:
-    """The sector's hazard is a ship. It has the captain's weapons, scaled to its `hull_damage`."""
+    """Launch the ship that is this sector's hazard, bound for the captain."""
     raider, sea, encounter = state.raider, state.sea, state.run.encounter
     clear(raider)
     raider.present, raider.enemy, raider.rounds_left = True, encounter.hazard, config.raid.rounds
@@ -50,13 +50,14 @@ def raider_appears(state: State, config: VoyageConfig, log: Log) -> None:
 
 @rule
 def stage_encounter(run: Run, chance: Stream, config: VoyageConfig) -> None:
-    """For an episode that is one encounter: a captain in any condition, and a ship to meet it."""
+    """Set up an episode that is one encounter: a captain in any condition, and a ship to meet it."""
     run.encounter.hazard = Enemy.WARSHIP if happens(chance, _WARSHIP_ODDS) else Enemy.RAIDER
     randomise_ship(run.ship, run.hold, chance, config)
 
 
 @hot_rule
 def arc_of(ship: Hull, tile: int) -> int:
+    """The `Arc` of a ship that a tile lies in."""
     ahead, left = ahead_and_left(ship.tile, ship.heading, tile)
     if abs(left) > abs(ahead) * _ARC_SLOPE:
         return Arc.SIDES
@@ -75,6 +76,7 @@ def bears(ship: Hull, tile: int, weapon: int, config: VoyageConfig) -> bool:
 
 @rule
 def can_shoot(state: State, seat: int, weapon: int, config: VoyageConfig) -> bool:
+    """Whether a seat can fire a weapon: it has the CP, a shot and the munitions, and the weapon bears."""
     ship, target = ship_of(state, seat), ship_of(state, 1 - seat).tile
     manned = ship.crew_points >= config.guns.price and state.sea.orders[seat].shots < config.guns.shots
     return (
@@ -86,11 +88,13 @@ def can_shoot(state: State, seat: int, weapon: int, config: VoyageConfig) -> boo
 
 @hot_rule
 def tiles_apart(state: State) -> int:
+    """The distance between the two ships."""
     return hex_distance(ship_of(state, CAPTAIN).tile, ship_of(state, RAIDER).tile)
 
 
 @hot_rule
 def hit_odds(state: State, seat: int, config: VoyageConfig) -> float:
+    """The chance that a seat's shot hits, which falls with the distance."""
     raiders = config.combat.enemies[state.raider.enemy].aim + config.raid.steadiness
     aim = config.guns.aim if seat == CAPTAIN else raiders
     return min(max(aim - config.guns.falloff * (tiles_apart(state) - 1), 0.0), 1.0)
@@ -143,7 +147,7 @@ def _plunder(state: State, config: VoyageConfig, log: Log) -> None:
 
 @rule
 def raider_leaves(state: State, config: VoyageConfig, log: Log) -> None:
-    """The raider sinks or breaks off. One that the captain never fired on leaves no salvage."""
+    """Take off a raider that has sunk or broken off. One that was never fired on leaves no salvage."""
     raider, sunk = state.raider, state.raider.ship.defences.hull == 0
     raider.present = False
     state.board.tiles[ship_of(state, RAIDER).tile] = Tile.WATER
@@ -163,7 +167,7 @@ def raider_leaves(state: State, config: VoyageConfig, log: Log) -> None:
 
 @rule
 def end_encounter(state: State, captain_left: bool, config: VoyageConfig) -> None:
-    """For an episode that is one encounter, once the raider is off the board."""
+    """End an episode that is one encounter, once the raider is off the board."""
     captain, raider = Outcome.VICTORIOUS, Outcome.WITHDREW
     if captain_left:
         driven_off = state.tally.raider_damage >= config.raid.rout
@@ -178,7 +182,7 @@ def end_encounter(state: State, captain_left: bool, config: VoyageConfig) -> Non
 
 @hot_rule
 def raider_score(state: State, config: VoyageConfig) -> float:
-    """Damage and loot, less losses."""
+    """The raider's score: damage and loot, less its own losses."""
     tally, raid = state.tally, config.raid
     hull = tally.raider_damage - raid.losses * tally.raider_losses
     return hull / MAX_HULL + tally.raider_loot / raid.loot_unit

@@ -16,11 +16,13 @@ from .waters import drift_hazard, on_board
 
 @hot_rule
 def hove_to(ship: Ship, config: VoyageConfig) -> bool:
+    """Whether a ship is still enough to dock or salvage."""
     return ship.speed == 0 and ship.inertia <= config.sailing.docking_inertia
 
 
 @hot_rule
 def regained(state: State, seat: int, config: VoyageConfig) -> int:
+    """The CP that a seat's ship gets back at the end of its round."""
     return crew_points_regained(state, config) if seat == CAPTAIN else config.sailing.crew.points_per_round
 
 
@@ -41,6 +43,7 @@ def steer(state: State, seat: int, action: int, config: VoyageConfig, log: Log) 
 
 @rule
 def pass_turn(state: State, config: VoyageConfig) -> None:
+    """Start the next ship's round. When that is the captain's, time and the wind move on first."""
     sea = state.sea
     sea.on_turn = RAIDER if sea.on_turn == CAPTAIN and state.raider.present else CAPTAIN
     if sea.on_turn == CAPTAIN:

@@ -12,7 +12,7 @@ _LURE_KEPT = 0.5  # Of a find's worth, for each sector between it and the end of
 
 @hot_rule
 def hazard_in_province(province: Province, hazard: int) -> int:
-    """Among pirates, every hazard is a raider."""
+    """The `Hazard` that is really met: among pirates, every hazard is a raider."""
     return Hazard.RAIDER if province.pirates and hazard != NOBODY else hazard
 
 

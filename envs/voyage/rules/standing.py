@@ -14,6 +14,7 @@ _ROUNDING = 1e-9  # Ten steps of 0.1 add up to a little less than 1.
 
 @hot_rule
 def province_here(state: State) -> Province:
+    """The province of the sector that the ship is in."""
     return state.realm.provinces[state.run.galaxy.here]
 
 
@@ -25,17 +26,22 @@ def shortfall(realm: Realm, owner: int, config: VoyageConfig) -> float:
 
 @hot_rule
 def friendly(realm: Realm, owner: int, config: VoyageConfig) -> bool:
+    """Whether a sector's owner opens its ports to the captain."""
     return owner != NOBODY and shortfall(realm, owner, config) <= 0
 
 
 @hot_rule
 def port_is_open(state: State) -> bool:
+    """Whether this sector has a friendly port."""
     return state.run.galaxy.sectors[state.run.galaxy.here].station
 
 
 @rule
 def open_ports(state: State, config: VoyageConfig) -> None:
-    """To the rules of Sectors, only a friendly port is a station. Friends also keep their waters calm."""
+    """Set each sector's station and danger from the standing with its owner.
+
+    To the rules of Sectors, only a friendly port is a station. Friends also keep their waters calm.
+    """
     for index in range(state.run.galaxy.count):
         sector, province = state.run.galaxy.sectors[index], state.realm.provinces[index]
         welcome = friendly(state.realm, province.owner, config)

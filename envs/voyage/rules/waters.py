@@ -19,6 +19,7 @@ _SHORE = 3
 
 @hot_rule
 def on_board(sea: Sea, place: int) -> bool:
+    """Whether a `Place` is on this sector's board."""
     return sea.marks[place] != NOBODY
 
 
@@ -31,6 +32,7 @@ def mark_of(sea: Sea, seat: int) -> int:
 
 @hot_rule
 def tile_of(state: State, seat: int, place: int) -> int:
+    """The tile of a `Place`. For `FOE`, that is the tile of the other seat's ship."""
     if place == Place.FOE:
         return ship_of(state, 1 - seat).tile
     return state.sea.hazard_tile if place == Place.HAZARD else state.board.marks[int(state.sea.marks[place])]
@@ -38,13 +40,14 @@ def tile_of(state: State, seat: int, place: int) -> int:
 
 @hot_rule
 def beside(state: State, seat: int, place: int) -> bool:
+    """Whether a seat's ship is within one tile of a `Place` that is on the board."""
     tile = ship_of(state, seat).tile
     return on_board(state.sea, place) and hex_distance(tile, tile_of(state, seat, place)) <= 1
 
 
 @rule
 def lay_waters(state: State, config: VoyageConfig, log: Log) -> None:
-    """A new board with this sector's places, and the captain at rest on it."""
+    """Lay a new board with this sector's places, and launch the captain on it."""
     sea, board, encounter, dice = state.sea, state.board, state.run.encounter, scratch(Stream)
     start(dice, draw(state.chance.map))  # One draw a sector, however many places it has.
     present = 1 << Place.JUMP_POINT | int(province_here(state).building != Building.NONE) << Place.STATION
@@ -73,7 +76,7 @@ def lay_waters(state: State, config: VoyageConfig, log: Log) -> None:
 
 @rule
 def usual_course(state: State) -> None:
-    """For a friendly station that is still to be visited, and otherwise for the jump point."""
+    """Head the captain for a friendly station that is still to be visited, or else for the jump point."""
     captain = state.sea.orders[CAPTAIN]
     calls = on_board(state.sea, Place.STATION) and port_is_open(state) and not state.run.port.opened
     captain.course, captain.course_set = Place.STATION if calls else Place.JUMP_POINT, False
@@ -104,13 +107,13 @@ def follow_course(state: State, seat: int) -> None:
 
 @rule
 def forget_chases(state: State) -> None:
-    """Their charts are of an earlier board."""
+    """Drop the ways from each ship to the other, which were measured on an earlier board."""
     state.board.marks[FIRST_CHASE:] = NOBODY
 
 
 @rule
 def drift_hazard(state: State, config: VoyageConfig) -> None:
-    """It makes for the ship, over water. A quick captain can outrun it."""
+    """Move the hazard toward the ship, over water. A quick captain can outrun it."""
     sea, ship = state.sea, ship_of(state, CAPTAIN)
     for _ in range(config.board.hazard_drift):
         origin = sea.hazard_tile

@@ -11,7 +11,7 @@ from .realm import Atlas, pooled_atlas, saved_atlas
 
 
 def atlas_of(config: VoyageConfig, seed: int) -> Atlas:
-    """The saved world, or the one in the pool of the seed's family."""
+    """The world of a map seed: the config's saved world, or one from the pool of the seed's family."""
     if config.world:
         return saved_atlas(config.world, realm_settings(config))
     history, (family, place) = config.history, divmod(int(seed), FAMILY)
@@ -21,6 +21,7 @@ def atlas_of(config: VoyageConfig, seed: int) -> Atlas:
 
 
 def realm_of(config: VoyageConfig, seed: int) -> Realm:
+    """A fresh copy of the realm that an episode with this map seed starts in."""
     shared: Any = atlas_of(config, seed).realm
     realms: Any = np.frombuffer(bytearray(shared.tobytes()), shared.dtype)  # copy() goes field by field.
     realms["seed"] = seed

@@ -32,6 +32,8 @@ class RealmSettings(NamedTuple):
 
 
 class FindText(NamedTuple):
+    """The words that go with a find: its name and its clue."""
+
     name: str
     clue: str  # Empty if the chronicle has none.
 
@@ -51,7 +53,7 @@ class Atlas:
 
 
 def sector_at(world: World, where: tuple[int, int], count: int) -> int:
-    """The sectors of a short last row are wider."""
+    """The sector, out of `count`, that a tile of a history's map lies in. A short last row has wider ones."""
     across = columns(count)
     first = where[1] * -(-count // across) // world.map.height * across
     return first + where[0] * min(across, count - first) // world.map.width
@@ -62,7 +64,11 @@ def _plain(words: str) -> str:
 
 
 def chart_world(world: World, settings: RealmSettings) -> Atlas:
-    """The captain hails from the strongest survivor that still holds a station."""
+    """Cut a history's final map into sectors.
+
+    The captain hails from the strongest survivor that still holds a station. If none does, it is a
+    `UserError`.
+    """
     realm, names = scratch(Realm), list(SECTOR_NAMES[: settings.sectors])
     owners = {faction.id: number for number, faction in enumerate(world.factions)}
     owners |= dict.fromkeys((band.id for band in world.pirates), PIRATES)
@@ -150,7 +156,7 @@ def _lay_finds(realm: Realm, world: World, settings: RealmSettings) -> dict[tupl
 
 
 def shortcoming(atlas: Atlas, settings: RealmSettings, least_finds: int) -> str:
-    """Why a history is too poor for the pool, or nothing. Every sector can be reached from any other."""
+    """Why a history is too poor for the pool, or "" if it will do."""
     realm = atlas.realm
     provinces = [realm.provinces[sector] for sector in range(settings.sectors)]
     ports = [province for province in provinces if province.building]
@@ -170,7 +176,7 @@ def shortcoming(atlas: Atlas, settings: RealmSettings, least_finds: int) -> str:
 def pooled_atlas(
     family: int, index: int, pool: int, rules: str, least_finds: int, settings: RealmSettings
 ) -> Atlas:
-    """The first history that is rich enough, among seeds of the family that no other index tries."""
+    """One world of a pool: the first history that is rich enough, among seeds that no other index tries."""
     return _find_atlas(family, index, pool, rules, _version(rules), least_finds, settings)
 
 
@@ -200,10 +206,12 @@ def _find_atlas(
 
 
 def check_history(rules: str) -> None:
+    """Raise a `UserError` unless `rules` names a Backstory preset or a valid file of its settings."""
     load_game("backstory").configure(rules)
 
 
 def saved_atlas(name: str, settings: RealmSettings) -> Atlas:
+    """The world in a file, which is read again whenever the file changes."""
     path = Path(name).expanduser()
     check_file(path, MAX_BYTES)
     return _read_atlas(path, _version(name), settings)
