@@ -40,7 +40,7 @@ class FastMaskablePPO(MaskablePPO):
         With a teacher the learner still plays, but the buffer holds the actions that the teacher would take.
         """
         envs: Any = self.env
-        buffer, obs, starts = self.rollout_buffer, envs.observe(), envs.lengths == 0
+        buffer, obs, starts = self.rollout_buffer, envs.observe(), envs.learner.batch.steps == 0
         actors = [Backprop(actor) for actor in self.policy.actors]
         for step, uniforms in enumerate(torch.rand(self.n_steps, envs.num_envs).numpy()):
             masks = envs.action_masks()
