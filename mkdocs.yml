@@ -43,11 +43,10 @@ plugins:
           paths: [build/api]
           options:
             docstring_style: google
-            filters: public
+            filters: ["!^_"]
             members_order: source
             merge_init_into_class: true
             separate_signature: true
-            show_if_no_docstring: true
             show_root_heading: true
             show_signature_annotations: true
             show_source: false
