@@ -42,7 +42,10 @@ _SHORT_RECIPE = [
 _SMALL_COURSE = ["board.width=12", "board.height=12", "board.marks=1", "board.islands=0"]  # For the solver.
 _STEPS = 128  # And as many again for a run that is resumed.
 _UNCOMPILED = os.environ.get("NUMBA_DISABLE_JIT") == "1"
-_WORLD = ROOT / "tests/samples/world-map.json"  # Uncompiled, a new history takes a minute.
+_BRIEF_EPISODES = {  # For rules that run as plain Python, where a new history would take a minute.
+    "sailing": [*_SMALL_COURSE, "race.round_limit=2"],
+    "voyage": [f"world={ROOT / 'tests/samples/world-map.json'}", "run.days=2", "sailing.rounds_per_day=1"],
+}
 
 
 class Block(NamedTuple):
@@ -128,10 +131,9 @@ def shortened(arguments):
     name, words = arguments[0], _without(arguments, "--cluster", "--minutes", "--steps", *_SHORT)
     command = typer.main.get_command(app).commands.get(name)
     options = {option for parameter in command.params for option in parameter.opts} if command else set()
-    values = _SHORT | ({"--episodes": "2"} if _UNCOMPILED else {})
-    words += [f"{option}={value}" for option, value in values.items() if option in options]
-    if _UNCOMPILED and "voyage" in words and "--episodes" in options:
-        words += _added(words, "--set", [f"world={_WORLD}", "run.days=4"])
+    words += [f"{option}={value}" for option, value in _SHORT.items() if option in options]
+    if _UNCOMPILED and "--episodes" in options:
+        words += _added(words, "--set", _BRIEF_EPISODES[words[1]])
     if "optimal" in words:
         words += _added(words, "--set", _SMALL_COURSE)
     if name == "train" and "--resume" in words:
