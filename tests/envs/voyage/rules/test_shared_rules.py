@@ -11,8 +11,8 @@ from support.manual import ROOT, edited_source
 
 PLAY = """
 import json
-from ships import at_sea, on_a_voyage
-from voyages import in_a_fight
+from support.ships import at_sea, on_a_voyage
+from support.voyages import in_a_fight
 
 def hull_after_three_rounds(helm):
     return int(helm.set(hull=5).do("end_turn", "end_turn", "end_turn").ship.hull)
