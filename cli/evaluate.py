@@ -12,12 +12,14 @@ from .options import (
     Jobs,
     Json,
     JsonOut,
+    Levels,
     Opponents,
     Seat,
     Seed,
     Sets,
     check_out,
     configured,
+    level_set,
     split_names,
 )
 from .terminal import episodes_bar, output_result, say, say_table
@@ -32,6 +34,7 @@ def command(
     episodes: Annotated[int, Option(help="Episodes for each agent.")] = 1000,
     opponents: Opponents = None,
     seat: Seat = 0,
+    levels: Levels = None,
     config: Config = None,
     sets: Sets = None,
     seed: Seed = EVALUATION_SEED,
@@ -54,6 +57,7 @@ def command(
             config=rules,
             opponents=split_names(opponents),
             seat=seat,
+            levels=level_set(levels),
             jobs=jobs,
             cluster=cluster,
             progress=progress,
@@ -63,6 +67,7 @@ def command(
 
 def _show(result: "Evaluation") -> None:
     against = f", in seat {result.seat} against {', '.join(result.opponents)}" if result.opponents else ""
+    against += f", on levels {result.levels}" if result.levels else ""
     say(f"{result.game}: {result.episodes:,} episodes from seed {result.seed}{against}. Intervals are 95%.\n")
     rows = [
         (
@@ -76,6 +81,7 @@ def _show(result: "Evaluation") -> None:
     rows[0] = (*rows[0][:-1], "")
     heads = ("agent", "score", "success", "score less the first's")[: 4 if len(rows) > 1 else 3]
     say_table(heads, [row[: len(heads)] for row in rows], numbers=(1, 2, 3))
+    _show_generalisation(result)
     regrets = [(agent.name, agent.regret) for agent in result.agents if agent.regret]
     if regrets:
         say("\nRegret against optimal. Rounds count the episodes in which both succeeded.\n")
@@ -90,3 +96,20 @@ def _show(result: "Evaluation") -> None:
             for name, regret in regrets
         ]
         say_table(("agent", "score lost", "more rounds", "times the rounds"), cells, numbers=(1, 2, 3))
+
+
+def _show_generalisation(result: "Evaluation") -> None:
+    rows = [
+        (
+            agent.name,
+            f"{found.levels_played:,}",
+            found.seen.score.text(".3f"),
+            found.unseen.score.text(".3f"),
+            found.gap.score.text("+.3f"),
+        )
+        for agent in result.agents
+        if (found := agent.generalisation)
+    ]
+    if rows:
+        say("\nScores on seen and unseen levels. A gap's interval counts levels, so one level gives none.\n")
+        say_table(("agent", "levels played", "seen", "unseen", "gap"), rows, numbers=(1, 2, 3, 4))

@@ -16,6 +16,10 @@ Opponents = Annotated[
     list[str] | None,
     Option("--opponents", metavar="AGENT", help="One agent for all other seats, or a list with commas."),
 ]
+Levels = Annotated[
+    str | None,
+    Option("--levels", metavar="SEEDS", help="Draw maps from these seeds only, as in 0-199 or 3,9,20-29."),
+]
 Jobs = Annotated[int, Option("--jobs", help="Processes to play in. -1 is one for each core.")]
 Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on stdout.")]
@@ -28,6 +32,13 @@ def configured(game: str, config: str | None, sets: list[str] | None) -> tuple[A
 
     found = load_game(game)
     return found, found.configure(config, sets or ())
+
+
+def level_set(text: str | None) -> range | tuple[int, ...] | None:
+    """The seeds that --levels names, if it was given."""
+    from ..playtest.running.level_sets import parse_levels
+
+    return None if text is None else parse_levels(text)
 
 
 def check_out(out: Path | None, suffixes: Sequence[str] = (".json",), kind: str | None = None) -> None:

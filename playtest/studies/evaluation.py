@@ -1,7 +1,7 @@
 """Scores agents on the same seeds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,14 @@ from ...configs import EVALUATION_SEED
 from ...envs.core import ConfigLike, Game, UserError, load_game
 from ...envs.core.agent import by_seat
 from ...envs.core.chance import seed_range
+from ...envs.core.engine.levels import Levels, LevelSet, check_levels
 from ...envs.core.errors import whole_number
 from ...envs.core.seated import label
+from ..running.level_sets import levels_text, unseen_levels
 from ..running.matches import Results
+from ..running.run_folders import training_of
 from ..running.workers import Match, Progress, Workers
+from ..stats.gaps import gap_of
 from ..stats.intervals import Estimate, mean_of, rate_of
 
 MAX_EPISODES = 10_000_000
@@ -27,6 +31,25 @@ class Regret:
     score: Estimate
     rounds: Estimate | None
     rounds_ratio: Estimate | None
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A score and a success rate, or the differences between two of each."""
+
+    score: Estimate
+    success_rate: Estimate
+
+
+@dataclass(frozen=True)
+class Generalisation:
+    """One agent on a set of levels, and with the same seeds on levels outside it."""
+
+    levels: str  # As `--levels` takes them.
+    levels_played: int  # How many different ones the seeds drew.
+    seen: Scores
+    unseen: Scores
+    gap: Scores  # Seen less unseen. Its intervals count levels, and not episodes.
 
 
 @dataclass(frozen=True)
@@ -43,6 +66,7 @@ class AgentReport:
     illegal_actions: int
     illegal_by_seat: list[int]  # Its own and its opponents'.
     regret: Regret | None  # When `optimal` is one of the agents.
+    generalisation: Generalisation | None = None  # With `levels`, or for a run that trained on some.
 
 
 @dataclass(frozen=True)
@@ -57,10 +81,11 @@ class Evaluation:
         opponents: The names of the agents in the other seats.
         agents: A report for each agent, in the order given. It has `score`, `success_rate` and
             `score_minus_first`, each with a `mean`, `low` and `high`, and `endings` and the game's own
-            `means`.
+            `means`. Under a level set, its `generalisation` has `seen`, `unseen` and their `gap`.
         config: The rules that were played.
         illegal_actions: How many each agent chose, for those that chose any.
         cut_off: How many episodes the step limit ended.
+        levels: The level set that was asked for, as `--levels` takes it.
     """
 
     game: str
@@ -72,6 +97,7 @@ class Evaluation:
     config: dict[str, Any]
     illegal_actions: dict[str, int]
     cut_off: int
+    levels: str | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """Convert the evaluation to plain data.
@@ -91,6 +117,7 @@ def evaluate(
     config: ConfigLike = None,
     opponents: Any = None,
     seat: int = 0,
+    levels: Any = None,
     jobs: int = 1,
     cluster: str | None = None,
     progress: Progress | None = None,
@@ -107,6 +134,9 @@ def evaluate(
             defaults.
         opponents: An agent or its name for the other seats, or a list with one for each. `None` is the house.
         seat: The seat that each agent plays.
+        levels: The seeds that episodes draw their map from, such as `range(200)`. Each agent then plays its
+            seeds again on unseen levels, for its `generalisation`. Without this, agents are scored on unseen
+            levels, and a run that trained on a level set also plays that.
         jobs: How many processes play, or -1 for one a core. The results do not depend on it.
         cluster: The address of a Dask scheduler to play on.
         progress: Called with a stage's name, its episodes done, and its episodes in all.
@@ -120,9 +150,21 @@ def evaluate(
     entrants = labelled(agents)
     if not entrants:
         raise UserError("Name at least one agent to evaluate.")
-    lineups = [around(agent, opponents, seat, rules.seats) for _, agent in entrants]
+    levels = check_levels(levels)
+    text = levels_text(levels) if levels else None
+    trained = [(run := training_of(game, agent)) and run.level_set() for _, agent in entrants]
+    unseen = unseen_levels(seeds, [one for one in (levels, *trained) if one])
+    level_sets = [levels or own for own in trained]
+    drawn = {one: LevelSet(one).draw(seeds) for one in set(level_sets) if one}
+    matches = [
+        Match(game, rules, around(agent, opponents, seat, rules.seats), seeds, {"map": maps})
+        for (_, agent), own in zip(entrants, level_sets, strict=True)
+        for maps in ([unseen, drawn[own]] if own else [unseen])
+    ]
     with Workers(jobs, cluster, progress) as workers:
-        played = workers.play([Match(game, rules, lineup, seeds) for lineup in lineups])
+        stream = iter(workers.play(matches))
+    pairs = [(next(stream), next(stream) if own else None) for own in level_sets]
+    played = [seen if levels and seen else fresh for fresh, seen in pairs]
     exact = [
         results for (name, _), results in zip(entrants, played, strict=True) if name.lower() == "optimal"
     ]
@@ -130,11 +172,26 @@ def evaluate(
         _report(game, name, results, seat, played[0].scores[:, seat], exact[0] if exact else None)
         for (name, _), results in zip(entrants, played, strict=True)
     ]
+    for place, (own, (fresh, seen)) in enumerate(zip(level_sets, pairs, strict=True)):
+        if own and seen:
+            found = _generalisation(own, drawn[own], seen, fresh, seat)
+            reports[place] = replace(reports[place], generalisation=found)
     names = [label(agent) for agent in by_seat(opponents, seat, rules.seats).values()]
     asked = game.name, int(seed), len(seeds), seat, names
     return Evaluation(
-        *asked, reports, rules.model_dump(mode="json"), workers.illegal_actions, workers.cut_off
+        *asked, reports, rules.model_dump(mode="json"), workers.illegal_actions, workers.cut_off, text
     )
+
+
+def _generalisation(
+    levels: Levels, drawn: np.ndarray, seen: Results, unseen: Results, seat: int
+) -> Generalisation:
+    both = [Scores(mean_of(one.scores[:, seat]), rate_of(one.successes[:, seat])) for one in (seen, unseen)]
+    gap = Scores(
+        gap_of(seen.scores[:, seat], unseen.scores[:, seat], drawn),
+        gap_of(seen.successes[:, seat], unseen.successes[:, seat], drawn),
+    )
+    return Generalisation(levels_text(levels), len(np.unique(drawn)), both[0], both[1], gap)
 
 
 def _regret(results: Results, optimal: Results) -> Regret:
