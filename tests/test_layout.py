@@ -43,6 +43,7 @@ def words(tree):
     return set(re.findall("[a-z]+", " ".join(text for text in strings if isinstance(text, str)).lower()))
 
 
+@pytest.mark.slow
 def test_imports_run_one_way(sources):
     edges = {(path, parts[0]) for path, tree in sources.items() for parts in imports(path, tree)}
     assert (Path("agents/loader.py"), "envs") in edges

@@ -41,6 +41,7 @@ def run(cli, command, agent, *more):
     )
 
 
+@pytest.mark.slow
 @each_command
 def test_illegal_actions_are_shown(command, cli):
     status, out, error = run(cli, command, "lawless")
@@ -70,6 +71,7 @@ def test_an_env_warns_of_an_opponents_illegal_action():
         [env.reset(seed=3), *(env.step(5) for _ in range(3))]
 
 
+@pytest.mark.slow
 @each_command
 @pytest.mark.parametrize("agent", ["raising", "leaving"])
 def test_a_fault_stops_every_command_with_the_name_and_the_seed(command, agent, cli):

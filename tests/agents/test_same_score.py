@@ -124,6 +124,7 @@ def share(first, second):
     return np.mean((1 + np.sign(first - second)) / 2)
 
 
+@pytest.mark.slow
 def test_these_rules_tell_agents_apart():
     alike = ("memory, by name", "memory, batched", "memory, as a method")
     assert len({alone(kind).mean() for kind in KINDS}) == len(KINDS) - len(alike)
@@ -141,6 +142,7 @@ def test_eval_compare_tournament_and_watch(kind):
     assert record_replay(GAME, [agent, None], seed=FIRST + 2, config=RULES).scores[0] == scores[2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["memory", "bot", "difficulty", "sampled", "stacked"])
 def test_playtest(kind):
     """It plays as the others do, and takes far longer."""
@@ -150,6 +152,7 @@ def test_playtest(kind):
     assert rung.metrics["score"].mean == pytest.approx(wanted, abs=1e-12)
 
 
+@pytest.mark.slow
 @each_kind
 def test_calibrate(kind, monkeypatch):
     monkeypatch.setattr("freebooter.playtest.studies.calibration._HALVINGS", 0)
@@ -167,6 +170,7 @@ def test_two_jobs():
     assert {one.name: one.score.mean for one in found.agents} == {one: alone(one).mean() for one in KINDS}
 
 
+@pytest.mark.slow
 @each_kind
 def test_opponents(kind):
     agent, house, scores = KINDS[kind](), load_agent(GAME, "house"), beside(kind, seat=1)[1, :6]
@@ -204,6 +208,7 @@ def test_each_seat_has_its_own_memory():
     assert vars(one) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_agent_that_changes_and_has_no_reset_plays_its_episodes_in_order(jobs, monkeypatch, recwarn):
     monkeypatch.setattr("freebooter.playtest.running.workers._PIECE", 4)
@@ -235,6 +240,7 @@ def owners_loop(model, seeds):
     return np.array(scores), illegal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", MODELS)
 def test_an_sb3_model_plays_as_in_its_owners_loop_also_from_its_files(kind, tmp_path):
     model, path = model_of(kind), tmp_path / "model.zip"

@@ -54,6 +54,7 @@ def test_eval_gives_the_functions_result(cli):
     assert wanted.agents[0].score.text(".3f") in cli("eval", "sailing", "expert", *options.split())[1]
 
 
+@pytest.mark.slow
 def test_train_numbers_its_folders_and_resumes_the_last(cli):
     small = ["--tune", "envs=8", "--tune", "evaluation.episodes=2", "--steps", 512, "--json"]
     assert [json.loads(cli("train", "sailing", *small)[1])["folder"] for _ in range(2)] == [
@@ -151,6 +152,7 @@ freebooter.cli.main()
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     ["eval sailing expert", "tournament sailing", "compare sailing --b short", "watch sailing", "chronicle"],
@@ -187,6 +189,7 @@ def test_a_bots_prints_stay_out_of_the_json_and_its_constructor_is_checked(cli):
     assert (status, "'depth'" in error) == (2, True)
 
 
+@pytest.mark.slow
 def test_train_suggests_an_eval_under_its_own_rules_and_other_rules_warn(cli, recwarn):
     options = (
         "--tune envs=8 --tune evaluation.episodes=2 --steps 512 --config regatta --seat 1 --opponents novice"

@@ -69,6 +69,7 @@ def report():
     return type(whole)(**vars(whole) | {"findings": [first], "replays": {first.replay: short}})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("saver", SAVERS)
 def test_a_stored_file_is_replaced_only_by_its_own_kind(saver):
     for kind, sample in STORED.items():
@@ -165,6 +166,7 @@ def test_a_report_replaces_an_earlier_one_and_nothing_else(report, has_record):
     assert json.loads(files.data.read_text())["findings"] == []
 
 
+@pytest.mark.slow
 def test_a_side_file_that_was_edited_is_no_longer_the_reports(report):
     files = save_report(report, "r.html")
     for path in (files.data, files.replays / report.findings[0].page):
@@ -175,6 +177,7 @@ def test_a_side_file_that_was_edited_is_no_longer_the_reports(report):
         path.write_bytes(written)
 
 
+@pytest.mark.slow
 def test_a_sweep_replaces_only_its_own_plot(cli):
     assert [cli(*SWEEP.split())[0] for _ in range(2)] == [0, 0]
     Image.new("RGB", (4, 4)).save("s.png")

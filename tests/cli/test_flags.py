@@ -13,6 +13,7 @@ COMMANDS = typer.main.get_command(app).commands
 NEEDED = {"eval": ["expert"], "calibrate": ["--against=expert", "--win-rate=0.5"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_flag_with_one_value_is_refused_when_repeated(cli, name):
     flags = [flag for flag in COMMANDS[name].params if flag.opts[0].startswith("--") and not flag.multiple]

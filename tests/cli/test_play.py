@@ -126,6 +126,7 @@ def test_a_saved_game_can_be_watched(typed, cli):
     assert Path("mine.html").is_file()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [

@@ -42,6 +42,7 @@ def test_no_start_is_decided(game, config):
         assert not envs.step(load_agent(game, "house", config=config).act(obs, envs.action_masks()))[2].any()
 
 
+@pytest.mark.slow
 @each_table
 def test_each_seat_of_every_episode_gets_one_ending_and_the_goal_can_be_reached(game, config):
     results = matches(game, config, [EXPERT, "house", "random"], range(60), tables=16)
@@ -51,6 +52,7 @@ def test_each_seat_of_every_episode_gets_one_ending_and_the_goal_can_be_reached(
     assert not results.illegal_actions.any()
 
 
+@pytest.mark.slow
 @each_game
 def test_a_seeds_result_does_not_depend_on_its_batch_or_runner(game):
     config, names = fullest(game), [EXPERT, "random", "house"]
@@ -72,6 +74,7 @@ def test_the_house_plays_the_same_inside_and_outside_the_driver(game):
     assert replay.resimulated() == replay
 
 
+@pytest.mark.slow
 @each_game
 def test_a_win_rewards_the_learner_in_every_seat(game):
     config = fullest(game) | {"shaping": 0}
@@ -90,6 +93,7 @@ def test_a_win_rewards_the_learner_in_every_seat(game):
         assert returns[won].mean() > max(returns[~won].mean(), 0)
 
 
+@pytest.mark.slow
 @each_table
 def test_redrawing_what_is_hidden_changes_no_observation_or_mask(game, config):
     """Bots see only these two, so it changes none of their actions either."""
@@ -136,6 +140,7 @@ def test_no_observed_field_is_constant(game):
     assert set(fields) - set(fields[np.min(lows, axis=0) < np.max(highs, axis=0)]) == set()
 
 
+@pytest.mark.slow
 @each_game
 def test_every_bot_plays_legally_alone_and_in_a_batch(game):
     envs = gym.make_vec(env_id(game), 8)
@@ -150,6 +155,7 @@ def test_every_bot_plays_legally_alone_and_in_a_batch(game):
             obs, _, _, _, info = envs.step(actions)
 
 
+@pytest.mark.slow
 @each_game
 def test_a_policy_is_plain_arrays_and_names_a_wrong_game(game, tmp_path):
     from safetensors.numpy import load_file

@@ -21,6 +21,7 @@ each_game = pytest.mark.parametrize("game", GAMES)
 each_table = pytest.mark.parametrize(("game", "config"), TABLES, ids=TABLE_IDS)
 
 
+@pytest.mark.slow
 @each_game
 def test_gymnasium_and_sb3_find_nothing_to_warn_of(game):
     from stable_baselines3.common.env_checker import check_env as sb3_check_env
@@ -32,6 +33,7 @@ def test_gymnasium_and_sb3_find_nothing_to_warn_of(game):
             check(env)
 
 
+@pytest.mark.slow
 @each_game
 @pytest.mark.skipif(bool(OWN_GAME), reason="Only a built-in game has one.")
 def test_the_golden_playthrough_is_unchanged(game):
@@ -47,6 +49,7 @@ def test_the_spaces_do_not_change_with_the_config(game, config):
     assert len(set(env.action_names)) == env.action_space.n
 
 
+@pytest.mark.slow
 @each_table
 def test_each_step_keeps_the_contract(game, config):
     env = make(game, config, reward_parts=True)
@@ -100,6 +103,7 @@ def test_the_seed_in_a_resets_info_replays_that_episode(game):
     assert len(seeds) == 3
 
 
+@pytest.mark.slow
 @each_table
 @pytest.mark.parametrize(
     "clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))], ids=["copy", "pickle"]
@@ -153,6 +157,7 @@ def test_an_illegal_action_plays_the_fallback_or_raises_if_strict(game):
     assert env.snapshot() == legal.snapshot()
 
 
+@pytest.mark.slow
 @each_game
 def test_every_episode_ends_when_one_action_is_played_for_ever(game):
     count = len(load_game(game).actions)
@@ -193,6 +198,7 @@ def test_streams_can_take_their_own_seeds(game):
     assert (env.reset(seed=1, options={"streams": {"map": 2}})[0] != first).any()
 
 
+@pytest.mark.slow
 @each_table
 def test_looking_and_recording_change_nothing(game, config):
     plain, watched = make(game, config), make(game, config, record=True, render_mode="ansi")
@@ -208,6 +214,7 @@ def test_looking_and_recording_change_nothing(game, config):
     assert watched.events()["id"].tolist() == list(range(watched.table.episode.events))
 
 
+@pytest.mark.slow
 @each_game
 def test_frames_are_not_blank_and_follow_the_play(game):
     env = make(game, render_mode="rgb_array")

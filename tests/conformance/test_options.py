@@ -282,6 +282,7 @@ def test_lean_infos_are_dicts_of_their_own_and_hide_no_illegal_action():
     assert env.step(int(env.mask().argmin()))[1]["illegal_action"] is True
 
 
+@pytest.mark.slow
 def test_snapshots_and_pickles_are_refused_once_the_world_file_is_saved_over(tmp_path):
     from freebooter.envs.backstory import simulate
 
@@ -308,6 +309,7 @@ def test_events_are_never_given_in_part():
     assert len(recording.events()) == recording.table.episode.events > 0
 
 
+@pytest.mark.slow
 @each_game
 def test_the_log_is_the_last_events_told_however_seldom_it_is_read(game):
     recorded, shown, rng = make(game, record=True), make(game, render_mode="ansi"), np.random.default_rng(0)

@@ -47,6 +47,7 @@ def play(env, infos, seed=0, steps=10**6):
         yield result
 
 
+@pytest.mark.slow
 @each_table
 def test_pettingzoos_api_and_seed_tests_pass(game, config):
     with warnings.catch_warnings():
@@ -58,6 +59,7 @@ def test_pettingzoos_api_and_seed_tests_pass(game, config):
     state_test(seeded(game, config, "aec"), seeded(game, config))
 
 
+@pytest.mark.slow
 @each_game
 def test_pettingzoos_max_cycles_and_render_tests_pass(game):
     aec = partial(seeded, game, fullest(game), "aec")
@@ -83,6 +85,7 @@ def test_eliminations_pass_the_api_tests_and_each_faction_gets_one_ending():
     zoo.api_test(seeded("backstory", config, "aec"), 400)
 
 
+@pytest.mark.slow
 @each_table
 def test_a_seed_replays_a_whole_episode_and_recording_changes_nothing(game, config):
     plain, recorded = make(game, config), make(game, config, record=True, reward_parts=True)

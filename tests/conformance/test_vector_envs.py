@@ -30,6 +30,7 @@ def options_for(game, variant):
     return {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["plain", "limited", "opposed", "research"])
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("game", GAMES)
@@ -59,6 +60,7 @@ def test_native_equals_sync(game, mode, variant):
     same(native.reset(seed=seeds), sync.reset(seed=seeds))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["plain", "limited", "opposed", "research"])
 @pytest.mark.parametrize("game", GAMES)
 def test_the_vec_env_equals_dummy_vec_env(game, variant):

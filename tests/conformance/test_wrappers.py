@@ -25,6 +25,7 @@ def named(*makers):
     return pytest.mark.parametrize("wrap", makers, ids=ids)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:overflow encountered in cast")  # In Box, from DtypeObservation.
 @each_game
 @named(
@@ -65,6 +66,7 @@ def test_frames_are_collected_and_a_monitor_sees_every_episodes_success():
     assert won == [False] * (len(won) - 1) + [True]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:overflow encountered in cast")
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 @named(
@@ -185,6 +187,7 @@ EITHER = (
 )
 
 
+@pytest.mark.slow
 @named(
     *EITHER,
     zoo.AgentIndicatorV1,
@@ -209,6 +212,7 @@ def test_aec_wrappers_give_each_agent_one_ending(wrap):
     assert "playing" not in env.unwrapped.view()["endings"]
 
 
+@pytest.mark.slow
 @named(
     *EITHER,
     partial(supersuit.frame_skip_v0, num_frames=(1, 3)),

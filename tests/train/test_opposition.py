@@ -84,6 +84,7 @@ def test_a_best_response_gains_on_a_weak_opponent_and_the_command_says_how_much(
     assert f"gains {gain.gain.text('+.3f')}" in out
 
 
+@pytest.mark.slow
 def test_a_best_response_resumes_with_the_words_that_started_it(tmp_path):
     evaluations = {"count": 1, "episodes": 2, "gain_episodes": 2}
     asked = {"config": "regatta", "exploit": "novice", "recipe": {"envs": 4, "evaluation": evaluations}}

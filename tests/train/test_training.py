@@ -64,6 +64,7 @@ def test_cloning_alone_learns_to_finish(tmp_path):
     assert run.card.progress.curve[-1].success_rate > 0.8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", game_names())
 def test_every_game_trains_and_imitates(tmp_path, game):
     run = tiny(tmp_path, game, steps=1024, imitate="expert")

@@ -49,6 +49,7 @@ def within(seconds):
     assert time.process_time() - started < seconds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", READERS, ids=lambda words: words[2])
 def test_settings_past_a_limit_get_one_short_line_at_once(cli, words):
     Path("in.toml").write_text("=")

@@ -4,6 +4,7 @@ from collections import Counter
 
 import gymnasium as gym
 import numpy as np
+import pytest
 
 from freebooter.agents import load_agent
 from freebooter.playtest import evaluate
@@ -20,6 +21,7 @@ def habits(name):
     return sum((Counter({action.rstrip("_0123456"): count}) for action, count in counts.items()), Counter())
 
 
+@pytest.mark.slow
 def test_the_expert_wins_twice_its_share_and_random_play_loses():
     random, novice, house, expert = (
         agent.success_rate.mean

@@ -68,6 +68,7 @@ def test_torch_our_forward_pass_and_onnxruntime_choose_alike(game, seat, activat
     assert counted == len(obs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "seat"), SEATS)
 def test_the_command_exports_a_champion_that_plays_as_ours_does(cli, game, seat):
     assert cli("export", game, "--onnx")[0] == 0

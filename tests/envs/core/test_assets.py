@@ -99,6 +99,7 @@ def test_eval_plays_its_bot_its_class_and_its_champion(game, cli):
     assert idler == champion == 0  # One never dives, and the other never surfaces.
 
 
+@pytest.mark.slow
 def test_playtest_follows_its_plan_and_checks_its_limits(game, cli):
     status, out, err = cli("playtest", OWN, "--check", "default", "--jobs", 1, "--json")
     assert {rung["name"] for rung in json.loads(out)["ladder"]} == {"random", "house", "timid"}

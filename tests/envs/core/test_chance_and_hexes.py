@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
@@ -70,6 +71,7 @@ def all_runs(tiles, height, lanes, runs):
 COMPILED_RUNS = kernel(all_runs, "test-lanes", dtype_of(Lanes))
 
 
+@pytest.mark.slow
 @given(st.integers(1, 48), st.integers(1, 48), st.sampled_from([0.0, 0.1, 0.5]))
 @example(48, 48, 0.0)
 def test_the_lanes_equal_a_walk_compiled_or_not(width, height, land):

@@ -51,6 +51,7 @@ def test_an_honest_resample_passes_with_or_without_a_declaration():
     assert leaks() == leaks(hidden=()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("resample", [keep, shuffle, lean])
 def test_a_declared_field_that_is_tied_to_the_truth_is_named(resample):
     assert any(leak.startswith("divers.shark is hidden from seat 0") for leak in leaks(resample=resample))

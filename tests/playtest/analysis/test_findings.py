@@ -26,6 +26,7 @@ def test_sound_rules_raise_nothing_else():
     assert flaws({"seats": 3})[0] == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("config", "kind", "subject"),
     [
@@ -105,6 +106,7 @@ def test_counts_and_ban_costs_are_the_true_ones():
     assert any(finding.kind == "unseen" and "kraken" in finding.text for finding in report.findings)
 
 
+@pytest.mark.slow
 def test_the_variance_is_split_as_the_rules_say():
     # Over ten days the map adds 10 * U(0, 0.4) and the dice ten times U(0, 1). Nets put the agents 3 apart.
     config = {"seats": 2, "head_start": 2, "harbour": 0.4, "harpoon_pay": 0, "net_price": 3.5}
@@ -114,6 +116,7 @@ def test_the_variance_is_split_as_the_rules_say():
         assert share.mean == pytest.approx(truth[source] / sum(truth.values()), abs=0.04)
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_page_json_and_replays_and_checks_limits(cli):
     limits = Path("limits.toml")
     limits.write_bytes(b'\xef\xbb\xbfForbid = ["Gain_Loop"]\r\n[metrics]\r\n"house.score" = { MIN = 20 }\r\n')
@@ -140,6 +143,7 @@ def test_the_command_writes_a_page_json_and_replays_and_checks_limits(cli):
     assert (status, error.count("Limit broken")) == (1, 2)
 
 
+@pytest.mark.slow
 def test_an_agents_name_stays_text_on_the_page(tmp_path):
     from freebooter.playtest.reporting.page import save_report
 

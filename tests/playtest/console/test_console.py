@@ -50,6 +50,7 @@ WANDERS = [(game, fullest(game), 0, 5) for game in GAMES] + [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "config", "seat", "seed"), WANDERS)
 def test_each_screen_fits_shows_every_key_and_keeps_secrets(game, config, seat, seed):
     for count, console in enumerate(wander(game, config, seat, seed, 100)):
@@ -84,6 +85,7 @@ def test_each_screen_fits_shows_every_key_and_keeps_secrets(game, config, seat, 
             assert shown[0] == shown[1]
 
 
+@pytest.mark.slow
 def test_the_price_on_the_screen_is_the_price_paid():
     paid = set()
     for count, console in enumerate(wander("sectors", None, 0, 2, 60)):

@@ -42,6 +42,7 @@ def gradients(model):
     return {name: torch.zeros_like(one) if one.grad is None else one.grad.clone() for name, one in named}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes", [{}, {"network": {"activation": "tanh", "by_scene": False}}, {"network.layers": []}]
 )

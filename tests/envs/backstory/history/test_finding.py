@@ -33,6 +33,7 @@ def has(world, words, within):
     return bool(ends)
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(list(MEANINGS)), min_size=1, max_size=3), st.sampled_from([0, 3, 10, 80]))
 def test_it_finds_just_the_histories_that_have_the_events_in_order(worlds, words, within):
     found = list(find_histories(" then ".join(words), SEEDS, RULES, within=within))

@@ -44,6 +44,7 @@ def worlds():
     return [*simulate_many(range(8)), simulate(0, "ruthless"), simulate(0, "crowded"), simulate(0, "duel")]
 
 
+@pytest.mark.slow
 def test_every_event_has_its_five_ws_and_every_kind_occurs(worlds):
     kinds = set()
     for world in worlds:
@@ -229,6 +230,7 @@ def test_why_walks_from_a_treasure_back_to_the_pirates_who_won_it(worlds):
     assert "prying" not in told  # The slights behind a war are left for that war's own question.
 
 
+@pytest.mark.slow
 def test_house_worlds_go_to_war_on_balance_and_no_seat_is_favoured():
     wins, goodwill, wars = np.zeros(5), [], []
     for state, events in histories(range(500), GAME.configure()):
@@ -252,6 +254,7 @@ def _extremes():
     return st.lists(st.sampled_from(ends), max_size=25)
 
 
+@pytest.mark.slow
 @given(_extremes(), st.integers(0, 99_999))
 def test_counts_stay_true_and_a_world_can_be_told_under_any_rules(changes, seed):
     try:

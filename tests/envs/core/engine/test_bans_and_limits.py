@@ -76,6 +76,7 @@ def test_play_that_would_never_end_is_cut_off_and_reported():
     assert record_replay(ENDLESS, ["house"], config={"wage": 0}).cut_off
 
 
+@pytest.mark.slow
 def test_an_env_tells_it_as_a_truncation():
     env = GameEnv(ENDLESS, {"seats": 2, "wage": 0})
     env.reset(seed=0)

@@ -1,6 +1,7 @@
 """A part of the state that Python makes before each reset."""
 
 import numpy as np
+import pytest
 
 from freebooter.envs.core import Game, GameConfig, GameState, Kind, Opening, Record, end_seat, rule, scratch
 from freebooter.envs.core.adapters.vector_env import GameVectorEnv
@@ -80,6 +81,7 @@ GAME = Game(
 )
 
 
+@pytest.mark.slow
 def test_a_reset_keeps_only_the_opening_which_follows_the_maps_seed():
     envs = GameVectorEnv(GAME, 3, autoreset_mode="SameStep")
 

@@ -63,6 +63,7 @@ def test_a_moved_price_recovers_while_the_ship_is_away(position, dice):
     assert at.market.prices[Good.SPICE] == 24
 
 
+@pytest.mark.slow
 @given(
     spread=st.sampled_from([0, 0.07]),
     impact=st.sampled_from([0, 0.003, 0.1]),

@@ -254,6 +254,7 @@ def test_each_family_of_seeds_has_its_own_pool():
     assert abroad // FAMILY == 1
 
 
+@pytest.mark.slow
 def test_worlds_that_cannot_be_played_are_refused_with_the_reason(tmp_path):
     path = tmp_path / "world.json"
     with pytest.raises(UserError, match="no file"):
@@ -269,6 +270,7 @@ def test_worlds_that_cannot_be_played_are_refused_with_the_reason(tmp_path):
         make({"history.rules": str(tmp_path / "peace.toml")}).reset(seed=0)
 
 
+@pytest.mark.slow
 def test_an_edit_of_the_historys_rules_takes_effect(tmp_path):
     path = tmp_path / "rules.toml"
     path.write_text("")
