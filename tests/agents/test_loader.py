@@ -153,6 +153,7 @@ def test_a_cut_off_policy_is_refused(saved):
         load_agent("sailing", saved)
 
 
+@pytest.mark.slow
 def test_an_sb3_model_plays_as_it_predicts_and_is_not_corrected(seen):
     from sb3_contrib import MaskablePPO
     from stable_baselines3 import DQN

@@ -17,6 +17,7 @@ def rollouts(envs, steps=15):
     return [envs.step(any_legal(rng, envs.action_masks()))[:4] for _ in range(steps)]
 
 
+@pytest.mark.slow
 @each_game
 def test_a_fork_starts_where_its_env_is_and_does_not_disturb_it(game):
     env = make(game, fullest(game), opponents="random" if fullest(game)["seats"] > 1 else None)

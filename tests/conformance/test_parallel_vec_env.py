@@ -31,6 +31,7 @@ def at(infos, row, seat):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["plain", "research"])
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
 @pytest.mark.parametrize("game", GAMES)

@@ -33,6 +33,7 @@ def test_raw_arrays_are_the_flat_fields_in_the_games_units(game):
         assert shown[key][index or 0] == eval(f"seen.{name}", {"seen": layout.named(obs)})
 
 
+@pytest.mark.slow
 @each_game
 def test_a_raw_observation_shows_nothing_that_is_drawn_anew_for_a_planner(game):
     for seat in range(min(load_game(game).most_seats, 2)):
@@ -61,6 +62,7 @@ def test_a_constant_info_has_the_same_keys_and_types_and_the_usual_values(game):
     assert len(forms) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("form", ["flat", "raw"])
 @each_game

@@ -92,6 +92,7 @@ def test_config_prints_its_preset_and_its_recipes(game, cli):
     assert (recipe["steps"], recipe["ppo"]["gamma"]) == (1234, 0.5)
 
 
+@pytest.mark.slow
 def test_eval_plays_its_bot_its_class_and_its_champion(game, cli):
     report = cli("eval", OWN, "timid", "idler", "champion", "--config", "brief", "--episodes", 20, "--json")
     timid, idler, champion = (agent["means"]["pearls"] for agent in json.loads(report[1])["agents"])

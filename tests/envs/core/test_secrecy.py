@@ -47,6 +47,7 @@ def leaks(**changes):
     return find_leaks(replace(PEARLS, **changes))
 
 
+@pytest.mark.slow
 def test_an_honest_resample_passes_with_or_without_a_declaration():
     assert leaks() == leaks(hidden=()) == []
 

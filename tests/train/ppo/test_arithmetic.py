@@ -61,6 +61,7 @@ def test_an_update_has_the_stock_gradients_and_logs(game, changes):
         assert logged[f"train/{name}"] == pytest.approx(model.logger.name_to_value[f"train/{name}"], abs=1e-4)
 
 
+@pytest.mark.slow
 def test_several_steps_of_the_optimiser_end_at_the_stock_weights():
     ends = []
     for update in (FastMaskablePPO.train, MaskablePPO.train):

@@ -70,6 +70,7 @@ def test_there_are_over_100_reasons_and_each_list_can_be_reached():
     assert len({reason for lists in reasons.values() for found in lists.values() for reason in found}) >= 100
 
 
+@pytest.mark.slow
 def test_every_wars_causes_lowered_that_pairs_relationship_to_the_bottom(worlds):
     wars = [(world, world.events[war.event]) for world in worlds for war in world.wars]
     assert len(wars) > 20

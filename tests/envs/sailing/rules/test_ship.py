@@ -92,6 +92,7 @@ def test_every_move_must_be_spent_and_cp_can_be_spent_after_the_last(helm):
     assert helm.do("move").legal() == {"end_turn", "raise_sail", "turn_left", "turn_right"}
 
 
+@pytest.mark.slow
 @each_game
 @given(st.lists(st.integers(0, 1000), max_size=120))
 def test_no_bar_leaves_its_range(launch, picks):
