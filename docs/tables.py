@@ -60,6 +60,30 @@ def observation(game: Game) -> str:
     return size + table(("name", "meaning", "range", "scale"), rows)
 
 
+def grid(game: Game) -> str:
+    """Channels that differ only in their index share a line."""
+    assert game.grid
+    runs: dict[str, list[tuple[int, str]]] = {}
+    for number, name in enumerate(game.grid.channels):
+        runs.setdefault(_INDEX.sub("[]", name), []).append((number, name))
+    rows = [
+        (
+            "-".join(map(str, dict([run[0], run[-1]]))),
+            "`" + _INDEX.sub(r"[0-\1]", run[-1][1]) + "`",
+            seen.meaning,
+            f"{seen.low:g} to {seen.high:g}",
+        )
+        for run in runs.values()
+        for seen in [game.grid.channels[run[-1][1]]]
+    ]
+    size = (
+        f"The shape is `{(len(game.grid.channels), *game.grid.largest)}`, which holds the largest board. "
+        f"The default rules need only `grid_size={game.grid.size(game.configure())}`. "
+        "Beyond the board, to the right and below, all is 0.\n\n"
+    )
+    return size + table(("channel", "name", "meaning", "range"), rows)
+
+
 def settings(defaults: Settings) -> str:
     rows = [
         (
@@ -98,6 +122,7 @@ def pages() -> dict[Path, str]:
         wanted[f"games/{game.name}"] = {
             "actions": actions(game),
             "observation": observation(game),
+            "grid": grid(game),
             "config": settings(game.configure()),
         }
     filled = {}

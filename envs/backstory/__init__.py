@@ -5,6 +5,7 @@ from ..core import Assets, Content, Game
 from .actions import ACTIONS, Order
 from .config import BackstoryConfig
 from .console.screen import INTERFACE
+from .grid import GRID
 from .happenings import Happening
 from .history.building import chronicle_of
 from .history.finding import find_histories
@@ -39,6 +40,7 @@ GAME = Game(
     content={"requests": Content(Plea, Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED)},
     currencies=("resources",),
     horizon=4,
+    grid=GRID,
     reset=game.reset,
     step=game.step,
     decides=game.decides,

@@ -8,7 +8,7 @@ from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
 from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
-from .grids import BoardGrid
+from .grids import BoardGrid, Planes
 from .hidden import Hidden, owned
 from .interface import Interface, Menu, Option, Room, too_dear, unless
 from .jit.compiling import hot_rule, rule
@@ -45,6 +45,7 @@ __all__ = [
     "Menu",
     "Opening",
     "Option",
+    "Planes",
     "Record",
     "Room",
     "Scene",

@@ -99,6 +99,7 @@ class Game:
             config under which that seat is trained and evaluated, and for seat 0 it is `config` itself.
             Runners rotate agents through the seats only in a game that has no `role`.
         opening: A part of the state that plain Python makes before each reset.
+        grid: The board as planes, which `observation="raw"` shows.
         reset: `reset(state, config, log)` sets up an episode.
         step: `step(state, actions, config, log)` plays each seat's action, which is legal or `NO_ACTION`.
         decides: `decides(state, seat)` is whether a seat that is still playing has a decision now.

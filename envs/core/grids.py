@@ -2,10 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from .errors import UserError
 from .observation import Seen
+
+
+class Planes(Protocol):
+    """The type of the grid that a rule fills in, as `grid[channel, row, column] = value`."""
+
+    def __getitem__(self, place: tuple[int, int, int], /) -> int: ...
+    def __setitem__(self, place: tuple[int, int, int], value: int, /) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +30,7 @@ class BoardGrid:
     channels: Mapping[str, Seen]
     largest: tuple[int, int]
     size: Callable[[Any], tuple[int, int]]
-    fill: Callable[[Any, int, Any, Any], None]
+    fill: Callable[[Any, int, Any, Planes], None]
 
 
 def check_fit(game: Any, config: Any, size: tuple[int, ...]) -> None:

@@ -5,6 +5,7 @@ from ..core import Assets, Game
 from .actions import ACTIONS, Action
 from .config import SailingConfig
 from .console.screen import INTERFACE
+from .grid import GRID
 from .house import house
 from .observation import Observation, observe
 from .prefetching import warm
@@ -28,6 +29,7 @@ GAME = Game(
     events=Happening,
     currencies=("ship.crew_points", "ship.speed"),
     horizon=4,
+    grid=GRID,
     reset=game.reset,
     step=game.step,
     decides=game.decides,

@@ -9,6 +9,7 @@ and `state`, and the records of `observation`. All else is Sailing's own.
 
 from .console.menu import helm_options
 from .console.screen import helm_rules, sea_highlights, sea_window, way_ahead, wind_rose
+from .grid import SEA_CHANNELS, plot, plot_sea, plot_ship
 from .house import CAUTIOUS, steer, turn_toward, turns_price
 from .observation.lookout import FAR, locate, look_out, sight_ship
 from .prefetching import warm_lookout
@@ -34,8 +35,12 @@ __all__ = [  # noqa: RUF022
     "tile_ahead",
     # Observing
     "FAR",
+    "SEA_CHANNELS",
     "locate",
     "look_out",
+    "plot",
+    "plot_sea",
+    "plot_ship",
     "sight_ship",
     "warm_lookout",
     # Playing as the house does

@@ -5,6 +5,7 @@ from ..core import Assets, Content, Game
 from .actions import ACTIONS, FALLBACKS, Action
 from .config import SectorsConfig
 from .console.screen import INTERFACE
+from .grid import GRID
 from .house import house
 from .kinds import Boon, Ending, Happening, Hazard, Role, Upgrade, Weapon
 from .observation import Observation
@@ -43,6 +44,7 @@ GAME = Game(
     hidden=hidden.HIDDEN,
     content=CONTENT,
     scenes=SCENES,
+    grid=GRID,
     reset=game.reset,
     step=game.step,
     decides=game.decides,

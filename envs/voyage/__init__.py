@@ -7,6 +7,7 @@ from ..sectors import GAME as SECTORS
 from .actions import ACTIONS, FALLBACKS, Order
 from .config import VoyageConfig, role
 from .console.screen import INTERFACE
+from .grid import GRID
 from .house import house
 from .kinds import ENDINGS, EVENTS, Deed, Remains
 from .observation import Observation, observe
@@ -47,6 +48,7 @@ GAME = Game(
     commitments=tuple(name for name in ACTIONS if name.startswith("head_for")),  # Then it must be sailed.
     horizon=3,
     steps_per_tick=20_000,  # A day may have a hundred rounds.
+    grid=GRID,
     reset=game.reset,
     step=game.step,
     decides=game.decides,
