@@ -14,11 +14,21 @@ from .content import ACTION, Item, items_of
 from .evidence import Evidence
 from .loops import ENDLESS, Loop
 from .study import Played, Study
-from .trials import Trial, hardly_helps, is_dominant, is_free_lunch, is_sure_thing, small_effect, uses
+from .trials import (
+    Trial,
+    hardly_beats,
+    hardly_helps,
+    is_dominant,
+    is_free_lunch,
+    is_sure_thing,
+    small_effect,
+    uses,
+)
 
 _ENOUGH_OFFERS = 30  # Episodes, before an unused item counts as dead and not as rare.
 _SEAT_EDGE = 0.02  # Of win share beyond even, which the whole interval must pass.
 _STYLE_EDGE = 2  # Times every other style's success rate.
+_LEAST_SKILL = 2  # Small effects. All of an agent's choices together should be worth so many.
 _STALEMATES = 0.05  # Of episodes.
 
 
@@ -54,11 +64,12 @@ def _offering(
 
 
 def about_skill(ladder: Sequence[Played]) -> Iterator[Claim]:
-    """Say how much the best agent gains on the worst, or that none clearly beats random play."""
+    """Say how much the best agent gains on the worst, that none gains on random play, or that it is open."""
     if len(ladder) == 1:
         return
-    worst = next((played for played in ladder if played.entrant.name.lower() == "random"), ladder[-1])
-    confidence = bonferroni(len(ladder) * (len(ladder) - 1) // 2)
+    chance = next((played for played in ladder if played.entrant.name.lower() == "random"), None)
+    worst, others = chance or ladder[-1], len(ladder) - 1
+    confidence = bonferroni(others if chance else len(ladder) * others // 2)  # Pairs that could be picked.
 
     def lead(played: Played) -> Estimate:
         count = min(len(played.scores), len(worst.scores))
@@ -75,10 +86,13 @@ def about_skill(ladder: Sequence[Played]) -> Iterator[Claim]:
             f"and succeeds in {success.text('.1%')}."
         )
         yield Claim("skill", top, text, names, _typical(best))
-    elif bottom.lower() == "random":
-        yield Claim(
-            "no_skill", top, "No agent clearly scores more than random play.", _names(ladder), _typical(best)
-        )
+    elif chance:
+        margin = _LEAST_SKILL * small_effect(best)
+        if all(hardly_beats(played, chance, margin) for played in ladder if played is not chance):
+            kind, text = "no_skill", "Skill does not pay: no agent gains on random play by enough to matter."
+        else:
+            kind, text = "unclear_skill", "More episodes would show whether any agent beats random play."
+        yield Claim(kind, top, text, _names(ladder), _typical(best))
 
 
 def about_luck(variance: dict[str, Estimate], judges: Sequence[Played]) -> Iterator[Claim]:
@@ -92,7 +106,7 @@ def about_luck(variance: dict[str, Estimate], judges: Sequence[Played]) -> Itera
 
 
 def about_styles(ladder: Sequence[Played]) -> Iterator[Claim]:
-    """Find a dominant style: one that far outdoes the others, and that no all-round agent clearly beats."""
+    """Find a dominant style: one that far outdoes the others, and that all-round play hardly beats."""
     styles = [played for played in ladder if played.entrant.is_style]
     best = next(played for played in ladder if played.entrant.is_judge)
     if len(styles) < 2 or difference_of(styles[0].scores, best.scores).below(0):
@@ -101,12 +115,14 @@ def about_styles(ladder: Sequence[Played]) -> Iterator[Claim]:
     rival = max(range(1, len(styles)), key=lambda index: rates[index].mean)
     if rates[0].above(_STYLE_EDGE * (rates[rival].high or 0)):
         name = styles[0].entrant.name
+        settled = best is styles[0] or hardly_beats(best, styles[0], _LEAST_SKILL * small_effect(best))
+        kind, verdict = ("dominant_strategy", "dominates") if settled else ("leading_style", "may dominate")
         text = (
-            f"One style dominates: {name} succeeds in {rates[0].text('.1%')}, over {_STYLE_EDGE} "
+            f"One style {verdict}: {name} succeeds in {rates[0].text('.1%')}, over {_STYLE_EDGE} "
             f"times as often as any other. The next is {styles[rival].entrant.name}, with "
             f"{rates[rival].text('.1%')}."
         )
-        yield Claim("dominant_strategy", name, text, _names(styles), _typical(styles[0]))
+        yield Claim(kind, name, text, _names(styles), _typical(styles[0]))
 
 
 def about_seats(mirrors: Sequence[tuple[Mirror, Played, Results]]) -> Iterator[Claim]:

@@ -11,6 +11,7 @@ from .study import Played, Study
 _RARE = 0.01  # Of the episodes that offer an item. An agent that chooses it in fewer does not use it.
 _ROUNDING = 1e-9
 _CLEAR_RUN = 10  # Seeds that all go one way, which chance gives one time in a thousand.
+_MANY_SEEDS = 30  # What happened on none of so many happens on under a tenth of all.
 _SMALL_EFFECT = 0.1  # Of the standard deviation of the best agent's score.
 
 
@@ -25,6 +26,7 @@ class Trial:
     is_free: bool  # It is one action, and choosing it never cost score, time or a currency.
     gained: int  # Seeds on which forcing it raised the score.
     lost: int  # Seeds on which forcing it lowered the score.
+    seeds: int  # All that were played.
 
 
 def uses(played: Played, index: int) -> bool:
@@ -38,14 +40,27 @@ def small_effect(best: Played) -> float:
     return _SMALL_EFFECT * float(best.first[1].scores[:, best.first[0]].std())
 
 
+def _never_ahead(ahead: int, behind: int, seeds: int) -> bool:
+    """Whether no seed went one way, among enough seeds for that to be evidence."""
+    return not ahead and (behind >= _CLEAR_RUN or seeds >= _MANY_SEEDS)
+
+
+def hardly_beats(first: Played, second: Played, margin: float) -> bool:
+    """Whether the seeds that both played show that `first` leads by less than the margin, or never does."""
+    count = min(len(first.scores), len(second.scores))
+    own, other = first.scores[:count], second.scores[:count]
+    ahead, behind = int((own > other + _ROUNDING).sum()), int((own < other - _ROUNDING).sum())
+    return difference_of(own, other).below(margin) or _never_ahead(ahead, behind, count)
+
+
 def hardly_helps(trial: Trial, margin: float) -> bool:
-    """Whether taking the action at every chance gains less than the margin, or gained on no seed."""
-    return trial.forced.below(margin) or not trial.gained
+    """Whether taking the action at every chance gains less than the margin, or on none of many seeds."""
+    return trial.forced.below(margin) or _never_ahead(trial.gained, trial.lost, trial.seeds)
 
 
 def hardly_hurts(trial: Trial, margin: float) -> bool:
-    """Whether taking the action at every chance loses less than the margin, or lost on no seed."""
-    return trial.forced.above(-margin) or not trial.lost
+    """Whether taking the action at every chance loses less than the margin, or on none of many seeds."""
+    return trial.forced.above(-margin) or _never_ahead(trial.lost, trial.gained, trial.seeds)
 
 
 def is_sure_thing(trial: Trial, margin: float) -> bool:
@@ -62,10 +77,12 @@ def is_free_lunch(trial: Trial) -> bool:
 def is_dominant(trial: Trial, margin: float) -> bool:
     """Whether the action is no decision: it is free and helps, or forcing it beats the agent's judgement.
 
-    An upkeep that is usually worth its price does not count.
+    An upkeep that is usually worth its price does not count. Nor does a free action for which judging when to
+    take it may be worth as much as having it at all.
     """
     if is_free_lunch(trial):
-        return trial.stakes.above(0) or (trial.stakes.mean > 0 and hardly_hurts(trial, margin))
+        keeps_its_worth = trial.stakes.above(0) and trial.forced.above(-(trial.stakes.low or 0))
+        return keeps_its_worth or (trial.stakes.mean > 0 and hardly_hurts(trial, margin))
     return trial.forced.above(margin)
 
 
@@ -122,6 +139,7 @@ def _tried(
                 and not (eager.usage.times[index, PAID] or item.name in study.game.commitments),
                 int((forced > usual + _ROUNDING).sum()),
                 int((forced < usual - _ROUNDING).sum()),
+                len(seeds),
             )
         )
     return found

@@ -19,7 +19,7 @@ from ..running.matches import Results
 from ..running.run_folders import training_of
 from ..running.workers import Match, Progress, Workers
 from ..stats.gaps import gap_of
-from ..stats.intervals import Estimate, mean_of, rate_of
+from ..stats.intervals import Estimate, difference_of, mean_of, rate_of
 
 MAX_EPISODES = 10_000_000
 
@@ -199,7 +199,7 @@ def _regret(results: Results, optimal: Results) -> Regret:
     both = results.successes[:, 0] & optimal.successes[:, 0]
     taken, least = results.clocks[both] + 1.0, optimal.clocks[both] + 1.0
     times = (mean_of(taken - least), mean_of(taken / least)) if both.any() else (None, None)
-    return Regret(mean_of(optimal.scores[:, 0] - results.scores[:, 0]), *times)
+    return Regret(difference_of(optimal.scores[:, 0], results.scores[:, 0]), *times)
 
 
 def _report(
@@ -212,7 +212,7 @@ def _report(
         episodes=len(scores),
         score=mean_of(scores),
         success_rate=rate_of(results.successes[:, seat]),
-        score_minus_first=mean_of(scores - baseline),
+        score_minus_first=difference_of(scores, baseline),
         endings=dict(zip(game.ending_names[1:], counts[1:].tolist(), strict=False)),
         means={field: float(summaries[field].mean()) for field in summaries.dtype.names},
         illegal_actions=int(results.illegal_actions[:, seat].sum()),

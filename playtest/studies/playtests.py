@@ -25,7 +25,7 @@ from ..reporting.report import FLAWS, Finding, ItemReport, Mirror, Playtest, Run
 from ..running.matches import Results
 from ..running.playing import PAID
 from ..running.workers import Match, Progress, Workers
-from ..stats.intervals import bonferroni, mean_of, share_of
+from ..stats.intervals import bonferroni, difference_of, mean_of, share_of
 from ..stats.metrics import win_shares
 
 MIN_EPISODES, MAX_EPISODES = 20, 1_000_000
@@ -156,7 +156,7 @@ def _rung(played: Played, below: Played | None) -> Rung:
         name=played.entrant.name,
         episodes=len(played.pooled("seeds")),
         metrics={name: sample.estimate() for name, sample in played.samples.items()},
-        over_next=mean_of(played.scores[:count] - below.scores[:count]) if below else None,
+        over_next=difference_of(played.scores[:count], below.scores[:count]) if below else None,
         clock_deciles=np.quantile(played.pooled("clocks"), np.linspace(0, 1, 11)).tolist(),
     )
 

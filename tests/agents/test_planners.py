@@ -86,8 +86,9 @@ def test_optimal_says_what_it_needs():
 
 @pytest.mark.slow
 def test_more_budget_sails_better():
-    house, little, much = evaluate("sailing", ["house", "search:8", "search:60"], episodes=20).agents
-    assert house.score.high < little.score.low
+    _, little = evaluate("sailing", ["house", "search:8"], episodes=60).agents
+    assert little.score_minus_first.above(0)
+    little, much = evaluate("sailing", ["search:8", "search:60"], episodes=20).agents
     assert little.score.mean < much.score.mean
 
 

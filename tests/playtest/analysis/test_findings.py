@@ -92,6 +92,13 @@ def test_a_planner_that_leads_on_too_few_episodes_does_not_hide_the_skill_of_the
     assert [(claim.kind, claim.subject) for claim in about_skill(ladder)] == [("skill", "house")]
 
 
+@pytest.mark.parametrize("seed", range(0, 500, 100))
+def test_a_small_sample_of_sound_rules_shows_no_flaw(seed):
+    report = playtest(MARKET, ["house", "random"], config={"seats": 3, "dice": 9}, episodes=20, seed=seed)
+    assert {finding.subject for finding in report.findings if finding.is_flaw} <= {"buy_barrel"}
+    assert {finding.kind for finding in report.findings} & {"skill", "unclear_skill"}
+
+
 def test_counts_and_ban_costs_are_the_true_ones():
     _, report = flaws({"dice": 0})
     items = {item.name: item for item in report.items}

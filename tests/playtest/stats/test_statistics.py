@@ -117,11 +117,19 @@ def test_ratings_cover_known_strengths():
 
 
 def test_a_trial_with_a_wide_interval_is_settled_only_by_seeds_that_all_agree():
-    def trial(gained, lost):
-        return Trial("house", None, Estimate(0, -2, 2), Estimate(5, 3, 7), True, gained, lost)
+    def trial(gained, lost, seeds=40, forced=2):
+        return Trial(
+            "house", None, Estimate(0, -forced, forced), Estimate(5, 3, 7), True, gained, lost, seeds
+        )
 
     assert (hardly_helps(trial(0, 3), 0.1), hardly_helps(trial(1, 3), 0.1)) == (True, False)
     assert (is_dominant(trial(0, 0), 0.1), is_dominant(trial(0, 40), 0.1)) == (True, False)
+    assert (hardly_helps(trial(0, 3, seeds=10), 0.1), hardly_helps(trial(0, 10, seeds=10), 0.1)) == (
+        False,
+        True,
+    )
+    assert not is_dominant(trial(1, 0, seeds=10, forced=4), 0.1)
+    assert not is_dominant(trial(20, 20, forced=4), 0.1)
 
 
 def test_cycles_are_found_once_each():
