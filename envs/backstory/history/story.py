@@ -87,8 +87,12 @@ def chapters(world: World) -> list[Chapter]:
 
     Returns:
         The chapters in order, each with its `title`, its `war` (`None` for a peace) and its events,
-        `entries`. There are none if the world was made without its chronicle.
+        `entries`.
+
+    Raises:
+        UserError: The world was made without its chronicle.
     """
+    _need_chronicle(world)
     found, start = [], 0
     for war in [*world.wars, None]:
         peace = world.events[start : war.event if war else None]

@@ -17,6 +17,7 @@ from pydantic import (
 
 from ...core import MAX_SEATS
 from ...core.chance import MAX_SEED
+from ...core.errors import unknown
 from ...core.storage.stored import read_stored, write_stored
 from ..happenings import Happening, Why
 from ..rules.items import Effect
@@ -346,8 +347,14 @@ class World(Part):
 
         Returns:
             The item, with its name, effect and amount.
+
+        Raises:
+            UserError: The world has no such item.
         """
-        return next(relic for relic in self.items if relic.id == item_id)
+        for relic in self.items:
+            if relic.id == item_id:
+                return relic
+        raise unknown("item", item_id, (relic.id for relic in self.items))
 
     def target_of(self, clue: Clue) -> Wreck | Treasure:
         """What a clue tells of.

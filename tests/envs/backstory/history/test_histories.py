@@ -204,8 +204,15 @@ def test_the_longest_and_busiest_history_loses_no_event():
 def test_a_world_without_its_chronicle_is_otherwise_the_same(worlds):
     light = simulate(0, chronicle=False)
     assert light == worlds[0].model_copy(update={"wars": (), "events": (), "timeline": ()})
-    with pytest.raises(ValueError, match="without its chronicle"):
-        story(light)
+    for tell in (story, chapters):
+        with pytest.raises(ValueError, match="without its chronicle"):
+            tell(light)
+
+
+def test_an_unknown_item_is_refused_with_the_nearest_name(worlds):
+    assert worlds[0].item("trident").id == "trident"
+    with pytest.raises(ValueError, match="Did you mean 'trident'"):
+        worlds[0].item("tridnet")
 
 
 def test_the_story_has_a_chapter_for_each_war_and_leaves_no_event_out_of_them(worlds):
