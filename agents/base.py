@@ -66,6 +66,8 @@ class BatchAgent(ABC):
                 chosen[group] = self.choose(rows[group], masks[group], context.part(group))
         else:
             chosen = self.choose(rows, masks, context)
+        if context is not None and not (deciding := context.deciding).all():
+            chosen = np.where(deciding, chosen, fallback_actions(self.game, masks))
         return int(chosen[0]) if obs.ndim == 1 else chosen
 
     @abstractmethod

@@ -54,6 +54,11 @@ class Context:
         return self._batch.requests["episodes"][self._rows]
 
     @property
+    def deciding(self) -> np.ndarray:
+        """Whether each row's seat has a decision. One that waits, or whose episode is over, can only idle."""
+        return self._batch.slots["deciding"][self._rows, self._column]
+
+    @property
     def masks(self) -> np.ndarray:
         """What the rules and the config's bans allow in each row."""
         return self._batch.slots["mask"][self._rows, self._column]

@@ -157,6 +157,18 @@ def test_every_bot_plays_legally_alone_and_in_a_batch(game):
 
 @pytest.mark.slow
 @each_game
+def test_every_bot_idles_once_its_episode_is_over(game):
+    """A vector env shows an episode's last observation, and takes an action for it, before it resets."""
+    envs, player = gym.make_vec(env_id(game), 1), load_agent(game, "house")
+    (obs, info), over = envs.reset(seed=1), False
+    while not over:
+        obs, _, terminated, truncated, info = envs.step(player.act(obs, info["action_mask"], envs.context()))
+        over = terminated[0] or truncated[0]
+    for name in bots(load_game(game)):
+        assert info["action_mask"][0, load_agent(game, name).act(obs, info["action_mask"], envs.context())[0]]
+
+
+@each_game
 def test_a_policy_is_plain_arrays_and_names_a_wrong_game(game, tmp_path):
     from safetensors.numpy import load_file
 
@@ -182,8 +194,8 @@ def test_a_policy_is_plain_arrays_and_names_a_wrong_game(game, tmp_path):
 @each_game
 def test_the_rules_run_uncompiled_with_the_same_result(game):
     code = f"""
-import itertools
-import json, tables
+import json
+from support import tables
 steps = tables.play(tables.make("{game}"), 1, steps=25)
 print(json.dumps([[obs.tolist(), reward] for obs, reward, _, _ in steps]))
 """
