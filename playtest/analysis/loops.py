@@ -8,7 +8,6 @@ is then impossible again.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -51,11 +50,12 @@ def find_loops(game: Game, config: GameConfig, seat: int, agent: Seated, seeds: 
 
 def _positions(
     game: Game, config: GameConfig, seat: int, agent: Seated, seed: int
-) -> Iterator[tuple[Any, tuple[int, ...]]]:
+) -> Iterator[tuple[np.ndarray, tuple[int, ...]]]:
+    """Each state of an episode and the path to it. States are bytes, as records copy field by field."""
     learner, rng, path = Learner(game, config, 1, seat, None), np.random.default_rng(seed), []
     observations, masks = learner.reset(0, seed)
     while not learner.slots["ending"][0]:
-        yield learner.batch.states.copy(), tuple(path)
+        yield learner.batch.states.view(np.uint8).copy(), tuple(path)
         slips = rng.random() < _SLIPS
         path.append(
             int(
@@ -74,10 +74,13 @@ class _Copies:
     def __init__(self, game: Game, config: GameConfig, seat: int) -> None:
         self._batch = Batch(game, config, len(game.actions), [seat])
         self.slots = self._batch.slots[:, 0]
+        self._bytes = self._batch.states.view(np.uint8).reshape(len(self.slots), -1)
+        self._clocks = self._batch.states["episode"]["clock"]
 
-    def copy_position(self, state: Any, count: int) -> None:
+    def copy_position(self, state: np.ndarray, count: int) -> None:
         """Put the position in the first `count` rows, and leave the others out."""
-        self._batch.states[:count], self._clock = state, state["episode"]["clock"][0]
+        self._bytes[:count] = state
+        self._clock = self._clocks[0]
         self.live = np.arange(len(self.slots)) < count
         self._advance(LOOK)
 
@@ -86,14 +89,14 @@ class _Copies:
         self.live[: len(actions)] &= self.slots["mask"][np.arange(len(actions)), actions] == 1
         self.slots["action"][: len(actions)] = actions
         self._advance(STEP)
-        self.live &= (self.slots["ending"] == 0) & (self._batch.states["episode"]["clock"] == self._clock)
+        self.live &= (self.slots["ending"] == 0) & (self._clocks == self._clock)
 
     def _advance(self, task: int) -> None:
         self._batch.tasks[:] = np.where(self.live, task, SKIP)
         self.seen = self._batch.advance()[0].reshape(len(self.live), -1)
 
 
-def _loops_at(copies: _Copies, state: Any) -> Iterator[tuple[tuple[int, ...], float, int]]:
+def _loops_at(copies: _Copies, state: np.ndarray) -> Iterator[tuple[tuple[int, ...], float, int]]:
     copies.copy_position(state, 1)
     mask, start = copies.slots["mask"][0].copy(), float(copies.slots["score"][0])
     firsts, seen = mask.nonzero()[0], copies.seen[0]
