@@ -3,12 +3,14 @@
 A runner can then mix a game's driver with any bots, and none of them is compiled again for the mix.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from .backend import backend
+from .entry import type_key
 
 _kernels: dict[int, Callable[..., None]] = {}
+_addresses: dict[Hashable, int] = {}
 
 
 def address_of(function: Callable[..., None], *arguments: Any) -> int:
@@ -21,9 +23,10 @@ def address_of(function: Callable[..., None], *arguments: Any) -> int:
     Returns:
         An address. It is never 0, and holds for this process only.
     """
-    address = backend.address_for(function, arguments)
-    _kernels[address] = function
-    return address
+    if (key := (function, type_key(arguments))) not in _addresses:
+        _addresses[key] = backend.address_for(function, arguments)
+        _kernels[_addresses[key]] = function
+    return _addresses[key]
 
 
 def call_at(address: int, arguments: tuple[Any, ...]) -> None:

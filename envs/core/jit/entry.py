@@ -1,9 +1,22 @@
 """A way into a kernel that skips Numba's look at the types of its arguments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numba
+import numpy as np
+
+_entry_points: dict[Hashable, Callable[..., Any]] = {}
+
+
+def type_key(value: Any) -> Hashable:
+    """A key that two values share only if Numba gives them one type. For records it is far quicker to get."""
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        return type(value), value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
+    if isinstance(value, tuple):
+        return type(value), *map(type_key, value)
+    return numba.typeof(value)
 
 
 def entry_point(kernel: Any, *arguments: Any) -> Callable[..., Any]:
@@ -14,4 +27,6 @@ def entry_point(kernel: Any, *arguments: Any) -> Callable[..., Any]:
     kernel(*arguments)
     if not hasattr(kernel, "overloads"):  # Uncompiled.
         return kernel
-    return kernel.compile(tuple(map(numba.typeof, arguments)))
+    if (key := (kernel, type_key(arguments))) not in _entry_points:
+        _entry_points[key] = kernel.compile(tuple(map(numba.typeof, arguments)))
+    return _entry_points[key]

@@ -5,6 +5,7 @@ from freebooter.envs.core import UserError
 from freebooter.envs.core.jit.backend import STOCK
 from freebooter.envs.core.jit.calls import address_of, call_at
 from freebooter.envs.core.jit.compiling import kernel
+from freebooter.envs.core.jit.entry import type_key
 
 
 def _pay(purses, coins):
@@ -36,3 +37,24 @@ def test_a_call_with_other_types_is_refused_before_it_runs(purses, coins):
     with pytest.raises(TypeError, match="other types"):
         relay(address, purses, coins)
     assert purses[0] == 0
+
+
+def test_values_share_a_type_key_only_if_numba_gives_them_one_type():
+    grid, frozen = np.zeros((4, 4)), np.zeros((4, 4))
+    frozen.flags.writeable = False
+    records = [np.zeros(2, [(name, "f8")]) for name in "ab"]
+    values = [
+        grid,
+        grid.T,
+        grid[::2],
+        grid[0],
+        grid.astype("f4"),
+        frozen,
+        *records,
+        1,
+        1.0,
+        (1, grid),
+        (1, 1),
+    ]
+    assert len({type_key(value) for value in values}) == len(values)
+    assert type_key((2, np.ones((3, 5)))) == type_key((1, grid))
