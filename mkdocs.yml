@@ -63,7 +63,10 @@ nav:
       - how-to/train.md
       - how-to/self-play.md
       - how-to/use-sb3.md
+      - how-to/use-a-curriculum.md
+      - how-to/use-raw-observations.md
       - how-to/write-a-bot.md
+      - how-to/write-a-planner.md
       - how-to/evaluate.md
       - how-to/set-difficulty.md
       - how-to/export.md
