@@ -9,6 +9,7 @@ import typer
 from . import (
     calibrate,
     chronicle,
+    collect,
     compare,
     config,
     evaluate,
@@ -35,6 +36,7 @@ _COMMANDS = {
     "eval": evaluate,
     "tournament": tournament,
     "calibrate": calibrate,
+    "collect": collect,
     "export": export,
     "playtest": playtest,
     "compare": compare,

@@ -1,6 +1,7 @@
 """Plays agents against the rules and each other, and reports what happened with intervals."""
 
 from .analysis.limits import Limits, load_limits
+from .datasets import Collection, collect
 from .reporting.report import Finding, Playtest
 from .running.matches import Results, play_matches
 from .running.replays import Replay, record_replay
@@ -13,6 +14,7 @@ from .studies.tournaments import Tournament, tournament
 
 __all__ = [
     "Calibration",
+    "Collection",
     "Comparison",
     "Evaluation",
     "Finding",
@@ -25,6 +27,7 @@ __all__ = [
     "Tournament",
     "Workers",
     "calibrate",
+    "collect",
     "compare",
     "evaluate",
     "load_limits",

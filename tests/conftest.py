@@ -41,6 +41,13 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if "game" in item.fixturenames]
 
 
+@pytest.fixture(autouse=True)
+def _own_datasets(monkeypatch, tmp_path_factory, request):
+    """No test reads or writes the Minari datasets in the home folder. Minari makes this one if it is used."""
+    own = f"minari-{abs(hash(request.node.nodeid))}"
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path_factory.getbasetemp() / own))
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
     """Runs the command in this process, from an empty folder, and gives (status, stdout, stderr)."""

@@ -84,4 +84,4 @@ def _families(levels: Levels) -> set[tuple[int, int]]:
     if isinstance(levels, range):
         low, high = sorted((levels[0], levels[-1]))
         return {(low // FAMILY, high // FAMILY)}
-    return {(level // FAMILY,) * 2 for level in levels}
+    return {(level // FAMILY, level // FAMILY) for level in levels}

@@ -77,7 +77,7 @@ class Match:
         return replace(self, seeds=self.seeds[first : first + size], streams=streams)
 
 
-def _changes_itself(match: Match, seat: int, agent: Seated) -> bool:
+def changes_itself(match: Match, seat: int, agent: Seated) -> bool:
     """Whether play changes an agent that has no `reset()`. It is tried on a copy, for one episode."""
     if agent.remembers or isinstance(agent.player, BatchAgent):
         return False
@@ -188,7 +188,7 @@ class Workers:
         given = match.lineup[seat]
         key = str(given) if is_name(given) else id(agent.player)
         if key not in self._stateful:
-            self._stateful[key] = _changes_itself(match, seat, agent)
+            self._stateful[key] = changes_itself(match, seat, agent)
             if self._stateful[key] and (self._client or self._jobs != 1):
                 warnings.warn(
                     f"{agent.name} changes as it plays, or cannot be copied, so it plays one episode after "

@@ -1,7 +1,7 @@
 """Scores agents on the same seeds."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,15 +11,18 @@ from ...configs import EVALUATION_SEED
 from ...envs.core import ConfigLike, Game, UserError, load_game
 from ...envs.core.agent import by_seat
 from ...envs.core.chance import seed_range
-from ...envs.core.engine.levels import Levels, LevelSet, check_levels
+from ...envs.core.engine.levels import LevelSet, check_levels
 from ...envs.core.errors import whole_number
 from ...envs.core.seated import label
+from ...envs.core.storage.files import PathLike
+from ..running.episode_rows import Played, write_csv
 from ..running.level_sets import levels_text, unseen_levels
 from ..running.matches import Results
 from ..running.run_folders import training_of
 from ..running.workers import Match, Progress, Workers
-from ..stats.gaps import gap_of
 from ..stats.intervals import Estimate, difference_of, mean_of, rate_of
+from .generalisation import Generalisation
+from .groups import GroupReport, group_reports, members_of
 
 MAX_EPISODES = 10_000_000
 
@@ -34,25 +37,6 @@ class Regret:
 
 
 @dataclass(frozen=True)
-class Scores:
-    """A score and a success rate, or the differences between two of each."""
-
-    score: Estimate
-    success_rate: Estimate
-
-
-@dataclass(frozen=True)
-class Generalisation:
-    """One agent on a set of levels, and with the same seeds on levels outside it."""
-
-    levels: str  # As `--levels` takes them.
-    levels_played: int  # How many different ones the seeds drew.
-    seen: Scores
-    unseen: Scores
-    gap: Scores  # Seen less unseen. Its intervals count levels, and not episodes.
-
-
-@dataclass(frozen=True)
 class AgentReport:
     """One agent's results in an evaluation."""
 
@@ -62,11 +46,11 @@ class AgentReport:
     success_rate: Estimate
     score_minus_first: Estimate  # Paired by seed with the first agent, so tighter than two intervals.
     endings: dict[str, int]
-    means: dict[str, float]  # Of the game's own numbers in the last info.
+    means: dict[str, float]  # Of the game's own numbers, once every seat has ended.
     illegal_actions: int
     illegal_by_seat: list[int]  # Its own and its opponents'.
     regret: Regret | None  # When `optimal` is one of the agents.
-    generalisation: Generalisation | None = None  # With `levels`, or for a run that trained on some.
+    generalisation: Generalisation | None  # With `levels`, or for a run that trained on some.
 
 
 @dataclass(frozen=True)
@@ -86,6 +70,8 @@ class Evaluation:
         illegal_actions: How many each agent chose, for those that chose any.
         cut_off: How many episodes the step limit ended.
         levels: The level set that was asked for, as `--levels` takes it.
+        groups: A report for each group, with the interquartile means `score` and `success_rate`, and
+            `minus_first`. Under level sets it also has `seen`, `unseen` and `gap`.
     """
 
     game: str
@@ -97,7 +83,9 @@ class Evaluation:
     config: dict[str, Any]
     illegal_actions: dict[str, int]
     cut_off: int
-    levels: str | None = None
+    levels: str | None
+    groups: list[GroupReport]
+    _played: list[Played] = field(repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
         """Convert the evaluation to plain data.
@@ -105,13 +93,34 @@ class Evaluation:
         Returns:
             What `--json` prints.
         """
-        return asdict(self)
+        data = asdict(replace(self, _played=[]))
+        del data["_played"]
+        return data
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """Go through the episodes, agent after agent. `pandas.DataFrame` takes the result.
+
+        Returns:
+            A dict for each episode of each agent, with the columns that `save_csv` writes.
+        """
+        for played in self._played:
+            columns = played.columns()
+            yield from (dict(zip(columns, row, strict=True)) for row in played.rows())
+
+    def save_csv(self, path: PathLike) -> None:
+        """Save a row for each episode of each agent, as `eval --out FILE.csv` does.
+
+        Args:
+            path: The file. It is written whole or not at all.
+        """
+        write_csv(path, self._played)
 
 
 def evaluate(
     game: str | Game,
-    agents: AgentLike | Sequence[AgentLike] | Mapping[str, AgentLike],
+    agents: AgentLike | Sequence[AgentLike] | Mapping[str, AgentLike] = (),
     *,
+    groups: Mapping[str, Any] | None = None,
     episodes: int = 1000,
     seed: int = EVALUATION_SEED,
     config: ConfigLike = None,
@@ -128,6 +137,8 @@ def evaluate(
         game: A built-in game's name, `module:attr`, or a `Game`.
         agents: An agent, a list of them, or a mapping from labels to them. Each is an object, or a name that
             `load_agent` takes.
+        groups: Runs of one recipe with different training seeds, by a name for each group. Give a pattern
+            such as `"runs/ppo-*"`, a folder of runs, or a list of agents. Each run also gets a report.
         episodes: The episodes that each agent plays.
         seed: The first episode's seed. The others count up from it.
         config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
@@ -147,51 +158,48 @@ def evaluate(
     game = load_game(game)
     rules = game.configure(config, seat=seat)
     seeds = seed_range(seed, whole_number("episodes", episodes, 1, MAX_EPISODES))
-    entrants = labelled(agents)
+    entrants = [(None, name, agent) for name, agent in labelled(agents)] + members_of(game, groups)
     if not entrants:
         raise UserError("Name at least one agent to evaluate.")
     levels = check_levels(levels)
     text = levels_text(levels) if levels else None
-    trained = [(run := training_of(game, agent)) and run.level_set() for _, agent in entrants]
-    unseen = unseen_levels(seeds, [one for one in (levels, *trained) if one])
+    trained = [run.level_set() if (run := training_of(game, agent)) else None for *_, agent in entrants]
     level_sets = [levels or own for own in trained]
-    drawn = {one: LevelSet(one).draw(seeds) for one in set(level_sets) if one}
-    matches = [
-        Match(game, rules, around(agent, opponents, seat, rules.seats), seeds, {"map": maps})
-        for (_, agent), own in zip(entrants, level_sets, strict=True)
-        for maps in ([unseen, drawn[own]] if own else [unseen])
-    ]
+    # Each seed's level under each level set, and under `None` an unseen one.
+    maps = {own: LevelSet(own).draw(seeds) for own in set(level_sets) if own}
+    maps = {None: unseen_levels(seeds, [own for own in (levels, *trained) if own]), **maps}
+    plan = [(place, key) for place, own in enumerate(level_sets) for key in dict.fromkeys([own, None])]
+    lineups = [around(agent, opponents, seat, rules.seats) for *_, agent in entrants]
     with Workers(jobs, cluster, progress) as workers:
-        stream = iter(workers.play(matches))
-    pairs = [(next(stream), next(stream) if own else None) for own in level_sets]
-    played = [seen if levels and seen else fresh for fresh, seen in pairs]
-    exact = [
-        results for (name, _), results in zip(entrants, played, strict=True) if name.lower() == "optimal"
+        results = workers.play(
+            [Match(game, rules, lineups[at], seeds, {"map": maps[key]}) for at, key in plan]
+        )
+    played = {
+        (at, key): Played(
+            entrants[at][1], entrants[at][0], seat, maps[key], bool(key), one, game.ending_names
+        )
+        for (at, key), one in zip(plan, results, strict=True)
+    }
+    scored = [played[at, levels] for at in range(len(entrants))]
+    gaps = [
+        Generalisation.of(own, played[at, own], played[at, None]) if own else None
+        for at, own in enumerate(level_sets)
     ]
-    reports = [
-        _report(game, name, results, seat, played[0].scores[:, seat], exact[0] if exact else None)
-        for (name, _), results in zip(entrants, played, strict=True)
-    ]
-    for place, (own, (fresh, seen)) in enumerate(zip(level_sets, pairs, strict=True)):
-        if own and seen:
-            found = _generalisation(own, drawn[own], seen, fresh, seat)
-            reports[place] = replace(reports[place], generalisation=found)
-    names = [label(agent) for agent in by_seat(opponents, seat, rules.seats).values()]
-    asked = game.name, int(seed), len(seeds), seat, names
+    optimal = next((one.results for one in scored if one.agent.lower() == "optimal"), None)
     return Evaluation(
-        *asked, reports, rules.model_dump(mode="json"), workers.illegal_actions, workers.cut_off, text
+        game=game.name,
+        seed=int(seed),
+        episodes=len(seeds),
+        seat=seat,
+        opponents=[label(agent) for agent in by_seat(opponents, seat, rules.seats).values()],
+        agents=[_report(one, scored[0], optimal, gap) for one, gap in zip(scored, gaps, strict=True)],
+        config=rules.model_dump(mode="json"),
+        illegal_actions=workers.illegal_actions,
+        cut_off=workers.cut_off,
+        levels=text,
+        groups=group_reports(scored, gaps),
+        _played=list(played.values()),
     )
-
-
-def _generalisation(
-    levels: Levels, drawn: np.ndarray, seen: Results, unseen: Results, seat: int
-) -> Generalisation:
-    both = [Scores(mean_of(one.scores[:, seat]), rate_of(one.successes[:, seat])) for one in (seen, unseen)]
-    gap = Scores(
-        gap_of(seen.scores[:, seat], unseen.scores[:, seat], drawn),
-        gap_of(seen.successes[:, seat], unseen.successes[:, seat], drawn),
-    )
-    return Generalisation(levels_text(levels), len(np.unique(drawn)), both[0], both[1], gap)
 
 
 def _regret(results: Results, optimal: Results) -> Regret:
@@ -203,19 +211,21 @@ def _regret(results: Results, optimal: Results) -> Regret:
 
 
 def _report(
-    game: Game, name: str, results: Results, seat: int, baseline: np.ndarray, optimal: Results | None
+    played: Played, first: Played, optimal: Results | None, generalisation: Generalisation | None
 ) -> AgentReport:
-    scores, summaries = results.scores[:, seat], results.summaries[:, seat]
-    counts = np.bincount(results.endings[:, seat], minlength=len(game.endings))
+    results, seat = played.results, played.seat
+    summaries = results.summaries[:, seat]
+    counts = np.bincount(results.endings[:, seat], minlength=len(played.ending_names) - 1)  # Less the cut.
     return AgentReport(
-        name=name,
-        episodes=len(scores),
-        score=mean_of(scores),
-        success_rate=rate_of(results.successes[:, seat]),
-        score_minus_first=difference_of(scores, baseline),
-        endings=dict(zip(game.ending_names[1:], counts[1:].tolist(), strict=False)),
-        means={field: float(summaries[field].mean()) for field in summaries.dtype.names},
+        name=played.agent,
+        episodes=len(played.scores),
+        score=mean_of(played.scores),
+        success_rate=rate_of(played.successes),
+        score_minus_first=difference_of(played.scores, first.scores),
+        endings=dict(zip(played.ending_names[1:], counts[1:].tolist(), strict=False)),
+        means={name: float(summaries[name].mean(dtype=float)) for name in summaries.dtype.names},
         illegal_actions=int(results.illegal_actions[:, seat].sum()),
         illegal_by_seat=results.illegal_actions.sum(axis=0).tolist(),
         regret=_regret(results, optimal) if optimal else None,
+        generalisation=generalisation,
     )

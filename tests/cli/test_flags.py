@@ -10,7 +10,7 @@ from freebooter.cli import app
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 COMMANDS = typer.main.get_command(app).commands
-NEEDED = {"eval": ["expert"], "calibrate": ["--against=expert", "--win-rate=0.5"]}
+NEEDED = {"collect": ["expert"], "eval": ["expert"], "calibrate": ["--against=expert", "--win-rate=0.5"]}
 
 
 @pytest.mark.slow

@@ -8,10 +8,10 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from ..agent import Context
-from ..chance import FAMILY, check_seed
+from ..chance import FAMILY, MAX_SEED
 from ..engine.batch import check_actions
 from ..engine.driver import RESUME, STEP
-from ..errors import need_reset
+from ..errors import need_reset, whole_number
 from ..game import ConfigLike, Game
 from ..registry import load_game
 from .infos import info_rows, last_row, reward_split
@@ -89,7 +89,7 @@ class GameEnv(SingleEnvBase, gymnasium.Env[Any, Any]):  # pyright: ignore[report
         """Start an episode.
 
         Args:
-            seed: The episode's seed. It also frees any streams that an earlier reset pinned.
+            seed: The episode's seed, whose 64th bit is dropped. It also frees any pinned streams.
             options: `config` gives the rules, and `levels` the level set, from this episode on. `streams`
                 pins chance streams to seeds of their own, until a reset with a seed or with other `streams`.
 
@@ -97,7 +97,8 @@ class GameEnv(SingleEnvBase, gymnasium.Env[Any, Any]):  # pyright: ignore[report
             The first observation, and an info with `action_mask` and `seed`.
         """
         if seeded := seed is not None:
-            seed = check_seed(seed)
+            # Tools such as Minari's collector draw seeds of 64 bits, and an episode's has 63.
+            seed = whole_number("A seed", seed, 0, 2**64 - 1) & MAX_SEED
         elif self._begun and self._np_random is self._last_random:
             seed = int(self._batch.next_seeds(0))
         else:
