@@ -68,6 +68,7 @@ nav:
       - how-to/write-a-bot.md
       - how-to/write-a-planner.md
       - how-to/evaluate.md
+      - how-to/collect-a-dataset.md
       - how-to/set-difficulty.md
       - how-to/export.md
       - how-to/change-the-settings.md

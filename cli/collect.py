@@ -38,6 +38,10 @@ def command(
     mask_in_observation: Annotated[
         bool, Option("--mask-in-observation", help="Put the mask in the observations too.")
     ] = False,
+    grid_size: Annotated[
+        tuple[int, int] | None,
+        Option(metavar="ROWS COLUMNS", help="A raw observation's grid. By default any board fits."),
+    ] = None,
     config: Config = None,
     sets: Sets = None,
     seed: Seed = 0,
@@ -60,6 +64,7 @@ def command(
             levels=level_set(levels),
             observation=observation,
             mask_in_observation=mask_in_observation,
+            grid_size=grid_size,
             progress=progress,
         )
     output_result(result.as_dict(), as_json, None, lambda: _show(result))

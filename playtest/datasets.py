@@ -91,6 +91,7 @@ def collect(
     levels: Any = None,
     observation: str = "flat",
     mask_in_observation: bool = False,
+    grid_size: tuple[int, int] | None = None,
     progress: Progress | None = None,
 ) -> Collection:
     """Save an agent's episodes as a Minari dataset, with masks in `infos["action_mask"]`.
@@ -110,6 +111,7 @@ def collect(
         levels: The seeds that episodes draw their map from, such as `range(200)`.
         observation: `"flat"` or `"raw"`, as the envs take it.
         mask_in_observation: Whether the observations hold the mask too.
+        grid_size: The rows and columns of a raw observation's `grid`, which takes most of the space.
         progress: Called with a stage's name, its episodes done, and its episodes in all.
 
     Returns:
@@ -128,11 +130,9 @@ def collect(
     dataset_id = _default_id(game, agent) if dataset_id is None else dataset_id
     folder = _free_folder(dataset_id)
 
-    shown, lineup = (
-        Presentation(game, observation, mask_in_observation),
-        around(agent, others, seat, rules.seats),
-    )
-    match = Match(game, rules, around(player, others, seat, rules.seats), seeds)
+    shown = Presentation(game, observation, mask_in_observation, grid_size)
+    lineup = around(player, others, seat, rules.seats)
+    match = Match(game, rules, lineup, seeds)
     in_order = any(one and changes_itself(match, place, one) for place, one in enumerate(match.agents()))
     tables = 1 if in_order else min(len(seeds), TABLES, max(_STEP_VALUES // spaces.flatdim(shown.space()), 1))
     learner = Learner(game, rules, tables, seat, others, levels=levels, presentation=shown)
@@ -144,6 +144,7 @@ def collect(
         "levels": levels and list(levels),
         "observation": observation,
         "mask_in_observation": bool(mask_in_observation),
+        "grid_size": shown.grid_shape and shown.grid_shape[1:],
     }
     scores, successes = np.zeros(len(seeds)), np.zeros(len(seeds), bool)
     illegal, steps, cut_off = Counter[str](), 0, 0
@@ -189,7 +190,7 @@ def _free_folder(dataset_id: object) -> Path:
 
     if not isinstance(dataset_id, str) or not _ID.fullmatch(dataset_id) or "data" in dataset_id.split("/"):
         raise UserError(
-            "A dataset's id has letters, digits, - and _, and ends in a version, as in sailing/expert-v0. "
+            "A dataset's id has letters, digits, - and _, and ends in a version, as in my-data/expert-v0. "
             f"No part may be called data. This is {echo(dataset_id)}."
         )
     folder = get_dataset_path(dataset_id).absolute()

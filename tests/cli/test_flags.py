@@ -19,9 +19,9 @@ def test_every_flag_with_one_value_is_refused_when_repeated(cli, name):
     flags = [flag for flag in COMMANDS[name].params if flag.opts[0].startswith("--") and not flag.multiple]
     assert flags
     for flag in flags:
-        word = flag.opts[0] if flag.is_flag else f"{flag.opts[0]}=1"
+        words = [flag.opts[0], *["1"] * (0 if flag.is_flag else flag.nargs)]
         needed = [one for one in NEEDED.get(name, []) if not one.startswith(f"{flag.opts[0]}=")]
-        status, out, error = cli(name, "sailing", *needed, word, word)
+        status, out, error = cli(name, "sailing", *needed, *words, *words)
         assert (status, out, flag.opts[0] in error, "is given 2 times" in error) == (2, "", True, True), error
 
 
