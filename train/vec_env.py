@@ -170,7 +170,7 @@ class GameVecEnv(EnvBase, VecEnv):
             rows, final = np.flatnonzero(dones), self._shown(observations[tables], masks[tables], tables)
             lasts = info_rows(last_info(self.game, slots[rows]))
             for place, row in enumerate(rows.tolist()):
-                infos[row] |= lasts[place] if ended[row] else {}
+                infos[row] |= lasts[place] if ended[row] and not self.constant_info else {}
                 infos[row]["TimeLimit.truncated"] = bool(slots["cut"][row] or not ended[row])
                 infos[row]["terminal_observation"] = part_of(final, place)
                 infos[row]["episode"] = {

@@ -7,6 +7,7 @@ import pettingzoo
 import pytest
 
 from freebooter.envs import env_id
+from freebooter.envs.core import UserError
 from support.tables import GAMES, any_legal, fullest, make, mid_game, trace
 
 each_game = pytest.mark.parametrize("game", GAMES)
@@ -58,7 +59,11 @@ def test_a_pettingzoo_env_forks_with_every_seat(game):
         obs, *_, infos = env.step(
             {agent: any_legal(rng, infos[agent]["action_mask"]) for agent in env.agents}
         )
-    agent = env.agents[-1]
+    deciding = env.learner.slots["deciding"][0]
+    for seat in np.flatnonzero(~deciding):
+        with pytest.raises(UserError, match="has no decision now"):
+            env.fork(2, agent=env.possible_agents[seat])
+    agent = env.possible_agents[np.flatnonzero(deciding)[-1]]
     shown, info = env.fork(2, agent=agent).reset(seed=0)
     np.testing.assert_equal(shown[:, env.possible_agents.index(agent)], [obs[agent]] * 2)
     assert info["alive"].tolist() == [[one in env.agents for one in env.possible_agents]] * 2

@@ -55,6 +55,8 @@ def test_a_constant_info_has_the_same_keys_and_types_and_the_usual_values(game):
     for seed in (0, 1):
         for (*_, info), (*_, known) in zip(play(constant, seed), play(usual, seed), strict=True):
             forms.add(frozenset((key, type(value), np.shape(value)) for key, value in info.items()))
+            assert all(np.asarray(info[key]).dtype.kind in "bif" for key in info.keys() - {"reward_parts"})
+            info["ending"] = constant.game.ending_names[info["ending_number"]]
             np.testing.assert_equal({key: info[key] for key in known}, known)
             if "ending" not in known:
                 assert info["ending"] == "playing"

@@ -37,7 +37,7 @@ def assert_replays(dataset):
             assert np.array_equal(info["action_mask"], episode.infos["action_mask"][step])
             assert info.get("illegal_action", False) == episode.infos["illegal_action"][step]
         assert all(info[key] == card[key] for key in info.keys() & card.keys() - {"seed"})
-        assert "ending" in info
+        assert "ending" in info or info["ending_number"] > 0
     return cards
 
 
@@ -151,7 +151,7 @@ def test_minaris_own_collector_records_infos(game, observation, monkeypatch):
         while not over:
             *_, terminated, truncated, info = env.step(info["action_mask"].argmax())
             over = terminated or truncated
-        endings.append(info["ending"])
+        endings.append(info["ending_number"])
     dataset = env.create_dataset("own-v0")
-    assert [episode.infos["ending"][-1].decode() for episode in dataset] == endings
+    assert [episode.infos["ending_number"][-1] for episode in dataset] == endings
     assert_replays(dataset)

@@ -39,7 +39,8 @@ class GameEnv(SingleEnvBase, gymnasium.Env[Any, Any]):  # pyright: ignore[report
             units, with the board as `grid`.
         mask_in_observation: Makes the observation a `Dict` that also has `action_mask`.
         grid_size: The rows and columns of `grid`. By default the game's largest board fits.
-        constant_info: Gives every info, from a reset or a step, the same keys.
+        constant_info: Gives every info, from a reset or a step, the same keys, and only NumPy numbers. In
+            place of `ending` it has `ending_number`, which is its place in `game.ending_names`.
         render_mode: `"ansi"`, `"rgb_array"` or `"human"`.
         record: Keeps every event, for `events`.
         strict: Raises on an illegal action, which is otherwise replaced by a legal one.
@@ -135,24 +136,25 @@ class GameEnv(SingleEnvBase, gymnasium.Env[Any, Any]):  # pyright: ignore[report
         task, chosen, reward, ending, illegal = self._cells
         task[0], chosen[0] = STEP, action
         observation, mask = self._batch.advance() if self._plain else self._advance()
-        info = {"action_mask": mask, "illegal_action": illegal[0]}
+        info = {"action_mask": mask, "illegal_action": illegal[0], "is_success": False}
         if self.reward_parts:
             info["reward_parts"] = info_rows(reward_split(self.learner.slots))[0]
         if self._dressed:
             observation = self._dress(observation, info)
         if not ending[0]:
-            info["is_success"] = False
             return observation, reward[0], False, False, info
         self._running, cut = False, bool(self.learner.slots["cut"][0])
-        return observation, reward[0], not cut, cut, info | last_row(self.game, self.learner.slots, 0)
+        if not self.constant_info:
+            info |= last_row(self.game, self.learner.slots, 0)
+        return observation, reward[0], not cut, cut, info
 
     def _dress(self, observation: np.ndarray, info: dict[str, Any]) -> Any:
         """Add to `info` what the env's options ask for, and return the observation in its form."""
         learner, constant = self.learner, self.constant_info
-        columns = learner.table_info(constant) | (
-            learner.constant_info(self.reward_parts) if constant else {}
-        )
-        if columns:
+        columns = learner.table_info(constant)
+        if constant:  # As NumPy's scalars, since TorchRL asks each value for its dtype.
+            info |= part_of(columns | learner.constant_info(self.reward_parts), 0)
+        elif columns:
             info |= info_rows(columns)[0]
         return part_of(learner.show(observation[None], info["action_mask"][None]), 0)
 

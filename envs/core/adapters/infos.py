@@ -26,14 +26,14 @@ def last_row(game: Game, slots: Any, index: int) -> dict[str, Any]:
 
 
 def standing_info(game: Game, slots: Any) -> dict[str, np.ndarray]:
-    """The keys of `last_info` at any moment, in new arrays. A seat's summary is 0 until it has ended."""
-    columns, playing = (
-        {key: values.copy() for key, values in last_info(game, slots).items()},
-        slots["ending"] == 0,
-    )
+    """What `last_info` tells, at any moment and in new arrays. A seat's summary is 0 until it has ended.
+
+    All of it is numbers, as TorchRL needs, so `ending_number` stands for `ending`.
+    """
+    columns = {key: values.copy() for key, values in last_info(game, slots).items() if key != "ending"}
     for name in slots["summary"].dtype.names:
-        columns[name][playing] = 0
-    return columns
+        columns[name][slots["ending"] == 0] = 0
+    return columns | {"ending_number": slots["ending"].astype(np.int64)}
 
 
 def reward_split(slots: Any) -> dict[str, np.ndarray]:

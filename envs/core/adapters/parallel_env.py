@@ -153,7 +153,8 @@ class GameParallelEnv(SingleEnvBase, ParallelEnv[str, Any, Any]):
             ended = list(filter(terminations.get, self.agents))
             self.agents = [] if cut_short else [agent for agent in self.agents if agent not in ended]
             for agent in ended:
-                infos[agent] |= last_row(self.game, self._batch.slots[0], self._seats[agent])
+                if not self.constant_info:
+                    infos[agent] |= last_row(self.game, self._batch.slots[0], self._seats[agent])
                 if self._batch.slots["cut"][0, self._seats[agent]]:
                     terminations[agent], truncations[agent] = False, True
         return observations, rewards, terminations, truncations, infos
@@ -184,7 +185,7 @@ class GameParallelEnv(SingleEnvBase, ParallelEnv[str, Any, Any]):
         Args:
             n: The number of copies.
             seed: Makes the draws repeatable.
-            agent: Whose knowledge is kept. It may be left out where just one agent has a decision.
+            agent: Whose knowledge is kept. It must have a decision, and may be left out if no other has one.
             **options: Arguments of `parallel_vec_env`, in place of this env's own.
 
         Returns:
@@ -195,6 +196,8 @@ class GameParallelEnv(SingleEnvBase, ParallelEnv[str, Any, Any]):
         if agent is None and len(deciding) > 1:
             raise UserError("Several agents have a decision. Say with agent= whose knowledge the fork keeps.")
         seat = (deciding or [0])[0] if agent is None else self._seat_of(agent)
+        if deciding and seat not in deciding:  # The others' decisions may be secrets that a copy drops.
+            raise UserError(f"{agent} has no decision now. A fork is for an agent that has one to plan.")
         return self._fork(n, seat, seed, self.max_cycles, options)
 
     def _seat_of(self, agent: str) -> int:

@@ -190,7 +190,7 @@ class GameVectorEnv(EnvBase, VectorEnv):
         infos["is_success"], infos["_is_success"] = success, stepped_too
         if self.reward_parts:
             infos |= spread(stepped, {"reward_parts": reward_split(learner.slots)})
-        ended = self._last_infos(last, last_masks) if over >= 0 else {}
+        ended = self._last_infos(last, last_masks) if over >= 0 and not self.constant_info else {}
         if self.render_mode:
             self._draw(np.arange(self.num_envs), stale)
         if over > 0 and self.autoreset_mode == AutoresetMode.SAME_STEP:
