@@ -152,6 +152,10 @@ def _find(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: int
 
 def policy_file(path: Path) -> Path:
     """The policy file that a path stands for: itself, or a run folder's best policy."""
+    if (path / sb3_files.BEST_MODEL).is_file() and not (path / BEST_POLICY).is_file():
+        raise UserError(
+            f"{path} holds an SB3 model. To run it, and the pickles in it, name it {sb3_files.PREFIX}{path}"
+        )
     if path.is_dir() and not (path / BEST_POLICY).is_file():
         raise UserError(f"{path} is not a run folder, or has no policy yet: there is no {BEST_POLICY} in it.")
     return path / BEST_POLICY if path.is_dir() else path

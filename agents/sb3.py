@@ -3,44 +3,83 @@
 import copy
 import inspect
 import os
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
 
 from ..envs.core import Agent, Context, Game, UserError, game_names, load_game
+from ..envs.core.adapters.presentation import FLAT, GRID
+from ..envs.core.errors import brief
 from ..envs.core.seated import Seated
 from .base import BatchAgent
 from .sampling import Uniforms, sample_actions
 from .sb3_files import load_statistics
+from .sb3_inputs import ModelInputs, parts_of
 
 
 class SB3Agent(BatchAgent):
-    """An SB3 model with no memory as an agent. `statistics` is its `VecNormalize`, if it had one."""
+    """An SB3 model with no memory as an agent.
 
-    def __init__(self, model: Any, game: Game, deterministic: bool, statistics: Any, seed: int) -> None:
+    Attributes:
+        policy: The model's network.
+        inputs: The form of its observations.
+        statistics: Its `VecNormalize`, if it had one.
+        deterministic: Whether it plays its likeliest action.
+    """
+
+    def __init__(
+        self, model: Any, inputs: ModelInputs, deterministic: bool, statistics: Any, seed: int
+    ) -> None:
+        game = inputs.presentation.game
         super().__init__(f"This {game.name} model", game)
         self.__name__ = type(model).__name__
         # The model itself holds envs and logs, which no other process could be sent.
-        self._policy, self._statistics = getattr(model, "policy", model), statistics
-        self._maskable = "action_masks" in inspect.signature(self._policy.predict).parameters
+        self.policy, self.statistics = getattr(model, "policy", model), statistics
+        self.inputs, self.deterministic = inputs, deterministic
+        self._maskable = "action_masks" in inspect.signature(self.policy.predict).parameters
         self._uniforms = None if deterministic else Uniforms(seed)
         self._exploration = getattr(model, "exploration_rate", None)  # Of DQN and its kin.
 
+    def act(self, obs: Any, mask: np.ndarray, context: Context | None = None) -> Any:
+        """Choose actions. Observations in the model's own form are used as they are, and need no context."""
+        single, rows = self.inputs.single, np.shape(mask)[:-1]
+        if not isinstance(obs, Mapping) or any(
+            np.shape(obs.get(key)) != (*rows, *part.shape) for key, part in single.items()
+        ):
+            return super().act(obs, mask, context)
+        shown = {key: np.reshape(obs[key], (-1, *part.shape)) for key, part in single.items()}
+        chosen = self._play(shown, np.atleast_2d(mask), context)
+        return chosen if rows else int(chosen[0])
+
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
-        """The model's action for each row, from observations that are normalised as in training."""
-        return self._decide(self._normalised(observations), masks, context, None)[0]
+        """The model's action for each row, from observations in the form that it trained on."""
+        if context is None and GRID in self.inputs.single:
+            raise UserError(
+                f"{self._description} reads a grid of shape {self.inputs.single[GRID].shape}. Give it raw "
+                "observations with that grid, or the env's context()."
+            )
+        shown = self.inputs.presentation.show(observations, masks, lambda shape: context.grids(shape))  # pyright: ignore
+        return self._play(parts_of(shown), masks, context)
 
-    def _normalised(self, observations: np.ndarray) -> np.ndarray:
+    def _play(self, shown: dict[str, Any], masks: np.ndarray, context: Context | None) -> np.ndarray:
+        return self._decide(self._whole(self._normalised(shown)), masks, context, None)[0]
+
+    def _whole(self, parts: dict[str, Any]) -> Any:
+        return parts[FLAT] if self.inputs.presentation.plain else parts
+
+    def _normalised(self, parts: dict[str, Any]) -> dict[str, Any]:
         """The observations under the statistics, or as they are if those are of another shape."""
-        fits = self._statistics and self._statistics.obs_rms.mean.shape == observations.shape[1:]
-        return self._statistics.normalize_obs(observations) if fits else observations
+        if not self.statistics or not _fit(self.statistics, {key: own[0] for key, own in parts.items()}):
+            return parts
+        return parts_of(self.statistics.normalize_obs(self._whole(parts)))
 
-    def _decide(self, seen: np.ndarray, masks: np.ndarray, context: Context | None, state: Any) -> Any:
+    def _decide(self, seen: Any, masks: np.ndarray, context: Context | None, state: Any) -> Any:
         """The actions, and a recurrent policy's next state."""
         given = {"action_masks": masks.astype(bool)} if self._maskable else {}
         recurrent = {} if state is None else {"state": state}
-        best, after = self._policy.predict(seen, deterministic=True, **given, **recurrent)
+        best, after = self.policy.predict(seen, deterministic=True, **given, **recurrent)
         if self._uniforms is None:
             return best, after
         if self._exploration is not None:
@@ -50,10 +89,10 @@ class SB3Agent(BatchAgent):
             probabilities = self._probabilities(seen, given, state, after)
         return sample_actions(probabilities, self._uniforms.next(len(probabilities), context)), after
 
-    def _probabilities(self, seen: np.ndarray, given: dict[str, Any], state: Any, after: Any) -> np.ndarray:
+    def _probabilities(self, seen: Any, given: dict[str, Any], state: Any, after: Any) -> np.ndarray:
         import torch
 
-        policy, inputs = self._policy, self._policy.obs_to_tensor(seen)[0]
+        policy, inputs = self.policy, self.policy.obs_to_tensor(seen)[0]
         with torch.no_grad():
             if after is None:
                 found = policy.get_distribution(inputs, **given)
@@ -67,31 +106,23 @@ class SB3Agent(BatchAgent):
 class SB3AgentWithMemory(SB3Agent):
     """A model with stacked frames or a recurrent state. It plays one episode at a time."""
 
-    def __init__(self, model: Any, game: Game, deterministic: bool, statistics: Any, seed: int) -> None:
-        super().__init__(model, game, deterministic, statistics, seed)
-        self._shape = model.observation_space.shape
-        self.reset()
+    _frames: Any = None
+    _state: Any = None
 
     def reset(self) -> None:
         """Forget the frames and the recurrent state, to begin an episode."""
-        self._frames: Any = None
-        self._state: Any = None
+        self._frames = self._state = None
 
     def __deepcopy__(self, _: Any) -> Self:
         """Copies share the network. Their frames and state are replaced at each step, never changed."""
         return copy.copy(self)
 
-    def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
-        """Add the one observation to the stack of frames, and return the model's action for that."""
-        frame = self._normalised(observations)
-        if self._frames is None:
-            # Gymnasium's wrapper adds an axis and repeats the first frame. SB3's begins with zeros.
-            first = frame if len(self._shape) == 2 else np.zeros_like(frame)
-            self._frames = np.repeat(first, np.prod(self._shape) // frame.size, axis=0)
-        self._frames = np.concatenate([self._frames[1:], frame])
-        seen = self._frames.reshape(1, *self._shape)
-        seen = seen if seen.shape == frame.shape else self._normalised(seen)
-        actions, self._state = self._decide(seen, masks, context, self._state)
+    def _play(self, shown: dict[str, Any], masks: np.ndarray, context: Context | None) -> np.ndarray:
+        seen = self._normalised(shown)
+        if self.inputs.stacks:
+            self._frames = self.inputs.pushed(self._frames, seen)
+            seen = self._normalised(self._frames)
+        actions, self._state = self._decide(self._whole(seen), masks, context, self._state)
         return actions
 
 
@@ -106,8 +137,9 @@ def from_sb3(
     """An agent that plays a Stable-Baselines3 model as it trained.
 
     Args:
-        model: A trained model, such as a MaskablePPO, PPO, RecurrentPPO or DQN. Its frame stack and
-            recurrent state are kept for each episode.
+        model: A trained model, such as a MaskablePPO, PPO, RecurrentPPO or DQN. It may have trained on flat
+            or raw observations, with or without the mask in them. Its frame stack and recurrent state are
+            kept for each episode.
         game: The game that it plays. By default its spaces tell.
         normalize: Its `VecNormalize`, or the path to which that was saved. The default is that of the
             model's own env. `False` says that it had none.
@@ -121,47 +153,44 @@ def from_sb3(
         raise UserError(
             f"from_sb3 takes a loaded model, such as PPO.load(path), not a {type(model).__name__}."
         )
-    game = _game_of(model, game)
-    fields, shape = (len(game.layout.names),), model.observation_space.shape
-    statistics = _statistics(model, game, normalize)
-    if statistics and statistics.obs_rms.mean.shape not in (fields, shape):
-        raise UserError(
-            f"normalize is for observations of shape {statistics.obs_rms.mean.shape}, not {shape}."
-        )
-    if shape != fields or hasattr(getattr(model, "policy", None), "lstm_actor"):
-        return Seated(SB3AgentWithMemory(model, game, deterministic, statistics, seed))
-    return SB3Agent(model, game, deterministic, statistics, seed)
+    inputs = _inputs_of(model, game)
+    statistics = _statistics(model, inputs, normalize)
+    if statistics and not (_fit(statistics, inputs.single) or _fit(statistics, inputs.stacked)):
+        own = {key: part.mean for key, part in parts_of(statistics.obs_rms).items()}
+        raise UserError(f"normalize is for observations of {_shapes(own)}, not {_shapes(inputs.stacked)}.")
+    if inputs.stacks or hasattr(getattr(model, "policy", None), "lstm_actor"):
+        return Seated(SB3AgentWithMemory(model, inputs, deterministic, statistics, seed))
+    return SB3Agent(model, inputs, deterministic, statistics, seed)
 
 
-def _game_of(model: Any, named: str | Game | None) -> Game:
+def _inputs_of(model: Any, named: str | Game | None) -> ModelInputs:
     space, actions = model.observation_space, getattr(model, "action_space", None)
     for game in map(load_game, game_names() if named is None else [named]):
-        if _is_space_of(space, game):
+        if inputs := ModelInputs.of(game, space):
             if actions is not None and actions != spaces.Discrete(len(game.actions)):
                 raise UserError(
                     f"This model's actions are {actions}, and {game.name} has {len(game.actions)}."
                 )
-            return game
+            return inputs
     raise UserError(
-        f"This model's observation space, of shape {space.shape}, is not that of "
+        f"This model's observation space, of {_shapes(parts_of(space))}, is not that of "
         f"{getattr(named, 'name', named or 'any game')}, alone or in stacked frames."
     )
 
 
-def _is_space_of(space: Any, game: Game) -> bool:
-    """Whether `space` is the game's observation space, or a stack of that."""
-    if not isinstance(space, spaces.Box):
-        return False
-    frames, rest = divmod(space.low.size, len(game.layout.names))
-    # VecFrameStack repeats each bound where it should repeat them all.
-    return not rest and any(
-        np.array_equal(space.low.ravel(), stack(game.layout.low, frames))
-        and np.array_equal(space.high.ravel(), stack(game.layout.high, frames))
-        for stack in (np.tile, np.repeat)
+def _shapes(parts: dict[str, Any]) -> str:
+    return f"shape {parts[FLAT].shape}" if list(parts) == [FLAT] else f"the keys {brief(', '.join(parts))}"
+
+
+def _fit(statistics: Any, parts: dict[str, Any]) -> bool:
+    """Whether the statistics are for observations that have the shapes of these parts."""
+    own = parts_of(statistics.obs_rms)
+    return isinstance(statistics.obs_rms, dict) == (list(parts) != [FLAT]) and all(
+        key in parts and parts[key].shape == part.mean.shape for key, part in own.items()
     )
 
 
-def _statistics(model: Any, game: Game, normalize: Any) -> Any:
+def _statistics(model: Any, inputs: ModelInputs, normalize: Any) -> Any:
     """The `VecNormalize` that scales the model's observations, or `None`."""
     if normalize is False:
         return None
@@ -170,7 +199,7 @@ def _statistics(model: Any, game: Game, normalize: Any) -> Any:
     elif normalize is None and hasattr(model, "get_vec_normalize_env"):
         normalize = model.get_vec_normalize_env()
     if normalize is None:
-        if _was_normalised(model, game):
+        if _was_normalised(model, inputs):
             raise UserError(
                 "This model trained under VecNormalize, whose statistics SB3 keeps in a file of their own. "
                 "Give from_sb3 that file as normalize=, or name both, as in sb3:model.zip+vecnormalize.pkl."
@@ -181,7 +210,7 @@ def _statistics(model: Any, game: Game, normalize: Any) -> Any:
     return normalize if normalize.norm_obs else None
 
 
-def _was_normalised(model: Any, game: Game) -> bool:
+def _was_normalised(model: Any, inputs: ModelInputs) -> bool:
     """Whether the model trained under `VecNormalize`, judged by the last observations that it kept."""
     seen, raw = getattr(model, "_last_obs", None), getattr(model, "_last_original_obs", None)
     if raw is None:  # SB3 keeps the observation before normalising only if it may have normalised.
@@ -189,4 +218,8 @@ def _was_normalised(model: Any, game: Game) -> bool:
     if seen is None:  # It was loaded with a new env. Only those with a replay buffer always keep `raw`.
         return not hasattr(model, "replay_buffer")
     # Normalising takes fields below 0 that never are.
-    return bool((seen.reshape(-1, len(game.layout.low)) < np.minimum(game.layout.low, 0)).any())
+    lows = {
+        key: np.minimum(part.low if part.low.ndim == 1 else part.low.min(), 0)
+        for key, part in inputs.single.items()
+    }
+    return any((own.reshape(-1, lows[key].size) < lows[key]).any() for key, own in parts_of(seen).items())

@@ -18,20 +18,34 @@ from ..envs.core.errors import require_extra
 from ..envs.core.storage.files import MEGABYTE, check_file
 
 PREFIX = "sb3:"
+BEST_MODEL, LAST_MODEL = "best.zip", "last.zip"  # In the folder of a run that has no policy files.
 _MAX_BYTES = 4096 * MEGABYTE
 # An algorithm, by the module of its policy. A2C and TRPO share PPO's, and act as it does.
 _ALGORITHMS = {"maskable": "MaskablePPO", "recurrent": "RecurrentPPO", "qrdqn": "QRDQN", "dqn": "DQN"}
 
 
+def model_files(name: str) -> tuple[Path, Path | None]:
+    """The files in `sb3:MODEL` or `sb3:MODEL+STATISTICS`. A run's folder stands for its best model."""
+    first, second = re.fullmatch(r"(.*?)(?:(?<=\.zip)\+(.+))?", name[len(PREFIX) :], re.DOTALL).groups()  # pyright: ignore
+    path = Path(first).expanduser()
+    if (path / BEST_MODEL).is_file():
+        path /= BEST_MODEL
+    path = path if path.is_file() or path.suffix == ".zip" else path.parent / f"{path.name}.zip"
+    return path, Path(second).expanduser() if second else None
+
+
+def statistics_file(model: Path) -> Path:
+    """Where a run keeps the `VecNormalize` of one of its models."""
+    return model.with_name(f"{model.stem}_vecnormalize.pkl")
+
+
 def load_model(name: str) -> tuple[Any, Path | None]:
-    """The model that `sb3:MODEL` or `sb3:MODEL+STATISTICS` names, and the file of its `VecNormalize`."""
+    """The model that an `sb3:` name stands for, and the file of its `VecNormalize`."""
     require_extra("train", "stable-baselines3", "sb3-contrib")
     import sb3_contrib
     import stable_baselines3
 
-    first, second = re.fullmatch(r"(.*?)(?:(?<=\.zip)\+(.+))?", name[len(PREFIX) :], re.DOTALL).groups()  # pyright: ignore
-    path = Path(first).expanduser()
-    path = path if path.is_file() or path.suffix == ".zip" else path.with_name(f"{path.name}.zip")
+    path, statistics = model_files(name)
     check_file(path, _MAX_BYTES)
     try:
         with ZipFile(path) as archive:
@@ -40,12 +54,13 @@ def load_model(name: str) -> tuple[Any, Path | None]:
     except (BadZipFile, LookupError, ValueError, TypeError) as error:
         raise UserError(f"{path} is damaged, or is no SB3 model ({error}).") from None
     home += str(saved.get("rollout_buffer_class", ""))  # A user's own policy class tells nothing.
+    home += "maskable" * home.startswith("freebooter.train.")
     home += "recurrent" * ("_last_lstm_states" in saved) + "dqn" * ("exploration_rate" in saved)
     found = next((algorithm for word, algorithm in _ALGORITHMS.items() if word in home), "PPO")
     algorithm = getattr(sb3_contrib, found, None) or getattr(stable_baselines3, found)
     with _global_rngs_kept():
         model = algorithm.load(path, device="cpu", custom_objects=_unused(found))
-    return model, Path(second).expanduser() if second else _statistics_beside(path)
+    return model, statistics or _statistics_beside(path)
 
 
 def _unused(algorithm: str) -> dict[str, Any]:
@@ -57,7 +72,7 @@ def _unused(algorithm: str) -> dict[str, Any]:
 def _statistics_beside(model: Path) -> Path | None:
     """The model's `VecNormalize` file, under a name that SB3's checkpoints, zoo or docs give it."""
     checkpoint = re.sub(r"_(\d+_steps)$", r"_vecnormalize_\1", model.stem)
-    own = [f"{checkpoint}.pkl", f"{model.stem}_vecnormalize.pkl", f"{model.stem}/vecnormalize.pkl"]
+    own = [f"{checkpoint}.pkl", statistics_file(model).name, f"{model.stem}/vecnormalize.pkl"]
     # A file with no model's name in it could be another model's.
     shared = ["vecnormalize.pkl", "vec_normalize.pkl"] if len(list(model.parent.glob("*.zip"))) == 1 else []
     return next(filter(Path.is_file, (model.parent / name for name in (*own, *shared))), None)

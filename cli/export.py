@@ -10,8 +10,13 @@ from .terminal import output_result, say
 
 
 def command(
-    policy: Annotated[str, Argument(help="A policy file, a run folder, or a game for its champion.")],
+    policy: Annotated[
+        str, Argument(help="A policy file, a run folder, sb3:model.zip, or a game for its champion.")
+    ],
     onnx: Annotated[bool, Option("--onnx", help="As ONNX, which is the one format so far.")] = True,
+    game: Annotated[
+        str | None, Option(metavar="MODULE:ATTR", help="The game that it plays, if that is your own.")
+    ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="[default: POLICY.onnx]")] = None,
     as_json: Json = False,
 ) -> None:
@@ -20,6 +25,6 @@ def command(
 
     out = out or default_export(policy)
     check_out(out, (".onnx",))
-    path = export_onnx(policy, out)
+    path = export_onnx(policy, out, game)
     note = "Inputs: obs and action_mask, as float32 with a batch axis. Outputs: action and logits."
     output_result({"file": str(path)}, as_json, None, lambda: say(f"Saved {path}\n{note}"))

@@ -1,5 +1,6 @@
 """A policy as an ONNX graph, with the mask applied inside it."""
 
+import json
 import os
 import zlib
 from pathlib import Path
@@ -7,12 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import UserError, game_names, load_game
+from ...envs.core import Game, UserError, game_names, load_game
 from ...envs.core.errors import require_extra
+from ...envs.core.seated import Seated
 from ...envs.core.storage.files import check_output, check_side_file, replacing, user_path
+from .. import sb3_files
 from ..champions import load_champion
 from ..loader import policy_file
 from ..network import Network
+from ..sb3 import SB3Agent, SB3AgentWithMemory, from_sb3
 from .policy import NEVER, Policy
 
 OPSET, IR_VERSION = 13, 7  # Old enough for game engines' runtimes.
@@ -55,7 +59,7 @@ def _logits(graph: _Graph, network: Network, activation: str, action_count: int)
 def to_onnx(policy: Policy) -> Any:
     """The ONNX model: inputs `obs` and `action_mask`, outputs `action` and masked `logits`, all batched."""
     require_extra("onnx", "onnx")
-    from onnx import TensorProto, checker, helper
+    from onnx import TensorProto, helper
 
     card, graph, zero = policy.card, _Graph(), np.float32(0)
     fields, actions = len(card.observation_names), len(card.action_names)
@@ -81,7 +85,41 @@ def to_onnx(policy: Policy) -> Any:
         ir_version=IR_VERSION,
         producer_name="freebooter",
     )
-    about = card.model_dump_json(exclude={"networks"})
+    return _signed(model, card.model_dump_json(exclude={"networks"}))
+
+
+def sb3_to_onnx(agent: SB3Agent) -> Any:
+    """The ONNX model of what `from_sb3` gave, with the ports of `to_onnx` and any `VecNormalize` inside."""
+    require_extra("onnx", "onnx")
+    from .sb3_export import traced
+
+    game, policy = agent.game, agent.policy
+    obstacles = {
+        "it stacks frames, and a graph remembers nothing": agent.inputs.stacks,
+        "it has a recurrent state, and a graph remembers nothing": isinstance(agent, SB3AgentWithMemory),
+        "it reads the board's grid, for which a graph has no input": agent.inputs.presentation.grid_shape,
+        "a graph never samples, as deterministic=False asks": not agent.deterministic,
+    }
+    if cause := next((cause for cause, holds in obstacles.items() if holds), None):
+        raise UserError(f"This {agent.__name__} cannot be exported: {cause}.")
+    if hasattr(policy, "actors"):  # A checkpoint of our own learner.
+        networks = [actor.frozen() for actor in policy.actors]
+        return to_onnx(Policy(game, networks, policy.activation_fn.__name__.lower(), {}, {}))
+    model = traced(agent, OPSET, float(_ILLEGAL))
+    model.producer_name, model.graph.name = "freebooter", f"freebooter {game.name}"
+    about = {
+        "game": game.name,
+        "observation_names": game.layout.names,
+        "observation_scales": game.layout.scales.tolist(),
+        "action_names": game.action_names,
+    }
+    return _signed(model, json.dumps(about))
+
+
+def _signed(model: Any, about: str) -> Any:
+    """The checked model, with what it plays and a checksum in its metadata."""
+    from onnx import checker, helper
+
     helper.set_model_props(model, {"freebooter": about, "checksum": _checksum(model)})
     checker.check_model(model, full_check=True)
     return model
@@ -93,7 +131,7 @@ def _checksum(model: Any) -> str:
 
 def default_export(policy: str | os.PathLike[str]) -> Path:
     """The file beside a policy that it is exported to. It is refused if it is not an unchanged export."""
-    given = user_path(policy)
+    given = sb3_files.model_files(str(policy))[0] if _names_a_model(policy) else user_path(policy)
     path = given / "best.onnx" if given.is_dir() else given.parent / f"{given.stem}.onnx"
     check_side_file(path, path.is_file() and _is_export(path), "export")
     return path
@@ -112,26 +150,52 @@ def _is_export(path: Path) -> bool:
     return model.producer_name == "freebooter" and notes.get("checksum") in (None, _checksum(model))
 
 
-def export_onnx(policy: Policy | str | os.PathLike[str], out: str | os.PathLike[str]) -> Path:
+def _names_a_model(policy: Any) -> bool:
+    return isinstance(policy, str) and policy.lower().startswith(sb3_files.PREFIX)
+
+
+def _loaded(policy: Any, game: Game | None) -> Any:
+    """The agent that a name or a path stands for."""
+    word = policy.lower() if isinstance(policy, str) and not Path(policy).exists() else ""
+    if _names_a_model(policy):
+        model, statistics = sb3_files.load_model(policy)
+        return from_sb3(model, game, normalize=statistics)
+    if word in game_names():
+        return load_champion(load_game(policy))
+    if word == "champion":
+        if game is None:
+            raise UserError(f"To export a champion, give its game: {', '.join(game_names())}.")
+        return load_champion(game)
+    if isinstance(policy, str | os.PathLike):
+        return Policy.load(policy_file(user_path(policy)), game)
+    return from_sb3(policy, game) if hasattr(policy, "predict") else policy
+
+
+def export_onnx(policy: Any, out: str | os.PathLike[str], game: str | Game | None = None) -> Path:
     """Save a policy as an ONNX model, for a game engine. The mask is applied inside the graph.
 
     Args:
         policy: A policy, a policy file, a run folder for its best policy, or a game's name for its champion.
+            Or an SB3 model: itself, `sb3:model.zip`, or what `from_sb3` gave. Its `VecNormalize` becomes part
+            of the graph, and if it knows no masks, the graph plays its best legal action.
         out: The file to write.
+        game: The game that it plays, which is needed only for a game of your own.
 
     Returns:
         The path of the file. Its inputs are `obs` and `action_mask`, and its outputs `action` and `logits`.
+
+    Raises:
+        UserError: If it is no trained network, or needs memory or a grid.
     """
     check_output(out)
-    if isinstance(policy, str) and policy.lower() in game_names() and not Path(policy).exists():
-        policy = load_champion(load_game(policy))
-    elif isinstance(policy, str) and policy.lower() == "champion" and not Path(policy).exists():
-        raise UserError(f"To export a champion, give its game: {', '.join(game_names())}.")
-    elif isinstance(policy, str | os.PathLike):
-        policy = Policy.load(policy_file(user_path(policy)))
-    if not isinstance(policy, Policy):
-        raise UserError(f"Only a trained policy can be exported, not a {type(policy).__name__}.")
-    model, path = to_onnx(policy), user_path(out)
+    game = None if game is None else load_game(game)
+    agent = _loaded(policy, game)
+    agent = agent.player if isinstance(agent, Seated) else agent
+    if not isinstance(agent, Policy | SB3Agent):
+        raise UserError(f"Only a trained policy can be exported, not a {type(agent).__name__}.")
+    if game and game.name != agent.game.name:
+        raise UserError(f"This is a policy for {agent.game.name}, not for {game.name}.")
+    model, path = to_onnx(agent) if isinstance(agent, Policy) else sb3_to_onnx(agent), user_path(out)
     with replacing(path) as draft:
         draft.write_bytes(model.SerializeToString())
     return path

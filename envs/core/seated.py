@@ -5,16 +5,17 @@ import inspect
 import os
 import traceback
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from .adapters.presentation import FORMS, Presentation, part_of
 from .agent import Agent, Context, by_seat
 from .config.settings import GameConfig
 from .engine.batch import Batch, check_actions
-from .errors import UserError
+from .errors import UserError, unknown
 from .game import Game
 from .registry import import_attribute
 
@@ -44,7 +45,9 @@ class Seated:
     """A user's object or function as an agent that takes one observation or a batch.
 
     The player itself is given whole batches only if it has `batched = True`. If it has `reset()` it keeps
-    memory, so each episode and seat gets a copy of its own, which is reset first.
+    memory, so each episode and seat gets a copy of its own, which is reset first. It is shown flat
+    observations, unless it asks for others by the attributes `observation`, `mask_in_observation` and
+    `grid_size`, which mean what an env's options do.
     """
 
     batched = True
@@ -63,6 +66,7 @@ class Seated:
         self.player, self.name, self._warns = player, name or label(player), warns
         self.remembers = callable(getattr(_owner(player), "reset", None))
         self.slow = getattr(player, "slow", False)
+        self._form = _form_of(_owner(player))
         self._takes_batches = getattr(player, "batched", False)
         self._takes_context = "context" in inspect.signature(choose).parameters
         self._memories: dict[tuple[Batch | None, int, int], _Memory] = {}  # By batch, table and seat.
@@ -74,19 +78,20 @@ class Seated:
 
     @property
     def probabilities(self) -> Any:
-        """The player's function of that name, if it has one that needs no memory."""
-        return None if self.remembers else getattr(self.player, "probabilities", None)
+        """The player's function of that name, if it has one that needs no memory and no context."""
+        return None if self.remembers or self._form else getattr(self.player, "probabilities", None)
 
-    def act(self, obs: np.ndarray, mask: np.ndarray, context: Context | None = None) -> Any:
+    def act(self, obs: Any, mask: np.ndarray, context: Context | None = None) -> Any:
         """Choose an action for one observation, or an array of them for a batch."""
+        obs = self._shown(obs, mask, context)
         if self._takes_batches and not self.remembers:
             return self._call(self.player, obs, mask, context)
-        if np.ndim(obs) == 1:
+        if np.ndim(mask) == 1:
             return self._call(self._copy_for(context) if self.remembers else self.player, obs, mask, context)
-        if self.remembers and context is None and len(obs) > 1:
+        if self.remembers and context is None and len(mask) > 1:
             raise UserError(f"{self.name} has a memory for each env, so a batch needs the env's context().")
         return np.array(
-            [self._act_at(row, obs, mask, context and context.row(row)) for row in range(len(obs))]
+            [self._act_at(row, obs, mask, context and context.row(row)) for row in range(len(mask))]
         )
 
     def ask(self, obs: np.ndarray, mask: np.ndarray, context: Context) -> np.ndarray:
@@ -112,9 +117,22 @@ class Seated:
             return error
         return AgentError(f"{self.name} failed {_where(context)}: {cause_of(error)}")
 
-    def _ask_each(self, obs: np.ndarray, mask: np.ndarray, context: Context) -> np.ndarray:
-        actions, count = np.empty(len(obs), np.int64), mask.shape[1]
-        for row in range(len(obs)):
+    def _shown(self, obs: Any, mask: np.ndarray, context: Context | None) -> Any:
+        """Flat observations in the form that the player asks for. Others are passed on as they are."""
+        if isinstance(obs, Mapping):
+            return dict(obs)
+        if not self._form:
+            return obs
+        if context is None:
+            raise UserError(f"{self.name} asks for Dict observations. Give it those, or the env's context().")
+        rows = 0 if np.ndim(mask) == 1 else slice(None)
+        presentation = Presentation(context.game, *self._form)
+        return presentation.show(obs, np.asarray(mask, np.int8), lambda shape: context.grids(shape)[rows])
+
+    def _ask_each(self, obs: Any, mask: np.ndarray, context: Context) -> np.ndarray:
+        actions, count = np.empty(len(mask), np.int64), mask.shape[1]
+        obs = self._shown(obs, mask, context)
+        for row in range(len(mask)):
             own = context.row(row) if self._takes_context or self.remembers else None
             try:
                 action = self._act_at(row, obs, mask, own)
@@ -124,16 +142,16 @@ class Seated:
                 raise self.failure(error, context.row(row)) from error
         return actions
 
-    def _act_at(self, row: int, obs: np.ndarray, mask: np.ndarray, context: Context | None) -> Any:
+    def _act_at(self, row: int, obs: Any, mask: np.ndarray, context: Context | None) -> Any:
         player = self._copy_for(context) if self.remembers else self.player
         if not self._takes_batches:
-            return self._call(player, obs[row], mask[row], context)
-        actions = self._call(player, obs[row : row + 1], mask[row : row + 1], context)
+            return self._call(player, part_of(obs, row), mask[row], context)
+        actions = self._call(player, part_of(obs, slice(row, row + 1)), mask[row : row + 1], context)
         if np.shape(actions) != (1,):
             raise UserError(f"Expected actions of shape (1,), not shape {np.shape(actions)}.")
         return actions[0]
 
-    def _call(self, player: Any, obs: np.ndarray, mask: np.ndarray, context: Context | None) -> Any:
+    def _call(self, player: Any, obs: Any, mask: np.ndarray, context: Context | None) -> Any:
         choose = getattr(player, "act", player)
         return choose(obs, mask, context=context) if self._takes_context else choose(obs, mask)
 
@@ -160,6 +178,18 @@ class Seated:
 def _owner(player: Any) -> Any:
     """The object of a method, such as `bot.act`."""
     return player.__self__ if inspect.ismethod(player) else player
+
+
+def _form_of(player: Any) -> tuple[str, bool, Any] | None:
+    """The arguments of the `Presentation` that a player asks for, or `None` for flat observations."""
+    declared, form = getattr(type(player), "observation", None), getattr(player, "observation", None)
+    if isinstance(declared, str) and declared not in FORMS:
+        raise unknown("observation", declared, FORMS)
+    raw = isinstance(form, str) and form == "raw"  # An agent may keep its last observation under this name.
+    with_mask = getattr(player, "mask_in_observation", False) is True
+    if raw:
+        return "raw", with_mask, getattr(player, "grid_size", None)
+    return ("flat", True, None) if with_mask else None
 
 
 def _where(context: Context) -> str:

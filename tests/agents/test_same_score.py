@@ -15,6 +15,7 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.vec_env import DummyVecEnv, VecFrameStack, VecNormalize
 
 from freebooter.agents import from_sb3, load_agent
+from freebooter.agents.sb3 import SB3Agent
 from freebooter.envs import backstory_v0
 from freebooter.envs.core import UserError
 from freebooter.playtest import calibrate, compare, evaluate, playtest, record_replay, tournament
@@ -28,9 +29,9 @@ RULES = {"base": "duel", "turns": 10, "economy.ship_price": 3}  # The agents are
 FIRST, COUNT = 700, 30
 
 
-def trained(kind, wrap=lambda envs: envs, policy="MlpPolicy", single=lambda env: env, **options):
+def trained(kind, wrap=lambda envs: envs, policy="MlpPolicy", single=lambda env: env, form={}, **options):  # noqa: B006
     """A model with large random weights, so that all that it is shown tells on its actions."""
-    envs = wrap(DummyVecEnv([lambda: single(gym.make(ID, config=RULES))]))
+    envs = wrap(DummyVecEnv([lambda: single(gym.make(ID, config=RULES, **form))]))
     if kind is not DQN:
         options |= {"n_steps": 64, "n_epochs": 1}
     model = kind(policy, envs, seed=0, **options).learn(64)
@@ -42,7 +43,22 @@ def trained(kind, wrap=lambda envs: envs, policy="MlpPolicy", single=lambda env:
     return model
 
 
+def on_dicts(kind, wrap=lambda envs: envs, single=lambda env: env, **form):
+    return trained(kind, wrap, "MultiInputPolicy", single, form)
+
+
 MODELS = {
+    "raw": lambda: on_dicts(MaskablePPO, VecNormalize, observation="raw"),
+    "mask in it": lambda: on_dicts(PPO, mask_in_observation=True),
+    "raw, stacked": lambda: on_dicts(
+        MaskablePPO,
+        lambda envs: VecNormalize(VecFrameStack(envs, 2)),
+        observation="raw",
+        mask_in_observation=True,
+    ),
+    "raw, stacked as channels": lambda: on_dicts(
+        PPO, lambda envs: VecFrameStack(envs, 2, "first"), observation="raw"
+    ),
     "normalised": lambda: trained(MaskablePPO, VecNormalize),
     "unmasked": lambda: trained(DQN, buffer_size=100),
     "stacked": lambda: trained(PPO, lambda envs: VecFrameStack(envs, 3)),
@@ -55,7 +71,36 @@ MODELS = {
 }
 model_of = cache(lambda kind: MODELS[kind]())
 
+
+class Reader:
+    """Everything in a raw observation tells on its action."""
+
+    observation = "raw"
+
+    def act(self, obs, mask):
+        total = sum(np.ravel(part) @ np.arange(1.0, 1 + part.size) for part in obs.values())
+        return np.flatnonzero(mask)[int(total) % np.count_nonzero(mask)]
+
+
+class BatchReader(Reader):
+    batched, mask_in_observation = True, True
+
+    def act(self, obs, mask):
+        rows = [{key: part[row] for key, part in obs.items()} for row in range(len(mask))]
+        return np.array([Reader.act(self, row, row["action_mask"]) for row in rows])
+
+
+FORMS = {  # The env of a plain loop shows these agents what they want, and they get no context.
+    "raw": {"observation": "raw"},
+    "raw, batched": {"observation": "raw", "mask_in_observation": True},
+    "raw model": {"observation": "raw"},
+    "model with the mask": {"mask_in_observation": True},
+}
 KINDS = {
+    "raw": Reader,
+    "raw, batched": BatchReader,
+    "raw model": lambda: from_sb3(model_of("raw")),
+    "model with the mask": lambda: from_sb3(model_of("mask in it")),
     "function": lambda: players.forgetful,
     "memory": players.Counting,
     "memory, by name": lambda: "support.players:Counting",
@@ -73,9 +118,9 @@ KINDS = {
 each_kind = pytest.mark.parametrize("kind", KINDS)
 
 
-def plain_loop(lineup, seeds, config=RULES):
+def plain_loop(lineup, seeds, config=RULES, form=None):
     """Scores by seed and seat. Our own agents are loaded for the rules, and are given the context."""
-    env, scores = backstory_v0.parallel_env(config=config), []
+    env, scores = backstory_v0.parallel_env(config=config, **form or {}), []
     seats = dict(zip(env.possible_agents, lineup, strict=True))
     for name, agent in seats.items():
         agent = load_agent(GAME, agent, config=config) if isinstance(agent, str) else agent
@@ -97,6 +142,10 @@ def plain_loop(lineup, seeds, config=RULES):
 
 
 def act(agent, obs, mask, context):
+    if isinstance(agent, BatchReader):
+        return agent.act({key: part[None] for key, part in obs.items()}, mask[None])[0]
+    if isinstance(agent, SB3Agent) and isinstance(obs, dict):
+        return agent.act(obs, mask)
     if type(agent).__module__.startswith("freebooter"):
         return agent.act(obs, mask, context)
     if getattr(agent, "batched", False):
@@ -113,7 +162,7 @@ def own(kind):
 def beside(kind, rival="house", seat=0):
     """Its scores in `seat`, and its rival's, on each seed."""
     lineup = [own(kind), rival][:: -1 if seat else 1]
-    return plain_loop(lineup, range(FIRST, FIRST + COUNT))[:, [seat, 1 - seat]].T
+    return plain_loop(lineup, range(FIRST, FIRST + COUNT), form=FORMS.get(kind))[:, [seat, 1 - seat]].T
 
 
 def alone(kind):
@@ -143,7 +192,7 @@ def test_eval_compare_tournament_and_watch(kind):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["memory", "bot", "difficulty", "sampled", "stacked"])
+@pytest.mark.parametrize("kind", ["memory", "bot", "difficulty", "sampled", "stacked", "raw"])
 def test_playtest(kind):
     """It plays as the others do, and takes far longer."""
     report = playtest(GAME, {"house": "house", "it": KINDS[kind]()}, episodes=20, seed=FIRST, config=RULES)
@@ -157,8 +206,10 @@ def test_playtest(kind):
 def test_calibrate(kind, monkeypatch):
     monkeypatch.setattr("freebooter.playtest.studies.calibration._HALVINGS", 0)
     monkeypatch.setattr("freebooter.playtest.studies.calibration._SLACK", 1)
-    first = plain_loop(["champion", own(kind)], range(FIRST, FIRST + 12, 2))
-    second = plain_loop([own(kind), "champion"], range(FIRST + 1, FIRST + 12, 2))[:, ::-1]
+    first = plain_loop(["champion", own(kind)], range(FIRST, FIRST + 12, 2), form=FORMS.get(kind))
+    second = plain_loop([own(kind), "champion"], range(FIRST + 1, FIRST + 12, 2), form=FORMS.get(kind))[
+        :, ::-1
+    ]
     found = calibrate(GAME, KINDS[kind](), 0.5, episodes=12, seed=FIRST, config=RULES)
     assert dict(found.tried)[1.0] == pytest.approx(share(*np.concatenate([first, second]).T))
 
@@ -255,6 +306,11 @@ def test_an_sb3_model_plays_as_in_its_owners_loop_also_from_its_files(kind, tmp_
     assert (illegal == 0) == isinstance(model, MaskablePPO)
     for found in evaluate(GAME, agents, episodes=8, seed=FIRST, config=RULES).agents:
         assert (found.score.mean, found.illegal_actions) == (scores.mean(), illegal)
+
+
+def test_an_agent_that_asks_for_an_unknown_form_is_refused():
+    with pytest.raises(UserError, match="pixels"):
+        evaluate(GAME, type("Viewer", (Reader,), {"observation": "pixels"})(), episodes=2)
 
 
 def test_samples_follow_the_models_probabilities():

@@ -2,10 +2,15 @@ import numpy as np
 import onnxruntime
 import pytest
 import torch
+from sb3_contrib import QRDQN, MaskablePPO, RecurrentPPO
+from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3.common.policies import ActorCriticPolicy
+from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
-from freebooter.agents import Policy, load_agent
+from freebooter.agents import Policy, export_onnx, from_sb3, load_agent
 from freebooter.agents.network import by_scene
 from freebooter.agents.policies.export import to_onnx
+from freebooter.envs.core import UserError
 from freebooter.train import load_recipe, make_vec_env
 from freebooter.train.ppo.algorithm import new_model
 from support.tables import GAMES, any_legal
@@ -93,3 +98,56 @@ def test_a_mistake_gets_a_message_and_no_file(cli, tmp_path, words, says):
     assert status != 0
     assert says in err
     assert list(tmp_path.iterdir()) == []
+
+
+def untrained(kind, envs, policy="MlpPolicy", **options):
+    options |= {"buffer_size": 16} if kind in (DQN, QRDQN) else {"n_steps": 16}
+    model = kind(policy, envs, seed=0, **options)
+    with torch.no_grad():
+        for weights in model.policy.parameters():
+            weights.normal_(0, 0.3)
+    return model
+
+
+@pytest.mark.parametrize(
+    ("kind", "with_mask"), [(kind, False) for kind in (MaskablePPO, PPO, A2C, DQN, QRDQN)] + [(PPO, True)]
+)
+def test_an_sb3_model_exports_with_its_statistics_and_chooses_as_it_does(cli, kind, with_mask):
+    obs, masks = met_in_play(make_vec_env("sailing", 8, seed=0), 40)
+    envs = VecNormalize(make_vec_env("sailing", 8, seed=1, mask_in_observation=with_mask), clip_obs=2.0)
+    model = untrained(kind, envs, "MultiInputPolicy" if with_mask else "MlpPolicy")
+    envs.reset()
+    envs.step(np.zeros(8, int))
+    model.save("model.zip")
+    envs.save("vecnormalize.pkl")
+    assert cli("export", "sb3:model.zip", "--game", "sailing")[0] == 0
+    export_onnx(from_sb3(model), "direct.onnx")
+
+    given = {"action_masks": masks} if kind is MaskablePPO else {}
+    ported = masks if given else np.ones_like(masks)
+    seen = {"observation": obs, "action_mask": ported.astype(np.int8)} if with_mask else obs
+    wanted = model.predict(envs.normalize_obs(seen), deterministic=True, **given)[0]
+    assert len(set(wanted)) > 1
+    for file in ("model.onnx", "direct.onnx"):
+        np.testing.assert_array_equal(run_onnx(file, obs, ported)[0], wanted)
+        assert masks[np.arange(len(obs)), run_onnx(file, obs, masks)[0]].all()
+
+
+class Contrary(ActorCriticPolicy):
+    def _predict(self, observation, deterministic=False):
+        return self.get_distribution(observation).distribution.logits.argmin(1)
+
+
+@pytest.mark.parametrize(
+    ("make", "says"),
+    [
+        (lambda envs: untrained(RecurrentPPO, envs, "MlpLstmPolicy"), "recurrent"),
+        (lambda envs: untrained(PPO, VecFrameStack(envs, 2)), "stacks frames"),
+        (lambda envs: from_sb3(untrained(PPO, envs), deterministic=False), "never samples"),
+        (lambda envs: untrained(PPO, envs, Contrary), "Contrary cannot be exported"),
+    ],
+)
+def test_what_a_graph_cannot_hold_is_refused(tmp_path, make, says):
+    with pytest.raises(UserError, match=says):
+        export_onnx(make(make_vec_env("sailing", 4)), tmp_path / "model.onnx")
+    assert not list(tmp_path.iterdir())
