@@ -1,5 +1,6 @@
 """Checkpoints: SB3's own zip, plus the episodes in play and the run's progress."""
 
+import io
 import json
 import zlib
 from collections.abc import Callable
@@ -8,15 +9,19 @@ from pickle import UnpicklingError
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+import numpy as np
+
 from ..envs.core import UserError, mix
 from ..envs.core.jit.compiling import fingerprint
 from ..envs.core.storage.files import check_format, replacing
 from .env_schedule import EnvSchedule
 from .ppo.algorithm import FastMaskablePPO
+from .ppo.stock import StockMaskablePPO
 from .runs import Progress
 
 FORMAT_VERSION = 1
-_METADATA, _TABLES = "freebooter.json", "tables-{}.bin"
+Model = FastMaskablePPO | StockMaskablePPO
+_METADATA, _TABLES, _WRAPPERS = "freebooter.json", "tables-{}.bin", "wrappers.npz"
 # What zipfile, torch and our own reading raise for bytes that are not as they were written.
 _DAMAGE = (
     BadZipFile,
@@ -33,47 +38,55 @@ _DAMAGE = (
 def _rules_digest(schedule: EnvSchedule) -> str:
     """A hash of the rules and seating. Saved states are raw records, which only the same ones can read."""
     game = schedule.all[0].game
-    seating = tuple((envs.config.model_dump_json(), envs.num_envs, envs.seat) for envs in schedule.all)
+    seating = tuple(
+        (config.model_dump_json(), envs.num_envs, envs.seat)
+        for envs, config in zip(schedule.all, schedule.first_configs, strict=True)
+    )
     return fingerprint(game.state, game.reset, game.step, seating).digest
 
 
-def save_checkpoint(
-    path: Path, model: FastMaskablePPO, schedule: EnvSchedule, seed: int, progress: Progress
-) -> None:
+def save_checkpoint(path: Path, model: Model, schedule: EnvSchedule, seed: int, progress: Progress) -> None:
     """Write all that a run needs to resume. The file is written whole or not at all."""
     metadata = {
         "format_version": FORMAT_VERSION,
         "seed": seed,
         "progress": progress.model_dump(),
         "rules": _rules_digest(schedule),
+        "curricula": schedule.curricula(),
         "halls": [envs.episode_metadata() for envs in schedule.all],  # The name that format 1 gives the envs.
     }
     with replacing(path) as draft:
         model.save(draft)
         with ZipFile(draft, "a", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(_METADATA, json.dumps(metadata))
+            if arrays := model.wrapper_arrays():
+                np.savez(file := io.BytesIO(), allow_pickle=False, **arrays)
+                archive.writestr(_WRAPPERS, file.getvalue())
             for place, envs in enumerate(schedule.all):
                 archive.writestr(_TABLES.format(place), envs.learner.batch.states.tobytes())
 
 
 def load_checkpoint(
-    path: Path, model: FastMaskablePPO, schedule: EnvSchedule, seed: int, add_past_self: Callable[[int], None]
+    path: Path, model: Model, schedule: EnvSchedule, seed: int, add_past_self: Callable[[int], None]
 ) -> Progress:
-    """Put a new model and its envs back where a checkpoint left them, and return the run's progress.
+    """Put a new model and its envs, which were reset, back where a checkpoint left them, and return the run's progress.
 
     If the rules were edited since, new episodes start. `add_past_self` is called for each policy in the
     league, with the steps at which it was frozen.
     """
     try:
-        metadata, tables = _read(path, seed, len(schedule.all))
+        metadata, tables, arrays = _read(path, seed, len(schedule.all))
         progress = Progress.model_validate(metadata["progress"])
         # This reads only tensors, and none of the zip's pickled objects.
         model.set_parameters(str(path), device="cpu")
         for steps in progress.frozen:
             add_past_self(steps)
+        if "curricula" in metadata:
+            schedule.restore_curricula(metadata["curricula"])
         if same_rules := metadata["rules"] == _rules_digest(schedule):
             for envs, states, own in zip(schedule.all, tables, metadata["halls"], strict=True):
                 envs.restore_episodes(states, own)
+        model.restore_wrappers(arrays)
     except UserError:
         raise
     except (*_DAMAGE, OSError) as error:
@@ -84,11 +97,11 @@ def load_checkpoint(
     if not same_rules:
         schedule.seed(mix(seed, progress.steps))
         for envs in schedule.all:
-            envs.reset()
+            model.reset_envs(envs)
     return progress
 
 
-def _read(path: Path, seed: int, count: int) -> tuple[dict[str, Any], list[bytes]]:
+def _read(path: Path, seed: int, count: int) -> tuple[dict[str, Any], list[bytes], Any]:
     with ZipFile(path) as archive:
         if archive.testzip():
             raise BadZipFile("a checksum is wrong")
@@ -96,4 +109,5 @@ def _read(path: Path, seed: int, count: int) -> tuple[dict[str, Any], list[bytes
         check_format(str(path), metadata["format_version"], FORMAT_VERSION)
         if metadata["seed"] != seed:
             raise UserError(f"{path} is from a run with seed {metadata['seed']}, and this run's is {seed}.")
-        return metadata, [archive.read(_TABLES.format(place)) for place in range(count)]
+        arrays = np.load(io.BytesIO(archive.read(_WRAPPERS))) if _WRAPPERS in archive.namelist() else {}
+        return metadata, [archive.read(_TABLES.format(place)) for place in range(count)], arrays

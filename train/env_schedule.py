@@ -9,10 +9,12 @@ from ..agents.loader import bots
 from ..agents.seating import seated_outside
 from ..envs.core import Game, GameConfig, UserError, mix
 from ..envs.core.seated import Seated, label
+from .extensions import Extensions
 from .league import LeagueVecEnv
 from .recipe import Recipe
-from .runs import RunCard
+from .runs import RunCard, StoredLevels
 from .vec_env import GameVecEnv, make_vec_env
+from .wrappers import check_wrappers
 
 
 class EnvSchedule:
@@ -21,30 +23,44 @@ class EnvSchedule:
     Attributes:
         configs: The run's own rules, then the recipe's presets.
         all: The vector envs: one for each config, or in a league one for each config and seat.
+        first_configs: The config that each of those began with. A callback may give them others.
     """
 
-    def __init__(self, game: Game, card: RunCard, recipe: Recipe, opponents: Any) -> None:
+    def __init__(self, game: Game, card: RunCard, recipe: Recipe, opponents: Any, own: Extensions) -> None:
         self._game, self._card, self._recipe, self._opponents = game, card, recipe, opponents
+        self._levels = card.levels and card.levels.levels()
+        self._options: dict[str, Any] = {
+            "levels": self._levels,
+            "lean_infos": not (own.callbacks or own.wrappers),
+        }
+        self._form: dict[str, Any] = {"observation": own.observation, "grid_size": own.grid_size}
         self.configs = [game.configure(rules) for rules in (card.config, *recipe.presets)]
         if recipe.league.enabled and all(config.seats == 1 for config in self.configs):
             raise UserError("A league needs opponents, and these rules have one seat. Raise `seats`.")
         self._by_config = [self._make_envs(config, config is self.configs[0]) for config in self.configs]
         self.all = [envs for by_seat in self._by_config for envs in by_seat]
+        self.first_configs = [envs.config for envs in self.all]
+        if own.wrappers:
+            spare = self._make_envs(self.configs[0], True, opponents=False)[0]
+            spare.seed(card.seed)
+            check_wrappers(spare, own.wrappers)
         self._teachers = {id(envs): self._teacher(envs) for envs in self.all}
         self.seed(card.seed)
 
-    def _make_envs(self, config: GameConfig, is_own: bool) -> list[GameVecEnv]:
+    def _make_envs(self, config: GameConfig, is_own: bool, opponents: bool = True) -> list[GameVecEnv]:
         game, card, recipe = self._game, self._card, self._recipe
         if not recipe.league.enabled or config.seats == 1:
             fits = is_own or config.seats == self.configs[0].seats
-            seating = {"seat": card.seat, "opponents": self._opponents} if fits else {}
-            return [make_vec_env(game, recipe.envs, config=config, lean_infos=True, **seating)]
+            seating = {"seat": card.seat, "opponents": self._opponents if opponents else None} if fits else {}
+            return [make_vec_env(game, recipe.envs, config=config, **seating, **self._options, **self._form)]
         # The run's own config has its seat's role, which the other seats must not inherit.
         rules = game.configure(card.league_config) if is_own and card.league_config else config
         named = self._opponents if isinstance(self._opponents, list | tuple) else [self._opponents]
         pool = {name: name for name in recipe.league.bots or bots(game)}
         pool |= {label(agent): agent for agent in named or [None]}
-        by_seat = [LeagueVecEnv(game, rules, recipe.envs, seat) for seat in range(config.seats)]
+        by_seat = [
+            LeagueVecEnv(game, rules, recipe.envs, seat, **self._options) for seat in range(config.seats)
+        ]
         for envs in by_seat:
             for name, agent in pool.items():
                 envs.add_opponent(name, agent)
@@ -68,6 +84,32 @@ class EnvSchedule:
         envs = self._by_config[place][lap % len(self._by_config[place])]
         return envs, self._teachers[id(envs)]
 
+    def curricula(self) -> list[dict[str, Any]]:
+        """The levels and configs of each vector env, where a callback has changed them, ready for JSON."""
+        found: list[dict[str, Any]] = [{} for _ in self.all]
+        for own, envs, first in zip(found, self.all, self.first_configs, strict=True):
+            rules = envs.learner.batch.rules
+            if envs.levels != self._levels:
+                stored = StoredLevels.of(envs.levels)
+                own["levels"] = stored and stored.model_dump()
+            if rules.configs != [first]:
+                own["configs"] = [config.model_dump(mode="json") for config in rules.configs]
+                own["now"] = rules.now.tolist()
+                own["coming"] = own["now"] if rules.coming is None else rules.coming.tolist()
+        return found
+
+    def restore_curricula(self, curricula: list[dict[str, Any]]) -> None:
+        """Take up what `curricula` gave."""
+        for own, envs in zip(curricula, self.all, strict=True):
+            if "levels" in own:
+                envs.levels = own["levels"] and StoredLevels.model_validate(own["levels"]).levels()
+            if "configs" in own:
+                rules, configs = envs.learner.batch.rules, list(map(self._game.configure, own["configs"]))
+                rules.schedule(slice(None), [configs[place] for place in own["now"]])
+                rules.begin(slice(None))
+                if own["coming"] != own["now"]:
+                    rules.schedule(slice(None), [configs[place] for place in own["coming"]])
+
     def add_opponent(self, name: str, past_self: Policy) -> None:
         """Add a frozen policy to the pool of every league env."""
         for envs in self.all:
@@ -78,7 +120,14 @@ class EnvSchedule:
         """About `steps` observations of the house's play, under each config and seat."""
         seen, tables = [], 32
         for own in self.all:
-            envs = make_vec_env(self._game, tables, config=own.config, seat=own.seat, seed=self._card.seed)
+            envs = make_vec_env(
+                self._game,
+                tables,
+                config=own.config,
+                seat=own.seat,
+                seed=self._card.seed,
+                levels=self._levels,
+            )
             house = load_agent(self._game, "house", config=envs.config)
             obs: Any = envs.reset()
             for _ in range(max(steps // tables // len(self.all), 1)):

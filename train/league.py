@@ -40,11 +40,20 @@ class LeagueVecEnv(GameVecEnv):
     One rival takes all the other seats. Those that the learner loses to are drawn more often.
     """
 
-    def __init__(self, game: Game, config: GameConfig, count: int, seat: int) -> None:
+    def __init__(
+        self,
+        game: Game,
+        config: GameConfig,
+        count: int,
+        seat: int,
+        levels: Any = None,
+        lean_infos: bool = True,
+    ) -> None:
         self.drawn = np.zeros(count, np.int64)
         self.rivals: list[Rival] = []
         self._seats = {other: _OpponentSeat(self.drawn) for other in range(config.seats) if other != seat}
-        super().__init__(Learner(game, config, count, seat, list(self._seats.values())), lean_infos=True)
+        learner = Learner(game, config, count, seat, list(self._seats.values()), levels=levels)
+        super().__init__(learner, lean_infos=lean_infos)
 
     def add_opponent(self, name: str, agent: Any) -> None:
         """Add an agent, or an agent's name, to the pool."""

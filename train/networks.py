@@ -62,6 +62,16 @@ class Actor(Perceptron):
         self.network = network
         self.fields, self.actions = np.array(network.fields), np.array(network.actions)
 
+    @torch.no_grad()
+    def load(self, trained: Network) -> None:
+        """Take the weights of a network of the same shape, so that `frozen` gives it back."""
+        linear: Any = self.linear
+        for layer, (weights, biases) in zip(linear, trained.layers, strict=True):
+            layer.weight.copy_(torch.tensor(weights.T))
+            layer.bias.copy_(torch.tensor(biases))
+        linear[0].bias += linear[0].weight @ self.mean
+        linear[0].weight *= self.spread
+
     def frozen(self) -> Network:
         """The current weights as a NumPy `Network`, which is what a policy file holds."""
         layers = [(weights.detach().numpy().T, biases.detach().numpy()) for weights, biases in self.layers()]
@@ -72,6 +82,7 @@ class ScenePolicy(MaskableActorCriticPolicy):
     """An SB3 policy with an actor for each scene and one critic. A sample runs only its scene's actor.
 
     These methods serve SB3's own calls, such as `predict`. Training runs the networks through `Backprop`.
+    In `net_arch`, the key `pi SCENE` gives one scene's actor other widths than `pi`.
     """
 
     def __init__(self, *arguments: Any, networks: list[Network], **options: Any) -> None:
@@ -81,7 +92,9 @@ class ScenePolicy(MaskableActorCriticPolicy):
     def _build(self, lr_schedule: Any) -> None:
         widths: Any = self.net_arch
         activation = nn.ReLU(inplace=True) if self.activation_fn is nn.ReLU else self.activation_fn()
-        self.actors: Any = nn.ModuleList(Actor(one, widths["pi"], activation) for one in self.networks)
+        self.actors: Any = nn.ModuleList(
+            Actor(one, widths.get(f"pi {one.scene}", widths["pi"]), activation) for one in self.networks
+        )
         self.critic = Perceptron([self.features_dim, *widths["vf"], 1], activation, 1.0)
         options: Any = self.optimizer_kwargs | {"lr": lr_schedule(1)}
         self.optimizer = self.optimizer_class(self.parameters(), **options)

@@ -13,6 +13,7 @@ from ..envs.core.config.settings_files import build_settings, parse_assignments
 from ..envs.core.engine.batch import MAX_ENVS
 from ..envs.core.errors import unknown
 from ..envs.core.storage.files import means_a_file, user_path
+from .warm_start import InitLike, load_init, network_settings
 
 MAX_STEPS = 10**12
 MAX_ROLLOUT = 2**22
@@ -71,6 +72,15 @@ class Imitation(Settings):
     )
 
 
+class WarmStart(Settings):
+    """A recipe's `[warm_start]`: how a run with `init` begins."""
+
+    value_share: float = setting(0.1, 0, 0.9, "The share of the run in which only the value function learns.")
+    value_learning_rate: float = setting(2e-3, 0, 1, "Adam's rate during that.")
+    rate: float = setting(0.1, 0, 1, "PPO then starts at this share of its learning rate.")
+    ramp_share: float = setting(0.1, 0, 1, "The share of PPO over which that rises to all of it.")
+
+
 class League(Settings):
     """A recipe's `[league]`: self-play against a pool of opponents."""
 
@@ -86,7 +96,9 @@ class Evaluations(Settings):
 
     count: int = setting(20, 1, 10_000, "Evaluations over the run, after the one at its start.")
     episodes: int = setting(200, 2, 100_000, "Episodes in each, on seeds that the learner never trains on.")
-    gain_episodes: int = setting(2000, 2, 1_000_000, "Episodes in which `--exploit` measures its gain.")
+    gain_episodes: int = setting(
+        2000, 2, 1_000_000, "Episodes in which `--exploit` measures its gain, and `--levels` its gap."
+    )
 
 
 class Recipe(Settings):
@@ -106,6 +118,7 @@ class Recipe(Settings):
     network: Network = Network()
     ppo: Ppo = Ppo()
     imitation: Imitation = Imitation()
+    warm_start: WarmStart = WarmStart()
     league: League = League()
     evaluation: Evaluations = Evaluations()
 
@@ -121,7 +134,9 @@ class Recipe(Settings):
 RecipeLike = str | os.PathLike[str] | Mapping[str, Any] | Recipe | None
 
 
-def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequence[str] = ()) -> Recipe:
+def load_recipe(
+    game: str | Game, recipe: RecipeLike = None, assignments: Sequence[str] = (), init: InitLike = None
+) -> Recipe:
     """Load a game's default recipe, with changes laid over it.
 
     Args:
@@ -129,6 +144,7 @@ def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequen
         recipe: A TOML file, a dict of overrides, or the name of one of the game's recipes, such as
             `champion`. A whole `Recipe` replaces the default.
         assignments: Last changes, each as `key=value`, such as `ppo.gamma=0.99`.
+        init: The policy of a warm start. The default recipe then has its networks' shape, and clones nobody.
 
     Returns:
         The checked recipe.
@@ -137,7 +153,9 @@ def load_recipe(game: str | Game, recipe: RecipeLike = None, assignments: Sequen
         return build_settings(recipe, *parse_assignments(assignments))
     game = load_game(game)
     changes = recipe if recipe is None or isinstance(recipe, Mapping) else _recipe_source(game, Path(recipe))
-    layers = read_table(game.assets.recipe), read_table(changes)
+    start = load_init(game, init)
+    warm = {"network": network_settings(start), "imitation.teacher": ""} if start else {}
+    layers = read_table(game.assets.recipe), warm, read_table(changes)
     return build_settings(Recipe(), *layers, *parse_assignments(assignments))
 
 

@@ -8,7 +8,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from ..agents.loader import BEST_POLICY, LAST_POLICY
+from ..agents.sb3_files import BEST_MODEL, LAST_MODEL, PREFIX
 from ..envs.core import UserError
+from ..envs.core.engine.levels import Levels, check_levels
 from ..envs.core.storage.files import check_writable, user_path
 from ..envs.core.storage.stored import read_stored, write_stored
 from ..playtest.stats.intervals import Estimate
@@ -58,6 +60,51 @@ class Gain(BaseModel):
     gain: Estimate
 
 
+class Generalisation(BaseModel):
+    """A run's best policy on the levels that it trained on and on others, with the same fresh seeds."""
+
+    episodes: int
+    seen_score: Estimate
+    seen_success_rate: Estimate
+    unseen_score: Estimate
+    unseen_success_rate: Estimate
+    gap: Estimate  # The seen score less the unseen.
+
+
+class StoredLevels(BaseModel, extra="forbid"):
+    """A level set as JSON: a list of seeds, or the start, stop and step of a range."""
+
+    seeds: list[int] | None = None
+    span: tuple[int, int, int] | None = None
+
+    @classmethod
+    def of(cls, levels: Any) -> "StoredLevels | None":
+        """Check a user's level set, and store it. `None` is every level."""
+        levels = check_levels(levels)
+        if isinstance(levels, range):
+            return cls(span=(levels.start, levels.stop, levels.step))
+        return None if levels is None else cls(seeds=list(levels))
+
+    def levels(self) -> Levels:
+        """The set, as envs take it."""
+        return range(*self.span) if self.span and self.span[2] else tuple(self.seeds or ())
+
+
+class ExtensionNames(BaseModel, extra="forbid"):
+    """The user's own SB3 parts of a run. Code is named by `module:attr`, and never imported from here."""
+
+    callbacks: list[str] = []
+    wrappers: list[Any] = []
+    policy: str | None = None
+    policy_kwargs: dict[str, Any] = {}
+    observation: str = "flat"
+    grid_size: Any = None
+
+    def of_the_model(self) -> list[str]:
+        """Which of them were given that make the result an SB3 model, and not a policy file."""
+        return list(self.model_dump(exclude={"callbacks"}, exclude_defaults=True))
+
+
 class Progress(BaseModel):
     """How far a run has come: its steps, time, learning curve and league."""
 
@@ -87,6 +134,10 @@ class RunCard(BaseModel, extra="forbid"):
     league_config: dict[str, Any] | None = None  # In a league: the rules, before a seat's role changes them.
     exploit: str | None = None
     gain: Gain | None = None
+    levels: StoredLevels | None = None
+    generalisation: Generalisation | None = None
+    init: str | None = None
+    extensions: ExtensionNames = ExtensionNames()
     versions: dict[str, str] = Field(default_factory=lambda: {name: version(name) for name in _PACKAGES})
     progress: Progress = Progress()
 
@@ -102,6 +153,9 @@ class Run:
         card: What the run was asked to do. `card.progress` has its steps and learning curve.
         best_policy: The file of the policy that scored highest in the run's evaluations.
         last_policy: The file of the latest policy.
+        agent: The best policy's name as an agent. Where the policies are SB3 models it begins with `sb3:`,
+            which is your consent to their pickles, and the run itself is refused as an agent.
+        first_policy: A copy of the policy that a warm start began from.
         rules: The rules that it trained under, as a TOML file.
         checkpoint: The file that resuming reads.
         curve_picture: The learning curve, as a PNG.
@@ -109,7 +163,10 @@ class Run:
 
     def __init__(self, folder: Path, card: RunCard) -> None:
         self.folder, self.card = folder, card
-        self.best_policy, self.last_policy = folder / BEST_POLICY, folder / LAST_POLICY
+        is_model = bool(card.extensions.of_the_model())
+        best, last = (BEST_MODEL, LAST_MODEL) if is_model else (BEST_POLICY, LAST_POLICY)
+        self.best_policy, self.last_policy = folder / best, folder / last
+        self.agent, self.first_policy = PREFIX * is_model + str(folder), folder / "init.safetensors"
         self.rules = folder / "rules.toml"
         self.checkpoint, self.curve_picture = folder / "checkpoint.zip", folder / "curve.png"
 

@@ -6,26 +6,36 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+from stable_baselines3.common.utils import ConstantSchedule
 
-from ..agents import Policy
+from ..agents import Network, Policy, from_sb3, load_agent
+from ..agents.sb3_files import statistics_file
 from ..agents.seating import around, seated_opponents
 from ..envs.core import Game, UserError, mix
 from ..envs.core.chance import training_seeds
+from ..envs.core.engine.levels import LevelSet
 from ..envs.core.seated import label
-from ..playtest.running.matches import play_matches
+from ..envs.core.storage.files import replacing
+from ..playtest.running.matches import Results, play_matches
 from ..playtest.stats.intervals import mean_of, rate_of
 from .checkpoints import load_checkpoint, save_checkpoint
 from .curve import draw_curve
 from .env_schedule import EnvSchedule
+from .extensions import Extensions
+from .generalisation import measure_generalisation
 from .league import standings
-from .ppo.algorithm import new_model
-from .ppo.imitation import imitate_once
-from .recipe import Recipe
+from .ppo.algorithm import new_model, recipe_networks
+from .ppo.stock import new_stock_model
+from .recipe import MAX_STEPS, Recipe
 from .runs import Point, Progress, Run
+from .warm_start import open_new_actions, starting_networks
 
 _EVALUATION = 1  # A purpose of training seeds. The envs use 0.
 
@@ -50,57 +60,73 @@ class Status:
 
 
 class Trainer:
-    """Carries out one run. Making one checks the agents' names, and touches no file."""
+    """Carries out one run. Making one checks the agents' names and builds the model, and writes no file."""
 
-    def __init__(self, game: Game, run: Run, recipe: Recipe, opponents: Any) -> None:
-        self.game, self.run, self.recipe = game, run, recipe
+    def __init__(
+        self, game: Game, run: Run, recipe: Recipe, opponents: Any, own: Extensions, init: Policy | None
+    ) -> None:
+        self.game, self.run, self.recipe, self.callback = game, run, recipe, own.callback()
         self.seed, self.seat, self.config = run.card.seed, run.card.seat, game.configure(run.card.config)
         self.opponents = seated_opponents(game, self.config, opponents, self.seat)
-        self.schedule = EnvSchedule(game, run.card, recipe, opponents)
+        self.schedule = EnvSchedule(game, run.card, recipe, opponents, own)
+        self.levels, first = run.card.levels and run.card.levels.levels(), self.schedule.all[0]
+        self.is_stock = bool(run.card.extensions.of_the_model())
+        self._start: list[Network] = starting_networks(init, recipe_networks(first, recipe)) if init else []
+        with _torch_threads(recipe.threads), torch.random.fork_rng([]):
+            torch.manual_seed(self.seed)
+            self.model: Any = (
+                new_stock_model(self.schedule.all, recipe, own)
+                if self.is_stock
+                else new_model(first, recipe, self._start)
+            )
+        self._own_rate = self.model.lr_schedule
 
     def train(self, report: Callable[[Status], None] | None) -> None:
-        """Start or resume the run, and train until its budget is spent or a signal stops it."""
+        """Start or resume the run, and train until its budget is spent or a signal or callback stops it."""
         with _torch_threads(self.recipe.threads), torch.random.fork_rng([]), _held_signals() as stopped:
+            torch.manual_seed(self.seed)
             self._set_up()
             try:
                 self._loop(report, stopped)
             finally:
                 self.model.logger.close()
             draw_curve(self.progress.curve, f"{self.game.name}, seed {self.seed}", self.run.curve_picture)
+        if self.levels:
+            self._measure_generalisation(self.levels)
 
     def _set_up(self) -> None:
-        torch.manual_seed(self.seed)
-        self.model, checkpoint = new_model(self.schedule.all[0], self.recipe), self.run.checkpoint
+        model, checkpoint, survey = self.model, self.run.checkpoint, self.recipe.network.survey
+        for envs in self.schedule.all:
+            model.reset_envs(envs)
         if checkpoint.exists():
-            self.progress = load_checkpoint(
-                checkpoint, self.model, self.schedule, self.seed, self._add_past_self
-            )
+            self.progress = load_checkpoint(checkpoint, model, self.schedule, self.seed, self._add_past_self)
         else:
             self.progress = _fresh_progress(self.run)
-            for envs in self.schedule.all:
-                envs.reset()
-            if self.recipe.network.survey:
-                self.model.policy.standardise(
-                    torch.from_numpy(self.schedule.sample_observations(self.recipe.network.survey))
-                )
+            if survey and not self.is_stock:
+                model.policy.standardise(torch.from_numpy(self.schedule.sample_observations(survey)))
+            for place, network in enumerate(self._start):
+                if network.layers:
+                    model.policy.actors[place].load(network)
         self.run.card.progress = self.progress
-        self.model.use_envs(self.schedule.all[0])
+        model.use_envs(self.schedule.all[0])
         logs = str(self.run.folder / "tensorboard")
-        self.model.set_logger(Logger(logs, [TensorBoardOutputFormat(logs)]))
-        self.model._setup_learn(0, reset_num_timesteps=False)
+        model.set_logger(Logger(logs, [TensorBoardOutputFormat(logs)]))
+        left = (self.recipe.steps or MAX_STEPS) - model.num_timesteps
+        total, callback = model._setup_learn(left, self.callback, reset_num_timesteps=False)
+        callback.on_training_start({"self": model, "total_timesteps": total, "callback": callback}, {})
 
     def _loop(self, report: Callable[[Status], None] | None, stopped: threading.Event) -> None:
         progress, evaluations = self.progress, self.recipe.evaluation.count
-        started, saved_at = time.monotonic() - progress.seconds, progress.seconds
+        started, saved_at, going = time.monotonic() - progress.seconds, progress.seconds, True
         if not progress.curve:
             self._evaluate()
             self._save()
-        while self._done(progress) < 1 and not stopped.is_set():
-            imitating = self._learn_once()
+        while going and self._done(progress) < 1 and not stopped.is_set():
+            going, imitating = self._learn_once()
             progress.steps, progress.seconds = self.model.num_timesteps, time.monotonic() - started
             self._grow_league()
             due = int(self._done(progress) * evaluations) > int(self._done(progress.curve[-1]) * evaluations)
-            if due:
+            if due or not going:
                 self._evaluate()
             self.model.dump_logs()
             if due or progress.seconds - saved_at >= self.recipe.checkpoint_seconds:
@@ -113,28 +139,46 @@ class Trainer:
                     )
                 )
         self._save()
+        if self.callback:
+            self.callback.on_training_end()
 
     def _done(self, at: Progress | Point) -> float:
         recipe = self.recipe
         by_steps = at.steps / recipe.steps if recipe.steps else 0.0
         return min(max(by_steps, at.seconds / 60 / recipe.minutes if recipe.minutes else 0.0), 1.0)
 
-    def _learn_once(self) -> bool:
-        """Collect one rollout and learn from it. Returns whether that was by imitation."""
+    def _learn_once(self) -> tuple[bool, bool]:
+        """Collect one rollout and learn from it. Returns whether to go on, and whether it was by imitation."""
         recipe, model, done = self.recipe, self.model, self._done(self.progress)
         # Chance that follows from the step count needs no saving, and a resumed run repeats none of it.
-        torch.manual_seed(mix(mix(self.seed, 0), self.progress.steps))
-        rollout = recipe.envs * recipe.ppo.rollout_steps
-        envs, teacher = self.schedule.envs_for(self.progress.steps // rollout)
+        torch.manual_seed(chance := mix(mix(self.seed, 0), self.progress.steps))
+        envs, teacher = self.schedule.envs_for(
+            self.progress.steps // (recipe.envs * recipe.ppo.rollout_steps)
+        )
         model.use_envs(envs)
-        cloning, fall = recipe.imitation.share if teacher else 0.0, 1 - recipe.ppo.final_rate
-        if teacher and done < cloning:
-            model.set_learning_rate(recipe.imitation.learning_rate * (1 - fall * done / cloning))
-            imitate_once(model, teacher, recipe.imitation)
-            return True
-        model.set_learning_rate(recipe.ppo.learning_rate * (1 - fall * (done - cloning) / (1 - cloning)))
-        model.learn(rollout, log_interval=2, reset_num_timesteps=False)
-        return False
+        warm, fall = recipe.warm_start, 1 - recipe.ppo.final_rate
+        # Cloning trains the value function too, so a warm start then needs no time for that alone.
+        before_ppo = recipe.imitation.share if teacher else warm.value_share if self._start else 0.0
+        imitating = teacher is not None and done < before_ppo
+        if imitating:
+            rate = recipe.imitation.learning_rate * (1 - fall * done / before_ppo)
+            update = partial(model.imitate, recipe.imitation)
+        elif done < before_ppo:
+            rate, update = warm.value_learning_rate, model.learn_values
+        else:
+            spent = (done - before_ppo) / (1 - before_ppo)
+            rate, update = recipe.ppo.learning_rate * (1 - fall * spent), model.train
+            if self._start and spent < warm.ramp_share:
+                rate *= warm.rate + (1 - warm.rate) * spent / warm.ramp_share
+        if self._start and (imitating or done >= before_ppo):
+            open_new_actions(model.policy.actors)
+        if model.lr_schedule is self._own_rate:  # Otherwise a callback has given it a schedule.
+            model.lr_schedule = self._own_rate = ConstantSchedule(rate)
+        model._current_progress_remaining = 1 - done
+        if whole := model.fill_buffer(teacher if imitating else None, self.callback):
+            with _numpy_seeded(chance):  # SB3 shuffles its minibatches by NumPy's global generator.
+                update()
+        return whole, imitating
 
     def _grow_league(self) -> None:
         league, progress = self.recipe.league, self.progress
@@ -152,28 +196,56 @@ class Trainer:
         recipe = card.recipe | {"seed": card.seed, "seat": card.seat, "opponents": card.opponents}
         recipe["steps_trained"] = self.progress.steps
         networks = [actor.frozen() for actor in self.model.policy.actors]
-        configs = {envs.config.model_dump_json(): envs.config for envs in self.schedule.all}.values()
+        in_play = [config for envs in self.schedule.all for config in envs.learner.batch.rules.configs]
+        configs = {
+            config.model_dump_json(): config for config in self.schedule.first_configs + in_play
+        }.values()
         others = [config.model_dump(mode="json") for config in configs if config != self.config]
         return Policy(self.game, networks, self.recipe.network.activation, card.config, recipe, others)
 
+    def _save_policy(self, path: Path) -> None:
+        if not self.is_stock:
+            return self._policy().save(path)
+        with replacing(path) as draft:
+            self.model.save(draft)
+            if statistics := self.model.get_vec_normalize_env():
+                with replacing(statistics_file(path)) as other:
+                    statistics.save(other)
+
+    def _play(self, policy: Any, seeds: np.ndarray, levels: np.ndarray | None) -> Results:
+        lineup = around(policy, self.opponents, self.seat, self.config.seats)
+        streams = None if levels is None else {"map": levels}
+        return play_matches(self.game, self.config, lineup, seeds, streams=streams)
+
+    def _measure_generalisation(self, levels: Any) -> None:
+        run, episodes = self.run, self.recipe.evaluation.gain_episodes
+        best = load_agent(
+            self.game, run.agent if self.is_stock else run.best_policy, config=self.config, seat=self.seat
+        )
+        run.card.generalisation = measure_generalisation(
+            run.card, levels, episodes, partial(self._play, best)
+        )
+        run.save()
+
     def _evaluate(self) -> None:
-        """Add a point to the curve, playing the very policy that a file would hold."""
-        policy, seat, progress = self._policy(), self.seat, self.progress
+        """Add a point to the curve, playing the very policy that a file would hold, on the run's own levels."""
+        policy = from_sb3(self.model, self.game) if self.is_stock else self._policy()
+        seat, progress = self.seat, self.progress
         seeds = training_seeds(self.seed, self.recipe.evaluation.episodes, _EVALUATION)
         lineup = around(policy, self.opponents, seat, self.config.seats)
-        results = play_matches(self.game, self.config, lineup, seeds)
+        results = self._play(policy, seeds, LevelSet(self.levels).draw(seeds) if self.levels else None)
         point = Point.of(progress, mean_of(results.scores[:, seat]), rate_of(results.successes[:, seat]))
         progress.curve.append(point)
         for agent, count in zip(lineup, results.illegal_actions.sum(axis=0).tolist(), strict=True):
             if count:
                 progress.illegal_actions[label(agent)] = progress.illegal_actions.get(label(agent), 0) + count
         if progress.best is point:
-            policy.save(self.run.best_policy)
+            self._save_policy(self.run.best_policy)
         self.model.logger.record("eval/score", point.score)
         self.model.logger.record("eval/success_rate", point.success_rate)
 
     def _save(self) -> None:
-        self._policy().save(self.run.last_policy)
+        self._save_policy(self.run.last_policy)
         self.progress.rivals = standings(self.schedule.all)
         save_checkpoint(self.run.checkpoint, self.model, self.schedule, self.seed, self.progress)
         self.run.save()
@@ -193,6 +265,16 @@ def _torch_threads(count: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def _numpy_seeded(seed: int) -> Iterator[None]:
+    before = np.random.get_state()
+    np.random.seed(seed % 2**32)
+    try:
+        yield
+    finally:
+        np.random.set_state(before)
 
 
 @contextmanager

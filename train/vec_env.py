@@ -17,7 +17,7 @@ from ..envs.core.adapters.rows import EnvRow, same, set_each
 from ..envs.core.adapters.views import RENDER_FPS
 from ..envs.core.chance import FAMILY, MAX_SEED, seed_range, training_seeds
 from ..envs.core.engine.batch import check_actions, stream_seeds
-from ..envs.core.engine.driver import LOOK, STEP
+from ..envs.core.engine.driver import FROM_SEED, LOOK, STEP
 from ..envs.core.errors import need_reset
 
 
@@ -129,13 +129,13 @@ class GameVecEnv(EnvBase, VecEnv):
 
     def episode_metadata(self) -> dict[str, Any]:
         """What `restore_episodes` needs beside the tables, ready for JSON."""
-        return {"returns": self.returns.tolist(), "lengths": self.learner.batch.steps.tolist()}
+        batch = self.learner.batch
+        levels = batch.requests["level"].tolist()
+        return {"returns": self.returns.tolist(), "lengths": batch.steps.tolist(), "levels": levels}
 
     def restore_episodes(self, states: bytes, metadata: dict[str, Any]) -> None:
-        """Take up the tables of an env with the same game, config and seats, from bytes and metadata."""
-        batch = self.learner.batch
-        saved: Any = np.frombuffer(states, batch.states.dtype)
-        batch.take_up(states, metadata["lengths"], batch.levels_for(slice(None), saved["episode"]["seed"]))
+        """Take up the tables of an env with the same game, configs and seats, from bytes and metadata."""
+        self.learner.batch.take_up(states, metadata["lengths"], metadata.get("levels", FROM_SEED))
         self.returns[:] = metadata["returns"]
         self._begun = True
 

@@ -1,24 +1,28 @@
 """MaskablePPO, with its rollout and its update replaced. Both do the stock arithmetic in less time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.utils import ConstantSchedule, explained_variance
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.utils import explained_variance
 from torch import nn
 
 from ...agents.network import Network, by_scene
+from ...envs.core import UserError
 from ...envs.core.seated import Seated
 from ..networks import ScenePolicy
-from ..recipe import Recipe
+from ..recipe import Imitation, Recipe
 from ..rollouts import SceneBuffer, has_a_choice
 from ..vec_env import GameVecEnv
+from ..warm_start import hidden_widths
 from .backprop import Backprop, RowGroup, compiled
-from .losses import METRICS, clipped_loss, sample_actions
+from .losses import METRICS, clipped_loss, cloning_loss, sample_actions
 
-_ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
+ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
 Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], None]  # Takes logits, rows and actions.
 
 
@@ -29,19 +33,26 @@ class FastMaskablePPO(MaskablePPO):
     rollout_buffer: Any
 
     def collect_rollouts(self, env: Any, callback: Any, *_: Any, **__: Any) -> bool:
-        """Fill the buffer for SB3's `learn`, without calling the callback at each step."""
-        self.fill_buffer()
-        return True
+        """Fill the buffer for SB3's `learn`."""
+        return self.fill_buffer(callback=callback)
 
-    @torch.no_grad()
-    def fill_buffer(self, teacher: Seated | None = None) -> None:
+    def fill_buffer(self, teacher: Seated | None = None, callback: BaseCallback | None = None) -> bool:
         """Play one rollout into the buffer, and work out its values and advantages.
 
-        With a teacher the learner still plays, but the buffer holds the actions that the teacher would take.
+        Args:
+            teacher: The learner still plays, but the buffer holds the actions that this agent would take.
+            callback: Called as in SB3's own rollout, with the same locals.
+
+        Returns:
+            Whether the rollout is whole, which it is unless the callback stopped it.
         """
         envs: Any = self.env
-        buffer, obs, starts = self.rollout_buffer, envs.observe(), envs.learner.batch.steps == 0
-        actors = [Backprop(actor) for actor in self.policy.actors]
+        buffer = self.rollout_buffer
+        buffer.pos, buffer.full = 0, False
+        if callback:
+            callback.on_rollout_start()
+        obs, starts = envs.observe(), envs.learner.batch.steps == 0
+        actors = self._actors()
         for step, uniforms in enumerate(torch.rand(self.n_steps, envs.num_envs).numpy()):
             masks = envs.action_masks()
             actions, buffer.log_probs[step] = self.sample_actions(actors, obs, masks, uniforms)
@@ -50,10 +61,53 @@ class FastMaskablePPO(MaskablePPO):
             buffer.actions[step, :, 0] = labels
             buffer.episode_starts[step] = starts
             obs, rewards, starts, infos = envs.step(actions)
+            self.num_timesteps += envs.num_envs
+            if callback:
+                played = {
+                    "actions": actions,
+                    "new_obs": obs,
+                    "rewards": rewards,
+                    "dones": starts,
+                    "infos": infos,
+                }
+                callback.update_locals(self._locals(step) | played | {"callback": callback})
+                if not callback.on_step():
+                    return False
+                actors = self._actors()  # It may have changed the weights.
+                self._last_obs, self._last_episode_starts, buffer.pos = obs, starts, step + 1
             buffer.rewards[step] = rewards * buffer.reward_scale
             ended = np.flatnonzero(starts)
             self._update_info_buffer([infos[row] for row in ended], starts[ended])
-        self.num_timesteps += buffer.count
+        self._value_buffer(obs, starts)
+        if callback:
+            callback.on_rollout_end()
+        return True
+
+    @torch.no_grad()
+    def _actors(self) -> list[Backprop]:
+        return [Backprop(actor) for actor in self.policy.actors]
+
+    @torch.no_grad()
+    def _locals(self, step: int) -> dict[str, Any]:
+        """The variables that SB3's own rollout has as it takes a step."""
+        buffer = self.rollout_buffer
+        seen = torch.tensor(buffer.observations[step])
+        return {
+            "self": self,
+            "env": self.env,
+            "rollout_buffer": buffer,
+            "n_rollout_steps": self.n_steps,
+            "n_steps": step,
+            "use_masking": True,
+            "obs_tensor": seen,
+            "action_masks": buffer.action_masks[step].copy(),
+            "values": self.policy.predict_values(seen),
+            "log_probs": torch.tensor(buffer.log_probs[step]),
+        }
+
+    @torch.no_grad()
+    def _value_buffer(self, obs: np.ndarray, starts: np.ndarray) -> None:
+        buffer = self.rollout_buffer
         buffer.index_scenes(self.policy.networks)
         critic = Backprop(self.policy.critic)
         for part in np.array_split(np.arange(buffer.count), max(buffer.count // self.batch_size, 1)):
@@ -61,6 +115,7 @@ class FastMaskablePPO(MaskablePPO):
             buffer.values.ravel()[rows] = values
         buffer.compute_returns_and_advantage(self.policy.predict_values(torch.from_numpy(obs)), starts)
 
+    @torch.no_grad()
     def sample_actions(
         self, actors: list[Backprop], obs: np.ndarray, masks: np.ndarray, uniforms: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -78,6 +133,8 @@ class FastMaskablePPO(MaskablePPO):
 
     def train(self) -> None:
         """Run PPO's epochs over the buffer, and log the metrics that SB3 does."""
+        if self.target_kl or self.clip_range_vf or not self.normalize_advantage:
+            raise UserError('target_kl, clip_range_vf and normalize_advantage need policy="MlpPolicy".')
         self._update_learning_rate(self.policy.optimizer)
         buffer, metrics, errors = self.rollout_buffer, np.zeros(len(METRICS)), []
         clip_range: Any = self.clip_range
@@ -100,13 +157,42 @@ class FastMaskablePPO(MaskablePPO):
         for name, value in logged.items():
             self.logger.record(f"train/{name}", float(value))
 
+    def imitate(self, recipe: Imitation) -> None:
+        """Learn the teacher's actions in the buffer, and the values.
+
+        The learner played, so it is also taught how to recover from its own mistakes (DAgger).
+        """
+        buffer, agreed = self.rollout_buffer, []
+        self._update_learning_rate(self.policy.optimizer)
+
+        def loss(*scene: np.ndarray) -> None:
+            agreed.append(
+                compiled(cloning_loss)(*scene, buffer.masks, buffer.actions.ravel(), recipe.smoothing)
+            )
+
+        for _ in range(recipe.epochs):
+            for rows in buffer.minibatches(recipe.batch_size):
+                self.optimizer_step(rows, loss)
+        self.logger.record(
+            "imitation/agreement", sum(agreed) / max(recipe.epochs * buffer.has_choice.sum(), 1)
+        )
+
+    def learn_values(self) -> None:
+        """Run PPO's epochs for the critic alone."""
+        self._update_learning_rate(self.policy.optimizer)
+        parts = (
+            rows for _ in range(self.n_epochs) for rows in self.rollout_buffer.minibatches(self.batch_size)
+        )
+        self.logger.record("train/value_loss", np.mean([self.optimizer_step(rows, None) for rows in parts]))
+
     @torch.no_grad()
-    def optimizer_step(self, minibatch: np.ndarray, loss: Loss) -> float:
+    def optimizer_step(self, minibatch: np.ndarray, loss: Loss | None) -> float:
         """Take one gradient step on a minibatch.
 
         Args:
             minibatch: Rows of the buffer.
             loss: The actors' loss. It is called for each scene, and replaces the logits by their gradients.
+                With `None` the actors stay as they are.
 
         Returns:
             The critic's mean squared error.
@@ -114,7 +200,7 @@ class FastMaskablePPO(MaskablePPO):
         policy, buffer, groups = self.policy, self.rollout_buffer, self.rollout_buffer.groups(minibatch)
         policy.optimizer.zero_grad()
         for actor, (rows, _) in zip(policy.actors, groups, strict=False):
-            if len(rows := rows[buffer.has_choice[rows]]):
+            if loss and len(rows := rows[buffer.has_choice[rows]]):
                 own = Backprop(actor)
                 gradients = own.forward(buffer.table, [RowGroup(rows, actor.fields)])
                 loss(gradients, rows, actor.actions)
@@ -133,39 +219,61 @@ class FastMaskablePPO(MaskablePPO):
         values = critic.forward(self.rollout_buffer.table, groups)[:, 0]
         return np.concatenate([group.rows for group in groups]), values
 
+    def reset_envs(self, envs: GameVecEnv) -> None:
+        """Start new episodes in these envs."""
+        envs.reset()
+
     def use_envs(self, envs: GameVecEnv) -> None:
         """Take the next rollout from these envs, without resetting them."""
         self.env, self._last_obs = envs, envs.observe()
 
-    def set_learning_rate(self, rate: float) -> None:
-        """Use this learning rate from the next update on."""
-        self.lr_schedule = ConstantSchedule(rate)
+    def wrapper_arrays(self) -> dict[str, np.ndarray]:
+        """What resuming needs beside the weights and the tables: nothing, since it has no wrappers."""
+        return {}
+
+    def restore_wrappers(self, arrays: Mapping[str, np.ndarray]) -> None:
+        """Take up what `wrapper_arrays` gave."""
 
 
-def new_model(envs: GameVecEnv, recipe: Recipe) -> FastMaskablePPO:
-    """An untrained model for these envs, with the recipe's networks and PPO settings."""
-    game, ppo, network = envs.game, recipe.ppo, recipe.network
+def ppo_settings(recipe: Recipe) -> dict[str, Any]:
+    """The recipe's `[ppo]` as arguments of MaskablePPO."""
+    ppo = recipe.ppo
+    return {
+        "learning_rate": ppo.learning_rate,
+        "n_steps": ppo.rollout_steps,
+        "batch_size": ppo.batch_size,
+        "n_epochs": ppo.epochs,
+        "gamma": ppo.gamma,
+        "gae_lambda": ppo.gae_lambda,
+        "clip_range": ppo.clip_range,
+        "ent_coef": ppo.entropy,
+        "vf_coef": ppo.value_weight,
+        "device": "cpu",
+    }
+
+
+def recipe_networks(envs: GameVecEnv, recipe: Recipe) -> list[Network]:
+    """The networks that a run on these envs needs, with no layers yet."""
+    game = envs.game
     one_role = game.role and not recipe.league.enabled
     scenes = [Network.of(game, scene) for scene in game.scenes if not one_role or scene.seat == envs.seat]
+    return scenes if recipe.network.by_scene and scenes else [Network.whole(game)]
+
+
+def new_model(envs: GameVecEnv, recipe: Recipe, networks: list[Network] | None = None) -> FastMaskablePPO:
+    """An untrained model for these envs. Its actors have the recipe's shape, or that of `networks`."""
+    network, networks = recipe.network, networks or recipe_networks(envs, recipe)
+    widths = {"pi": list(network.layers), "vf": list(network.value_layers or network.layers)}
     return FastMaskablePPO(
         ScenePolicy,
         envs,
-        learning_rate=ppo.learning_rate,
-        n_steps=ppo.rollout_steps,
-        batch_size=ppo.batch_size,
-        n_epochs=ppo.epochs,
-        gamma=ppo.gamma,
-        gae_lambda=ppo.gae_lambda,
-        clip_range=ppo.clip_range,
-        ent_coef=ppo.entropy,
-        vf_coef=ppo.value_weight,
         rollout_buffer_class=SceneBuffer,
-        rollout_buffer_kwargs={"reward_scale": ppo.reward_scale},
+        rollout_buffer_kwargs={"reward_scale": recipe.ppo.reward_scale},
         policy_kwargs={
-            "networks": scenes if network.by_scene and scenes else [Network.whole(game)],
-            "net_arch": {"pi": list(network.layers), "vf": list(network.value_layers or network.layers)},
-            "activation_fn": _ACTIVATIONS[network.activation],
+            "networks": [replace(one, layers=[]) for one in networks],
+            "net_arch": widths | {f"pi {one.scene}": hidden_widths(one) for one in networks if one.layers},
+            "activation_fn": ACTIVATIONS[network.activation],
             "optimizer_kwargs": {"eps": 1e-7, "fused": True},
         },
-        device="cpu",
+        **ppo_settings(recipe),
     )
