@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Context, Exit, Option
 
 from .flags import refuse
-from .options import Config, GameName, Json, Opponents, Sets, configured, set_keys, split_names
+from .options import (
+    Config,
+    GameName,
+    Json,
+    Levels,
+    Opponents,
+    Sets,
+    configured,
+    level_set,
+    set_keys,
+    split_names,
+)
 from .terminal import INTERRUPTED, fault_lines, output_result, progress_bar, say, say_status, say_table
 
 if TYPE_CHECKING:
@@ -35,6 +46,10 @@ def command(
     imitate: Annotated[str | None, Option(metavar="AGENT", help="Clone this agent before PPO.")] = None,
     league: Annotated[bool, Option("--league", help="Play bots and past selves, in every seat.")] = False,
     exploit: Annotated[str | None, Option(metavar="AGENT", help="Train a best response to it.")] = None,
+    init: Annotated[
+        str | None, Option(metavar="POLICY", help="Start from a policy file, a run folder or champion.")
+    ] = None,
+    levels: Levels = None,
     recipe: Annotated[
         Path | None, Option(metavar="NAME|FILE", help="Changes to the game's recipe, such as champion.")
     ] = None,
@@ -44,23 +59,42 @@ def command(
     config: Config = None,
     sets: Sets = None,
     seed: Annotated[int | None, Option(help="The run's seed. [default: 0]")] = None,
+    callback: Annotated[
+        list[str] | None, Option(metavar="MODULE:ATTR", help="An SB3 callback, or none. Repeatable.")
+    ] = None,
+    wrapper: Annotated[
+        list[str] | None, Option(metavar="MODULE:ATTR", help="A VecEnv wrapper. Repeatable, innermost first.")
+    ] = None,
+    policy: Annotated[
+        str | None, Option(metavar="MODULE:ATTR", help="An SB3 policy class, or a name such as MlpPolicy.")
+    ] = None,
+    policy_kwargs: Annotated[
+        str | None, Option(metavar="MODULE:ATTR", help="A dict of the SB3 policy's arguments.")
+    ] = None,
+    observation: Annotated[
+        str | None, Option(metavar="FORM", help="What the policy sees: flat or raw. [default: flat]")
+    ] = None,
+    grid_size: Annotated[
+        tuple[int, int] | None, Option(metavar="ROWS COLUMNS", help="The size of a raw observation's grid.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Train an agent with MaskablePPO. Ctrl-C saves."""
     found, rules = configured(game, config, sets)
     from ..envs.core.storage.files import user_path
     from ..train import load_recipe, train
-    from ..train.runs import default_folder
+    from ..train.runs import Run, default_folder
 
-    plan, tuned = load_recipe(found, recipe, tune or ()) if recipe or tune else None, set_keys(tune)
+    folder, told = user_path(out) if out else default_folder(found.name, resume), []
+    start = Run.open(folder).first_policy if resume and Run.open(folder).card.init else init
+    plan, tuned = load_recipe(found, recipe, tune or (), start) if recipe or tune else None, set_keys(tune)
     for flag, keys in _FLAG_KEYS.items():
         for key in sorted(keys & tuned):
             refuse(context, f"--tune {key} is given too. Give one of them.", flag)
     if plan and resume and tuned & _FLAG_KEYS["steps"]:
         steps, minutes = plan.steps, plan.minutes
     if plan and not resume:
-        _check_tuned(plan, tuned, league, imitates=bool(imitate or exploit))
-    folder, told = user_path(out) if out else default_folder(found.name, resume), []
+        _check_tuned(plan, tuned, league, imitates=bool(imitate or (exploit and not init)), warm=bool(init))
 
     def report(status: "Status") -> None:
         point = status.latest
@@ -85,17 +119,32 @@ def command(
                 imitate=imitate,
                 league=league,
                 exploit=exploit,
+                levels=level_set(levels),
+                init=init,
+                callback=[name for name in callback if name.lower() != "none"] if callback else None,
+                wrappers=wrapper,
+                policy=policy,
+                policy_kwargs=policy_kwargs,
+                observation=observation,
+                grid_size=grid_size,
                 resume=resume,
                 progress=report,
             )
     except KeyboardInterrupt:
-        again = shlex.join(["freebooter", "train", game, "--out", str(folder), "--resume"])
+        code = {
+            "--callback": callback,
+            "--wrapper": wrapper,
+            "--policy": [policy],
+            "--policy-kwargs": [policy_kwargs],
+        }
+        own = [word for flag, names in code.items() for name in names or () if name for word in (flag, name)]
+        again = shlex.join(["freebooter", "train", game, "--out", str(folder), "--resume", *own])
         say_status(f"Stopped. To go on from the last checkpoint: {again}" if folder.exists() else "Stopped.")
         raise Exit(INTERRUPTED) from None
     output_result({"folder": str(folder)} | run.card.model_dump(), as_json, None, lambda: _show(game, run))
 
 
-def _check_tuned(plan: "Recipe", tuned: set[str], league: bool, imitates: bool) -> None:
+def _check_tuned(plan: "Recipe", tuned: set[str], league: bool, imitates: bool, warm: bool) -> None:
     """Refuse a --tune for a part of training that this run does not have."""
     from ..envs.core import UserError
 
@@ -104,6 +153,10 @@ def _check_tuned(plan: "Recipe", tuned: set[str], league: bool, imitates: bool) 
             raise UserError(f"--tune {key} has no effect without --league.")
         if key.startswith("imitation.") and not (imitates or plan.imitation.teacher):
             raise UserError(f"--tune {key} has no effect without --imitate.")
+        if key.startswith("warm_start.") and not warm:
+            raise UserError(f"--tune {key} has no effect without --init.")
+        if key.startswith("warm_start.value_") and (imitates or plan.imitation.teacher):
+            raise UserError(f"--tune {key} has no effect, since cloning trains the value function.")
 
 
 def _show(game: str, run: "Run") -> None:
@@ -114,10 +167,12 @@ def _show(game: str, run: "Run") -> None:
     if best := progress.best:
         say(f"Best check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps")
     _show_opposition(run)
+    _show_generalisation(run)
     for line in fault_lines(progress.illegal_actions, 0):
         say(f"In the checks, {line}")
     say(f"Learning curve: {run.curve_picture}")
-    words = ["freebooter", "eval", game, str(run), best_bot(played)]
+    name = run.agent if isinstance(run.agent, str) else str(run)
+    words = ["freebooter", "eval", game, name, best_bot(played)]
     if run.card.config != default.model_dump(mode="json"):
         words += ["--config", str(run.rules)]
     if run.card.seat:
@@ -127,6 +182,17 @@ def _show(game: str, run: "Run") -> None:
         named = rivals[:1] if len(set(rivals)) == 1 else rivals
         words += [word for name in named for word in ("--opponents", name)]
     say(f"For figures on fresh seeds: {shlex.join(words)}")
+
+
+def _show_generalisation(run: "Run") -> None:
+    if found := run.card.generalisation:
+        say("\nThe best policy on fresh seeds. Intervals are 95%, and the gap's count levels.")
+        parts = (("seen", found.seen, ""), ("unseen", found.unseen, ""), ("gap", found.gap, "+"))
+        rows = [
+            (name, one.score.text(f"{sign}.3f"), one.success_rate.text(f"{sign}.1%"))
+            for name, one, sign in parts
+        ]
+        say_table(("levels", "score", "success"), rows, numbers=(1, 2))
 
 
 def _show_opposition(run: "Run") -> None:

@@ -69,7 +69,7 @@ def save_checkpoint(path: Path, model: Model, schedule: EnvSchedule, seed: int, 
 def load_checkpoint(
     path: Path, model: Model, schedule: EnvSchedule, seed: int, add_past_self: Callable[[int], None]
 ) -> Progress:
-    """Put a new model and its envs, which were reset, back where a checkpoint left them, and return the run's progress.
+    """Put a new model and its envs back where a checkpoint left them, and return the run's progress.
 
     If the rules were edited since, new episodes start. `add_past_self` is called for each policy in the
     league, with the steps at which it was frozen.

@@ -12,7 +12,7 @@ from ..envs.core.seated import Seated, label
 from .extensions import Extensions
 from .league import LeagueVecEnv
 from .recipe import Recipe
-from .runs import RunCard, StoredLevels
+from .runs import RunCard, read_levels, stored_levels
 from .vec_env import GameVecEnv, make_vec_env
 from .wrappers import check_wrappers
 
@@ -28,7 +28,7 @@ class EnvSchedule:
 
     def __init__(self, game: Game, card: RunCard, recipe: Recipe, opponents: Any, own: Extensions) -> None:
         self._game, self._card, self._recipe, self._opponents = game, card, recipe, opponents
-        self._levels = card.levels and card.levels.levels()
+        self._levels = read_levels(card.levels)
         self._options: dict[str, Any] = {
             "levels": self._levels,
             "lean_infos": not (own.callbacks or own.wrappers),
@@ -90,8 +90,7 @@ class EnvSchedule:
         for own, envs, first in zip(found, self.all, self.first_configs, strict=True):
             rules = envs.learner.batch.rules
             if envs.levels != self._levels:
-                stored = StoredLevels.of(envs.levels)
-                own["levels"] = stored and stored.model_dump()
+                own["levels"] = stored_levels(envs.levels)
             if rules.configs != [first]:
                 own["configs"] = [config.model_dump(mode="json") for config in rules.configs]
                 own["now"] = rules.now.tolist()
@@ -102,7 +101,7 @@ class EnvSchedule:
         """Take up what `curricula` gave."""
         for own, envs in zip(curricula, self.all, strict=True):
             if "levels" in own:
-                envs.levels = own["levels"] and StoredLevels.model_validate(own["levels"]).levels()
+                envs.levels = read_levels(own["levels"])
             if "configs" in own:
                 rules, configs = envs.learner.batch.rules, list(map(self._game.configure, own["configs"]))
                 rules.schedule(slice(None), [configs[place] for place in own["now"]])

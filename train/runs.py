@@ -13,7 +13,9 @@ from ..envs.core import UserError
 from ..envs.core.engine.levels import Levels, check_levels
 from ..envs.core.storage.files import check_writable, user_path
 from ..envs.core.storage.stored import read_stored, write_stored
+from ..playtest.running.level_sets import levels_text, parse_levels
 from ..playtest.stats.intervals import Estimate
+from ..playtest.studies.evaluation import Generalisation
 
 FORMAT_VERSION = 1
 DEFAULT_HOME = Path("runs")
@@ -60,36 +62,6 @@ class Gain(BaseModel):
     gain: Estimate
 
 
-class Generalisation(BaseModel):
-    """A run's best policy on the levels that it trained on and on others, with the same fresh seeds."""
-
-    episodes: int
-    seen_score: Estimate
-    seen_success_rate: Estimate
-    unseen_score: Estimate
-    unseen_success_rate: Estimate
-    gap: Estimate  # The seen score less the unseen.
-
-
-class StoredLevels(BaseModel, extra="forbid"):
-    """A level set as JSON: a list of seeds, or the start, stop and step of a range."""
-
-    seeds: list[int] | None = None
-    span: tuple[int, int, int] | None = None
-
-    @classmethod
-    def of(cls, levels: Any) -> "StoredLevels | None":
-        """Check a user's level set, and store it. `None` is every level."""
-        levels = check_levels(levels)
-        if isinstance(levels, range):
-            return cls(span=(levels.start, levels.stop, levels.step))
-        return None if levels is None else cls(seeds=list(levels))
-
-    def levels(self) -> Levels:
-        """The set, as envs take it."""
-        return range(*self.span) if self.span and self.span[2] else tuple(self.seeds or ())
-
-
 class ExtensionNames(BaseModel, extra="forbid"):
     """The user's own SB3 parts of a run. Code is named by `module:attr`, and never imported from here."""
 
@@ -134,8 +106,8 @@ class RunCard(BaseModel, extra="forbid"):
     league_config: dict[str, Any] | None = None  # In a league: the rules, before a seat's role changes them.
     exploit: str | None = None
     gain: Gain | None = None
-    levels: StoredLevels | None = None
-    generalisation: Generalisation | None = None
+    levels: str | None = None  # As `--levels` takes them.
+    generalisation: Generalisation | None = None  # Of the best policy, on fresh seeds.
     init: str | None = None
     extensions: ExtensionNames = ExtensionNames()
     versions: dict[str, str] = Field(default_factory=lambda: {name: version(name) for name in _PACKAGES})
@@ -153,8 +125,8 @@ class Run:
         card: What the run was asked to do. `card.progress` has its steps and learning curve.
         best_policy: The file of the policy that scored highest in the run's evaluations.
         last_policy: The file of the latest policy.
-        agent: The best policy's name as an agent. Where the policies are SB3 models it begins with `sb3:`,
-            which is your consent to their pickles, and the run itself is refused as an agent.
+        agent: The best policy as an agent. Where the policies are SB3 models, the run itself is refused as
+            an agent, and this is its `sb3:` name, which is your consent to their pickles.
         first_policy: A copy of the policy that a warm start began from.
         rules: The rules that it trained under, as a TOML file.
         checkpoint: The file that resuming reads.
@@ -166,7 +138,8 @@ class Run:
         is_model = bool(card.extensions.of_the_model())
         best, last = (BEST_MODEL, LAST_MODEL) if is_model else (BEST_POLICY, LAST_POLICY)
         self.best_policy, self.last_policy = folder / best, folder / last
-        self.agent, self.first_policy = PREFIX * is_model + str(folder), folder / "init.safetensors"
+        self.agent: str | Path = f"{PREFIX}{folder}" if is_model else self.best_policy
+        self.first_policy = folder / "init.safetensors"
         self.rules = folder / "rules.toml"
         self.checkpoint, self.curve_picture = folder / "checkpoint.zip", folder / "curve.png"
 
@@ -208,6 +181,17 @@ class Run:
     def save(self) -> None:
         """Write the card to `run.json`."""
         write_stored(self.folder / "run.json", self.card, indent=2)
+
+
+def stored_levels(levels: Any) -> str | None:
+    """A level set, checked, as the text that a run's files hold. `None` is every level."""
+    checked = check_levels(levels)
+    return None if checked is None else levels_text(checked)
+
+
+def read_levels(text: str | None) -> Levels | None:
+    """The level set that `stored_levels` wrote."""
+    return None if text is None else parse_levels(text, "The run's levels")
 
 
 def check_unused(folder: Path) -> None:

@@ -15,7 +15,7 @@ import torch
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from stable_baselines3.common.utils import ConstantSchedule
 
-from ..agents import Network, Policy, from_sb3, load_agent
+from ..agents import Network, Policy, from_sb3
 from ..agents.sb3_files import statistics_file
 from ..agents.seating import around, seated_opponents
 from ..envs.core import Game, UserError, mix
@@ -23,18 +23,17 @@ from ..envs.core.chance import training_seeds
 from ..envs.core.engine.levels import LevelSet
 from ..envs.core.seated import label
 from ..envs.core.storage.files import replacing
-from ..playtest.running.matches import Results, play_matches
+from ..playtest.running.matches import play_matches
 from ..playtest.stats.intervals import mean_of, rate_of
 from .checkpoints import load_checkpoint, save_checkpoint
 from .curve import draw_curve
 from .env_schedule import EnvSchedule
 from .extensions import Extensions
-from .generalisation import measure_generalisation
 from .league import standings
 from .ppo.algorithm import new_model, recipe_networks
 from .ppo.stock import new_stock_model
 from .recipe import MAX_STEPS, Recipe
-from .runs import Point, Progress, Run
+from .runs import Point, Progress, Run, read_levels
 from .warm_start import open_new_actions, starting_networks
 
 _EVALUATION = 1  # A purpose of training seeds. The envs use 0.
@@ -69,7 +68,7 @@ class Trainer:
         self.seed, self.seat, self.config = run.card.seed, run.card.seat, game.configure(run.card.config)
         self.opponents = seated_opponents(game, self.config, opponents, self.seat)
         self.schedule = EnvSchedule(game, run.card, recipe, opponents, own)
-        self.levels, first = run.card.levels and run.card.levels.levels(), self.schedule.all[0]
+        self.levels, first = read_levels(run.card.levels), self.schedule.all[0]
         self.is_stock = bool(run.card.extensions.of_the_model())
         self._start: list[Network] = starting_networks(init, recipe_networks(first, recipe)) if init else []
         with _torch_threads(recipe.threads), torch.random.fork_rng([]):
@@ -91,8 +90,6 @@ class Trainer:
             finally:
                 self.model.logger.close()
             draw_curve(self.progress.curve, f"{self.game.name}, seed {self.seed}", self.run.curve_picture)
-        if self.levels:
-            self._measure_generalisation(self.levels)
 
     def _set_up(self) -> None:
         model, checkpoint, survey = self.model, self.run.checkpoint, self.recipe.network.survey
@@ -148,7 +145,7 @@ class Trainer:
         return min(max(by_steps, at.seconds / 60 / recipe.minutes if recipe.minutes else 0.0), 1.0)
 
     def _learn_once(self) -> tuple[bool, bool]:
-        """Collect one rollout and learn from it. Returns whether to go on, and whether it was by imitation."""
+        """Collect one rollout and learn from it. Returns whether to go on, and whether it was imitating."""
         recipe, model, done = self.recipe, self.model, self._done(self.progress)
         # Chance that follows from the step count needs no saving, and a resumed run repeats none of it.
         torch.manual_seed(chance := mix(mix(self.seed, 0), self.progress.steps))
@@ -212,28 +209,15 @@ class Trainer:
                 with replacing(statistics_file(path)) as other:
                     statistics.save(other)
 
-    def _play(self, policy: Any, seeds: np.ndarray, levels: np.ndarray | None) -> Results:
-        lineup = around(policy, self.opponents, self.seat, self.config.seats)
-        streams = None if levels is None else {"map": levels}
-        return play_matches(self.game, self.config, lineup, seeds, streams=streams)
-
-    def _measure_generalisation(self, levels: Any) -> None:
-        run, episodes = self.run, self.recipe.evaluation.gain_episodes
-        best = load_agent(
-            self.game, run.agent if self.is_stock else run.best_policy, config=self.config, seat=self.seat
-        )
-        run.card.generalisation = measure_generalisation(
-            run.card, levels, episodes, partial(self._play, best)
-        )
-        run.save()
-
     def _evaluate(self) -> None:
-        """Add a point to the curve, playing the very policy that a file would hold, on the run's own levels."""
+        """Add a point to the curve, playing the very policy that a file would hold."""
         policy = from_sb3(self.model, self.game) if self.is_stock else self._policy()
         seat, progress = self.seat, self.progress
         seeds = training_seeds(self.seed, self.recipe.evaluation.episodes, _EVALUATION)
         lineup = around(policy, self.opponents, seat, self.config.seats)
-        results = self._play(policy, seeds, LevelSet(self.levels).draw(seeds) if self.levels else None)
+        # The best policy is chosen by these scores, so they must owe nothing to levels outside the run's.
+        streams = {"map": LevelSet(self.levels).draw(seeds)} if self.levels else None
+        results = play_matches(self.game, self.config, lineup, seeds, streams=streams)
         point = Point.of(progress, mean_of(results.scores[:, seat]), rate_of(results.successes[:, seat]))
         progress.curve.append(point)
         for agent, count in zip(lineup, results.illegal_actions.sum(axis=0).tolist(), strict=True):

@@ -15,10 +15,11 @@ from ..envs.core.config.settings_files import build_settings
 from ..envs.core.config.settings_text import commented_toml
 from ..envs.core.seated import label
 from ..envs.core.storage.files import remove_drafts, write_text
+from ..playtest import evaluate
 from .exploit import measure_gain
 from .extensions import Extensions
 from .recipe import Recipe, RecipeLike, load_recipe
-from .runs import Run, RunCard, StoredLevels, check_unused, default_folder
+from .runs import Run, RunCard, check_unused, default_folder, read_levels, stored_levels
 from .trainer import Status, Trainer
 from .warm_start import InitLike, load_init, network_settings
 
@@ -98,7 +99,7 @@ def train(
         recipe = build_settings(Recipe(), stored.recipe) if recipe is None else recipe
         seed, seat = stored.seed if seed is None else seed, stored.seat if seat is None else seat
         opponents = stored.opponents if opponents is None else opponents
-        levels = stored.levels.levels() if levels is None and stored.levels else levels
+        levels = read_levels(stored.levels) if levels is None else levels
         names = stored.extensions
         observation, grid_size = observation or names.observation, grid_size or names.grid_size
         policy = names.policy if policy is None and ":" not in (names.policy or ":") else policy
@@ -130,7 +131,7 @@ def train(
         recipe=plan.model_dump(mode="json"),
         league_config=game.configure(config).model_dump(mode="json") if plan.league.enabled else None,
         exploit=None if exploit is None else label(exploit),
-        levels=StoredLevels.of(levels),
+        levels=stored_levels(levels),
         init=None if init is None else label(init),
         extensions=own.names(),
     )
@@ -154,9 +155,14 @@ def train(
             write_text(run.rules, commented_toml(rules))
             run.card.gain = run.card.generalisation = None  # They would be those of an earlier policy.
             trainer.train(progress)
+            episodes = plan.evaluation.gain_episodes
             if exploit is not None:
-                run.card.gain = measure_gain(game, run, exploit, plan.evaluation.gain_episodes)
-                run.save()
+                run.card.gain = measure_gain(game, run, exploit, episodes)
+            if levels is not None:
+                table: dict[str, Any] = {"config": rules, "opponents": opponents, "seat": card.seat}
+                found = evaluate(game, run.agent, episodes=episodes, levels=levels, **table)
+                run.card.generalisation = found.agents[0].generalisation
+            run.save()
     except Timeout:
         raise UserError(f"Another process is training in {folder}.") from None
     return run

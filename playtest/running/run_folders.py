@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ...agents.loader import BEST_POLICY, LAST_POLICY, agent_names
+from ...agents.sb3_files import BEST_MODEL, LAST_MODEL, PREFIX, model_files
 from ...agents.seating import AgentLike, is_name
 from ...envs.core import Game
 from ...envs.core.engine.levels import Levels, check_levels
@@ -33,6 +34,8 @@ def training_of(game: Game, agent: AgentLike) -> Training | None:
     """How an agent was trained, if it is a run folder or one of its two policy files."""
     if not is_name(agent) or (isinstance(agent, str) and agent.lower() in agent_names(game)):
         return None
-    path: Path = user_path(agent)
-    card = (path.parent if path.name in (BEST_POLICY, LAST_POLICY) else path) / RUN_FILE
+    path: Path = model_files(str(agent))[0] if str(agent).lower().startswith(PREFIX) else user_path(agent)
+    card = (
+        path.parent if path.name in (BEST_POLICY, LAST_POLICY, BEST_MODEL, LAST_MODEL) else path
+    ) / RUN_FILE
     return read_stored(card, Training, "run") if card.is_file() else None

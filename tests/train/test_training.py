@@ -1,6 +1,5 @@
 import json
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -8,7 +7,6 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
-from safetensors.numpy import load_file
 
 from freebooter.agents import load_agent
 from freebooter.envs import game_names
@@ -17,21 +15,8 @@ from freebooter.envs.core.chance import TRAINING_SEEDS
 from freebooter.playtest import evaluate
 from freebooter.train import Run, make_vec_env, train
 from freebooter.train.ppo.algorithm import FastMaskablePPO
+from support.learning import TINY, interrupt_at, tiny, weights
 from support.ships import SAMPLES
-
-TINY = {"envs": 16, "ppo.rollout_steps": 16, "ppo.batch_size": 128, "evaluation": {"count": 2, "episodes": 4}}
-
-
-def tiny(out, game="sailing", **options):
-    return train(game, out=out, **{"steps": 2048, "recipe": TINY} | options)
-
-
-def weights(run):
-    return load_file(run.last_policy)
-
-
-def interrupt_at(steps):
-    return lambda status: signal.raise_signal(signal.SIGINT) if status.steps == steps else None
 
 
 @pytest.mark.slow

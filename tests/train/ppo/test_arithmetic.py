@@ -14,7 +14,6 @@ from freebooter.envs.core.seated import Seated
 from freebooter.train import load_recipe, make_vec_env
 from freebooter.train.ppo.algorithm import FastMaskablePPO, new_model
 from freebooter.train.ppo.backprop import Backprop
-from freebooter.train.ppo.imitation import imitate_once
 from freebooter.train.ppo.losses import METRICS
 
 ONE_STEP = {"ppo.rollout_steps": 64, "ppo.batch_size": 512, "ppo.epochs": 1, "ppo.entropy": 0.1}
@@ -32,7 +31,7 @@ def frozen_learner(game, **changes):
     model.set_logger(Logger(None, []))
     model.use_envs(envs)
     model._setup_learn(0, reset_num_timesteps=False)
-    model.set_learning_rate(0.0)
+    model.lr_schedule = lambda _: 0.0
     model.max_grad_norm = 1e9
     return model, recipe
 
@@ -70,7 +69,7 @@ def test_several_steps_of_the_optimiser_end_at_the_stock_weights():
         model.fill_buffer()
         model.fill_buffer()  # A buffer is used again.
         before = parameters_to_vector(model.policy.parameters())
-        model.set_learning_rate(1e-3)
+        model.lr_schedule = lambda _: 1e-3
         update(model)
         ends.append(parameters_to_vector(model.policy.parameters()) - before)
     assert (ends[0] - ends[1]).norm() < 0.01 * ends[1].norm()
@@ -92,7 +91,8 @@ def test_a_rollout_holds_legal_actions_with_the_stock_values_and_log_probabiliti
 @pytest.mark.parametrize("game", game_names())
 def test_cloning_has_the_gradients_of_its_cross_entropy(game):
     model, recipe = frozen_learner(game)
-    imitate_once(model, Seated(load_agent(game, "expert")), recipe.imitation)
+    model.fill_buffer(Seated(load_agent(game, "expert")))
+    model.imitate(recipe.imitation)
     ours, samples = gradients(model), next(model.rollout_buffer.get())
     legal = samples.action_masks.float()
     logs = model.policy.get_distribution(samples.observations, samples.action_masks).distribution.logits
