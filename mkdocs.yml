@@ -62,6 +62,7 @@ nav:
   - How-to guides:
       - how-to/train.md
       - how-to/self-play.md
+      - how-to/generalise.md
       - how-to/use-sb3.md
       - how-to/use-a-curriculum.md
       - how-to/use-raw-observations.md

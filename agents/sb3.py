@@ -46,7 +46,7 @@ class SB3Agent(BatchAgent):
         """Choose actions. Observations in the model's own form are used as they are, and need no context."""
         single, rows = self.inputs.single, np.shape(mask)[:-1]
         if not isinstance(obs, Mapping) or any(
-            np.shape(obs.get(key)) != (*rows, *part.shape) for key, part in single.items()
+            np.shape(obs.get(key, ())) != (*rows, *part.shape) for key, part in single.items()
         ):
             return super().act(obs, mask, context)
         shown = {key: np.reshape(obs[key], (-1, *part.shape)) for key, part in single.items()}

@@ -84,9 +84,14 @@ def command(
     from ..envs.core.storage.files import user_path
     from ..train import load_recipe, train
     from ..train.runs import Run, default_folder
+    from ..train.warm_start import load_init
 
     folder, told = user_path(out) if out else default_folder(found.name, resume), []
-    start = Run.open(folder).first_policy if resume and Run.open(folder).card.init else init
+    start = (
+        Run.open(folder).first_policy
+        if resume and Run.open(folder).card.init
+        else load_init(found, init, seat or 0)
+    )
     plan, tuned = load_recipe(found, recipe, tune or (), start) if recipe or tune else None, set_keys(tune)
     for flag, keys in _FLAG_KEYS.items():
         for key in sorted(keys & tuned):
@@ -155,7 +160,7 @@ def _check_tuned(plan: "Recipe", tuned: set[str], league: bool, imitates: bool, 
             raise UserError(f"--tune {key} has no effect without --imitate.")
         if key.startswith("warm_start.") and not warm:
             raise UserError(f"--tune {key} has no effect without --init.")
-        if key.startswith("warm_start.value_") and (imitates or plan.imitation.teacher):
+        if key.startswith("warm_start.") and (imitates or plan.imitation.teacher):
             raise UserError(f"--tune {key} has no effect, since cloning trains the value function.")
 
 

@@ -13,7 +13,7 @@ from ..envs.core.config.settings_files import build_settings, parse_assignments
 from ..envs.core.engine.batch import MAX_ENVS
 from ..envs.core.errors import unknown
 from ..envs.core.storage.files import means_a_file, user_path
-from .warm_start import InitLike, load_init, network_settings
+from .warm_start import InitLike, load_init, recipe_changes
 
 MAX_STEPS = 10**12
 MAX_ROLLOUT = 2**22
@@ -75,10 +75,10 @@ class Imitation(Settings):
 class WarmStart(Settings):
     """A recipe's `[warm_start]`: how a run with `init` begins."""
 
-    value_share: float = setting(0.1, 0, 0.9, "The share of the run in which only the value function learns.")
+    value_share: float = setting(
+        0.25, 0, 0.9, "The share of the run in which only the value function learns."
+    )
     value_learning_rate: float = setting(2e-3, 0, 1, "Adam's rate during that.")
-    rate: float = setting(0.1, 0, 1, "PPO then starts at this share of its learning rate.")
-    ramp_share: float = setting(0.1, 0, 1, "The share of PPO over which that rises to all of it.")
 
 
 class League(Settings):
@@ -144,7 +144,8 @@ def load_recipe(
         recipe: A TOML file, a dict of overrides, or the name of one of the game's recipes, such as
             `champion`. A whole `Recipe` replaces the default.
         assignments: Last changes, each as `key=value`, such as `ppo.gamma=0.99`.
-        init: The policy of a warm start. The default recipe then has its networks' shape, and clones nobody.
+        init: The policy of a warm start. The default recipe then has its networks' shape and its objective,
+            clones nobody, and has a small learning rate.
 
     Returns:
         The checked recipe.
@@ -153,9 +154,9 @@ def load_recipe(
         return build_settings(recipe, *parse_assignments(assignments))
     game = load_game(game)
     changes = recipe if recipe is None or isinstance(recipe, Mapping) else _recipe_source(game, Path(recipe))
-    start = load_init(game, init)
-    warm = {"network": network_settings(start), "imitation.teacher": ""} if start else {}
-    layers = read_table(game.assets.recipe), warm, read_table(changes)
+    layers: list[Mapping[str, Any]] = [read_table(game.assets.recipe), read_table(changes)]
+    if start := load_init(game, init):
+        layers.insert(1, recipe_changes(start))
     return build_settings(Recipe(), *layers, *parse_assignments(assignments))
 
 

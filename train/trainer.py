@@ -165,8 +165,6 @@ class Trainer:
         else:
             spent = (done - before_ppo) / (1 - before_ppo)
             rate, update = recipe.ppo.learning_rate * (1 - fall * spent), model.train
-            if self._start and spent < warm.ramp_share:
-                rate *= warm.rate + (1 - warm.rate) * spent / warm.ramp_share
         if self._start and (imitating or done >= before_ppo):
             open_new_actions(model.policy.actors)
         if model.lr_schedule is self._own_rate:  # Otherwise a callback has given it a schedule.

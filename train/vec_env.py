@@ -138,6 +138,7 @@ class GameVecEnv(EnvBase, VecEnv):
         self.learner.batch.take_up(states, metadata["lengths"], metadata.get("levels", FROM_SEED))
         self.returns[:] = metadata["returns"]
         self._begun = True
+        self.observe()  # So that the masks are those of these tables.
 
     def _starting(self, rows: np.ndarray, seeds: np.ndarray) -> None:
         """For a subclass: episodes with these seeds are about to start at the tables `rows`."""

@@ -11,10 +11,14 @@ from ..agents import Network, Policy
 from ..agents.champions import load_champion
 from ..agents.loader import is_reference, policy_file
 from ..envs.core import Game, UserError
+from ..envs.core.config.settings_files import flattened
 from ..envs.core.errors import echo
 from ..envs.core.storage.files import means_a_file, user_path
 
 InitLike = str | os.PathLike[str] | Policy | None
+# A policy is the best answer only to its own objective, and its weights suit the inputs that it had.
+_INHERITED = ("ppo.gamma", "ppo.entropy", "ppo.reward_scale", "network.survey")
+_RATE = 1e-4  # A learning rate that suits random weights undoes part of a trained policy.
 _CLOSED = 1e4  # Taken from the logit of an action that the policy never had, until the first update.
 
 
@@ -45,6 +49,13 @@ def network_settings(policy: Policy) -> dict[str, Any]:
         "activation": policy.card.activation,
         "by_scene": not policy.game.scenes or policy.networks[0].when is not None,
     }
+
+
+def recipe_changes(policy: Policy) -> dict[str, Any]:
+    """What a warm start changes in a game's default recipe."""
+    own = {key: value for key, value in flattened(policy.card.recipe) if key in _INHERITED}
+    shape = {f"network.{key}": value for key, value in network_settings(policy).items()}
+    return own | shape | {"imitation.teacher": "", "ppo.learning_rate": _RATE}
 
 
 def starting_networks(policy: Policy, wanted: list[Network]) -> list[Network]:

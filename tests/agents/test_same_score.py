@@ -27,6 +27,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::freebooter.agents.loader.OtherR
 GAME, ID = "backstory", "freebooter/Backstory-v0"  # Almost any choice shows in its scores.
 RULES = {"base": "duel", "turns": 10, "economy.ship_price": 3}  # The agents are loaded for the default ones.
 FIRST, COUNT = 700, 30
+RAW = {"observation": "raw", "grid_size": (24, 32)}
 
 
 def trained(kind, wrap=lambda envs: envs, policy="MlpPolicy", single=lambda env: env, form={}, **options):  # noqa: B006
@@ -44,21 +45,19 @@ def trained(kind, wrap=lambda envs: envs, policy="MlpPolicy", single=lambda env:
 
 
 def on_dicts(kind, wrap=lambda envs: envs, single=lambda env: env, **form):
-    return trained(kind, wrap, "MultiInputPolicy", single, form)
+    return trained(kind, wrap, "MultiInputPolicy", single, form, policy_kwargs={"net_arch": [8]})
 
 
 MODELS = {
-    "raw": lambda: on_dicts(MaskablePPO, VecNormalize, observation="raw"),
+    "raw": lambda: on_dicts(MaskablePPO, VecNormalize, **RAW),
     "mask in it": lambda: on_dicts(PPO, mask_in_observation=True),
     "raw, stacked": lambda: on_dicts(
         MaskablePPO,
         lambda envs: VecNormalize(VecFrameStack(envs, 2)),
-        observation="raw",
         mask_in_observation=True,
+        **RAW,
     ),
-    "raw, stacked as channels": lambda: on_dicts(
-        PPO, lambda envs: VecFrameStack(envs, 2, "first"), observation="raw"
-    ),
+    "raw, stacked as channels": lambda: on_dicts(PPO, lambda envs: VecFrameStack(envs, 2, "first"), **RAW),
     "normalised": lambda: trained(MaskablePPO, VecNormalize),
     "unmasked": lambda: trained(DQN, buffer_size=100),
     "stacked": lambda: trained(PPO, lambda envs: VecFrameStack(envs, 3)),
@@ -75,7 +74,7 @@ model_of = cache(lambda kind: MODELS[kind]())
 class Reader:
     """Everything in a raw observation tells on its action."""
 
-    observation = "raw"
+    observation, grid_size = RAW.values()
 
     def act(self, obs, mask):
         total = sum(np.ravel(part) @ np.arange(1.0, 1 + part.size) for part in obs.values())
@@ -91,9 +90,9 @@ class BatchReader(Reader):
 
 
 FORMS = {  # The env of a plain loop shows these agents what they want, and they get no context.
-    "raw": {"observation": "raw"},
-    "raw, batched": {"observation": "raw", "mask_in_observation": True},
-    "raw model": {"observation": "raw"},
+    "raw": RAW,
+    "raw, batched": RAW | {"mask_in_observation": True},
+    "raw model": RAW,
     "model with the mask": {"mask_in_observation": True},
 }
 KINDS = {

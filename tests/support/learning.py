@@ -18,7 +18,6 @@ TINY = {
     "ppo.batch_size": 128,
     "evaluation": {"count": 2, "episodes": 4, "gain_episodes": 20},
 }
-SMALL = {"net_arch": [8]}
 
 
 def tiny(out, game="sailing", **options):
@@ -84,3 +83,6 @@ class Convolution(BaseFeaturesExtractor):
 
     def forward(self, obs):
         return self.layer(obs["grid"]).amax((2, 3))
+
+
+CNN = {"features_extractor_class": Convolution, "net_arch": [8]}

@@ -14,9 +14,9 @@ from freebooter.envs import game_names
 from freebooter.envs.core import UserError
 from freebooter.playtest import evaluate
 from freebooter.train import make_vec_env, train
-from support.learning import TINY, Narrow, Passing, Spy, interrupt_at, stacked, tiny, weights
+from support.learning import CNN, TINY, Narrow, Passing, Spy, interrupt_at, stacked, tiny, weights
 
-BRIEF = {"race.round_limit": 4}
+BRIEF = {"base": "short", "race.round_limit": 4}
 brief = partial(tiny, config=BRIEF, steps=768)
 either_learner = pytest.mark.parametrize("own", [{}, {"wrappers": VecNormalize}], ids=["fast", "stock"])
 
@@ -56,7 +56,7 @@ def test_sb3s_callbacks_save_models_that_play_and_stop_the_run(tmp_path, own, ki
 class Curriculum(Spy):
     def _on_step(self):
         if self.num_timesteps == 480:
-            self.training_env.set_attr("next_config", {"race.round_limit": 1}, range(8))
+            self.training_env.set_attr("next_config", {"race.round_limit": 2}, range(8))
             self.training_env.set_attr("levels", [7])
         return super()._on_step()
 
@@ -67,16 +67,33 @@ class Curriculum(Spy):
     [
         {},
         {"wrappers": [VecNormalize, Passing, stacked], "imitate": "expert"},
-        {"observation": "raw", "wrappers": [stacked, VecNormalize], "recipe": TINY | {"presets": ["short"]}},
+        {
+            "observation": "raw",
+            "policy_kwargs": CNN,
+            "grid_size": (18, 18),
+            "wrappers": [stacked, VecNormalize],
+            "recipe": TINY | {"presets": ["short"], "ppo.epochs": 1},
+        },
     ],
 )
 def test_a_curriculum_takes_effect_and_resuming_keeps_it_and_the_wrappers_memory(tmp_path, own):
-    whole = tiny(tmp_path / "whole", callback=(spy := Curriculum()), config=BRIEF, **own)
+    whole = tiny(tmp_path / "whole", callback=(spy := Curriculum()), config=BRIEF, steps=1024, **own)
     assert 7 in spy.levels
-    assert {rules.race.round_limit == 1 for rules in spy.training_env.get_attr("config")} == {True, False}
+    assert {rules.race.round_limit == 2 for rules in spy.training_env.get_attr("config")} == {True, False}
     with pytest.raises(KeyboardInterrupt):
-        tiny(tmp_path / "broken", callback=Curriculum, config=BRIEF, progress=interrupt_at(512), **own)
-    again = {"callback": Curriculum, "wrappers": own.get("wrappers")}
+        tiny(
+            tmp_path / "broken",
+            callback=Curriculum,
+            config=BRIEF,
+            steps=1024,
+            progress=interrupt_at(512),
+            **own,
+        )
+    again = {
+        "callback": Curriculum,
+        "wrappers": own.get("wrappers"),
+        "policy_kwargs": own.get("policy_kwargs"),
+    }
     np.testing.assert_equal(
         weights(train("sailing", out=tmp_path / "broken", resume=True, **again)), weights(whole)
     )
@@ -93,7 +110,10 @@ def test_the_run_scores_what_its_model_does_in_its_own_loop(cli, tmp_path):
         "--policy",
         "support.learning:Narrow",
     ]
-    rules, tunes = ["--set", "race.round_limit=4"], ["--tune", "envs=4", "--tune", "evaluation.episodes=2"]
+    rules, tunes = (
+        ["--config", "short", "--set", "race.round_limit=4"],
+        ["--tune", "envs=4", "--tune", "evaluation.episodes=2"],
+    )
     status, out, _ = cli("train", "sailing", "--out", "a", "--steps", 256, *rules, *tunes, *own)
     assert (status, "eval sailing sb3:a" in out) == (0, True)
     assert "name it sb3:a" in " ".join(cli("eval", "sailing", "a")[2].split())
@@ -121,12 +141,12 @@ def test_the_run_scores_what_its_model_does_in_its_own_loop(cli, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", game_names())
-def test_every_game_trains_on_raw_observations(tmp_path, game):
+def test_a_cnn_trains_on_every_games_grid(tmp_path, game):
     recipe = TINY | {"envs": 2, "ppo.batch_size": 32, "evaluation": {"count": 1, "episodes": 2}}
     run = tiny(
-        tmp_path, game, steps=64, recipe=recipe, observation="raw", policy_kwargs="support.learning:SMALL"
+        tmp_path, game, steps=64, recipe=recipe, observation="raw", policy_kwargs="support.learning:CNN"
     )
-    assert load_agent(game, run.agent).inputs.presentation.raw
+    assert load_agent(game, run.agent).inputs.presentation.grid_shape
 
 
 @pytest.mark.slow

@@ -56,6 +56,14 @@ def test_it_learns_fields_and_actions_that_the_old_policy_lacks(tmp_path):
     assert new.networks[0].layers[0][0][new.networks[0].fields.index(0)].any()
 
 
+@pytest.mark.slow
+def test_the_first_updates_keep_the_champions_score(tmp_path):
+    run = train("sailing", out=tmp_path, steps=80_000, init="champion", recipe={"evaluation.count": 5})
+    first, *later = run.card.progress.curve
+    assert min(point.score for point in later) > first.score - 0.01
+    assert later[-1].score != first.score
+
+
 def test_resuming_is_exact_and_needs_no_original(tmp_path):
     source = tiny(
         tmp_path / "source", steps=256, recipe=TINY | {"network": {"layers": [7], "activation": "tanh"}}
@@ -74,7 +82,7 @@ def test_resuming_is_exact_and_needs_no_original(tmp_path):
         ("--init sectors.safetensors", "policy for sectors, not for sailing"),
         ("--init expert", "init takes champion"),
         ("--init champion --policy MlpPolicy", "with policy"),
-        ("--tune warm_start.rate=0.5", "without --init"),
+        ("--tune warm_start.value_share=0.5", "without --init"),
     ],
 )
 def test_what_cannot_be_kept_is_refused(cli, tmp_path, words, says):
