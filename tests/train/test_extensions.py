@@ -56,7 +56,7 @@ def test_sb3s_callbacks_save_models_that_play_and_stop_the_run(tmp_path, own, ki
 class Curriculum(Spy):
     def _on_step(self):
         if self.num_timesteps == 480:
-            self.training_env.set_attr("next_config", {"race.round_limit": 2}, range(8))
+            self.training_env.set_attr("next_config", BRIEF | {"race.round_limit": 2}, range(8))
             self.training_env.set_attr("levels", [7])
         return super()._on_step()
 
