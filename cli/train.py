@@ -1,5 +1,6 @@
 """`freebooter train`: trains an agent, or resumes a run."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -75,7 +76,7 @@ def command(
         str | None, Option(metavar="FORM", help="What the policy sees: flat or raw. [default: flat]")
     ] = None,
     grid_size: Annotated[
-        tuple[int, int] | None, Option(metavar="ROWS COLUMNS", help="The size of a raw observation's grid.")
+        str | None, Option(metavar="ROWSxCOLUMNS", help="The size of a raw observation's grid.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -131,7 +132,7 @@ def command(
                 policy=policy,
                 policy_kwargs=policy_kwargs,
                 observation=observation,
-                grid_size=grid_size,
+                grid_size=_size(grid_size),
                 resume=resume,
                 progress=report,
             )
@@ -147,6 +148,15 @@ def command(
         say_status(f"Stopped. To go on from the last checkpoint: {again}" if folder.exists() else "Stopped.")
         raise Exit(INTERRUPTED) from None
     output_result({"folder": str(folder)} | run.card.model_dump(), as_json, None, lambda: _show(game, run))
+
+
+def _size(text: str | None) -> tuple[int, int] | None:
+    from ..envs.core import UserError
+
+    found = re.fullmatch(r"(\d{1,9})x(\d{1,9})", text or "", re.IGNORECASE)
+    if text and not found:
+        raise UserError(f"--grid-size takes rows and columns, as in 18x18, and not {text}.")
+    return (int(found[1]), int(found[2])) if found else None
 
 
 def _check_tuned(plan: "Recipe", tuned: set[str], league: bool, imitates: bool, warm: bool) -> None:

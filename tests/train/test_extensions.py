@@ -77,7 +77,7 @@ class Curriculum(Spy):
     ],
 )
 def test_a_curriculum_takes_effect_and_resuming_keeps_it_and_the_wrappers_memory(tmp_path, own):
-    whole = tiny(tmp_path / "whole", callback=(spy := Curriculum()), config=BRIEF, steps=1024, **own)
+    whole = tiny(tmp_path / "whole", callback=(spy := Curriculum()), config=BRIEF, **own)
     assert 7 in spy.levels
     assert {rules.race.round_limit == 2 for rules in spy.training_env.get_attr("config")} == {True, False}
     with pytest.raises(KeyboardInterrupt):
@@ -85,7 +85,6 @@ def test_a_curriculum_takes_effect_and_resuming_keeps_it_and_the_wrappers_memory
             tmp_path / "broken",
             callback=Curriculum,
             config=BRIEF,
-            steps=1024,
             progress=interrupt_at(512),
             **own,
         )
