@@ -34,7 +34,7 @@ from .ppo.algorithm import new_model, recipe_networks
 from .ppo.stock import new_stock_model
 from .recipe import MAX_STEPS, Recipe
 from .runs import Point, Progress, Run, read_levels
-from .warm_start import open_new_actions, starting_networks
+from .warm_start import open_new_actions, stagger, starting_networks
 
 _EVALUATION = 1  # A purpose of training seeds. The envs use 0.
 
@@ -105,6 +105,9 @@ class Trainer:
                 if network.layers:
                     model.policy.actors[place].load(network)
         self.run.card.progress = self.progress
+        if self._start and not checkpoint.exists():
+            for envs in self.schedule.all:
+                stagger(envs, self._policy())
         model.use_envs(self.schedule.all[0])
         logs = str(self.run.folder / "tensorboard")
         model.set_logger(Logger(logs, [TensorBoardOutputFormat(logs)]))
@@ -167,6 +170,8 @@ class Trainer:
             rate, update = recipe.ppo.learning_rate * (1 - fall * spent), model.train
         if self._start and (imitating or done >= before_ppo):
             open_new_actions(model.policy.actors)
+        # An untrained value function is nothing to lean on, so it first learns from whole returns.
+        model.rollout_buffer.gae_lambda = 1.0 if done < before_ppo and not imitating else model.gae_lambda
         if model.lr_schedule is self._own_rate:  # Otherwise a callback has given it a schedule.
             model.lr_schedule = self._own_rate = ConstantSchedule(rate)
         model._current_progress_remaining = 1 - done

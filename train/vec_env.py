@@ -179,10 +179,19 @@ class GameVecEnv(EnvBase, VecEnv):
                     "l": int(batch.steps[row // self._width]),
                 }
             self._ended(tables)
-            self._starting(tables, batch.next_seeds(tables))
-            learner.restart(tables, observations, masks)
-            self._note_reset(tables, masks)
+            self._restart(tables, observations, masks)
         return self._shown(observations, masks), rewards, dones, infos
+
+    def _restart(self, tables: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> None:
+        self._starting(tables, self.learner.batch.next_seeds(tables))
+        self.learner.restart(tables, observations, masks)
+        self._note_reset(tables, masks)
+
+    def abandon(self, tables: np.ndarray) -> None:
+        """Drop the episodes at some tables, and start their next ones."""
+        need_reset(self._begun)
+        self.learner.batch.tasks[:] = LOOK
+        self._restart(tables, *self.learner.advance())
 
     def _infos(self, slots: Any, masks: np.ndarray, dones: np.ndarray) -> list[dict[str, Any]]:
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]

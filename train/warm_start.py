@@ -14,11 +14,13 @@ from ..envs.core import Game, UserError
 from ..envs.core.config.settings_files import flattened
 from ..envs.core.errors import echo
 from ..envs.core.storage.files import means_a_file, user_path
+from .vec_env import GameVecEnv
 
 InitLike = str | os.PathLike[str] | Policy | None
 # A policy is the best answer only to its own objective, and its weights suit the inputs that it had.
 _INHERITED = ("ppo.gamma", "ppo.entropy", "ppo.reward_scale", "network.survey")
-_RATE = 1e-4  # A learning rate that suits random weights undoes part of a trained policy.
+# Small steps, and advantages that lean little on the new value function. More of either undoes a champion.
+_GENTLE = {"ppo.learning_rate": 1e-4, "ppo.gae_lambda": 0.98}
 _CLOSED = 1e4  # Taken from the logit of an action that the policy never had, until the first update.
 
 
@@ -55,7 +57,7 @@ def recipe_changes(policy: Policy) -> dict[str, Any]:
     """What a warm start changes in a game's default recipe."""
     own = {key: value for key, value in flattened(policy.card.recipe) if key in _INHERITED}
     shape = {f"network.{key}": value for key, value in network_settings(policy).items()}
-    return own | shape | {"imitation.teacher": "", "ppo.learning_rate": _RATE}
+    return own | shape | _GENTLE | {"imitation.teacher": ""}
 
 
 def starting_networks(policy: Policy, wanted: list[Network]) -> list[Network]:
@@ -89,6 +91,25 @@ def _grown(old: Network, today: Network) -> Network:
     biases[len(old.actions) :] -= _CLOSED
     layers[-1] = weights, biases
     return replace(old, fields=old.fields + fields, actions=old.actions + actions, layers=layers)
+
+
+def stagger(envs: GameVecEnv, policy: Policy) -> None:
+    """Play on until the envs are spread evenly over the stages of an episode.
+
+    Envs that start together stay in step, so each rollout would teach the value function one stage only.
+    """
+
+    def step() -> np.ndarray:
+        return envs.step(policy.choose(envs.observe(), envs.action_masks(), None))[2]
+
+    ended, length = np.zeros(envs.num_envs, bool), 0
+    while ended.mean() < 0.5:
+        ended, length = ended | step(), length + 1
+    starts = np.arange(envs.num_envs) * length // envs.num_envs
+    for now in range(length):
+        if len(tables := np.flatnonzero(starts == now)):
+            envs.abandon(tables)
+        step()
 
 
 @torch.no_grad()

@@ -5,6 +5,7 @@ import pytest
 
 from freebooter.agents import Policy, load_agent
 from freebooter.train import Run, make_vec_env, train
+from freebooter.train.warm_start import stagger
 from support.learning import TINY, interrupt_at, tiny, weights
 from support.tables import GAMES
 
@@ -62,6 +63,14 @@ def test_the_first_updates_keep_the_champions_score(tmp_path):
     first, *later = run.card.progress.curve
     assert min(point.score for point in later) > first.score - 0.01
     assert later[-1].score != first.score
+
+
+def test_the_envs_are_spread_over_the_stages_of_an_episode():
+    envs = make_vec_env("sailing", 64, seed=0, config={"race.round_limit": 8})
+    envs.reset()
+    stagger(envs, load_agent("sailing", "champion"))
+    steps = envs.learner.batch.steps
+    assert np.histogram(steps, 3, (0, steps.max()))[0].min() >= 12
 
 
 def test_resuming_is_exact_and_needs_no_original(tmp_path):
