@@ -1,13 +1,37 @@
 """What our own agents share: checking their input, and treating one observation as a batch of one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from ..envs.core import Context, Game, UserError
 from ..envs.core.adapters.presentation import flattened
+from ..envs.core.jit.compiling import kernel, kernel_factory
+
+_SOUND, _EMPTY_MASK = -1, -2
+
+
+@kernel_factory
+def _fault_finder() -> Callable[..., int]:
+    """The kernel that gives the flat place of the first number out of bounds, `_EMPTY_MASK` or `_SOUND`."""
+
+    def find(observations: Any, masks: Any, low: Any, high: Any) -> int:
+        for row in range(len(masks)):
+            values, inside, legal = observations[row], 0, 0
+            for action in range(masks.shape[1]):
+                legal |= masks[row, action]
+            if not legal:
+                return _EMPTY_MASK
+            for field in range(len(values)):
+                inside += (low[field] <= values[field]) & (values[field] <= high[field])
+            for field in range(len(values) if inside < len(values) else 0):
+                if not low[field] <= values[field] <= high[field]:
+                    return row * len(values) + field
+        return _SOUND
+
+    return kernel(find, "checks")
 
 
 def fallback_actions(game: Game, masks: np.ndarray) -> np.ndarray:
@@ -46,12 +70,12 @@ class BatchAgent(ABC):
                 f"not shapes {obs.shape} and {mask.shape}."
             )
         rows = np.ascontiguousarray(obs.reshape(-1, fields))
-        masks = np.ascontiguousarray(mask.reshape(-1, actions) != 0).view(np.int8)
-        if not masks.any(axis=1).all():
-            raise UserError("A mask has no legal action.")
+        masks = np.ascontiguousarray(mask.reshape(-1, actions).astype(bool)).view(np.int8)
         # A bot may index by what it sees, and a network answers anything, even NaN.
-        if not (inside := (rows >= layout.low) & (rows <= layout.high)).all():
-            row, field = np.argwhere(~inside)[0]
+        if (fault := _fault_finder()(rows, masks, layout.low, layout.high)) == _EMPTY_MASK:
+            raise UserError("A mask has no legal action.")
+        if fault != _SOUND:
+            row, field = divmod(fault, fields)
             raise UserError(
                 f"{self._description} needs {self.game.name}'s own observations, and this is outside their "
                 f"space: {layout.names[field]} is {rows[row, field] * layout.scales[field]:g}."

@@ -22,10 +22,9 @@ from ..envs.core.chance import check_seed
 from ..envs.core.engine.buffers import FROM_EPISODE
 from ..envs.core.engine.driver import layouts, setup_of, stand_in
 from ..envs.core.engine.rule_sets import make_setup
-from ..envs.core.jit.calls import address_of
 from ..envs.core.jit.compiling import follow_edits, kernel, kernel_factory
 from ..envs.core.jit.indexing import unsigned
-from .base import BatchAgent
+from .compiled import CompiledAgent, Keys
 
 
 @rule
@@ -51,12 +50,15 @@ def _bot_kernel(game: Game, bot: BotRule) -> Callable[..., None]:
         observations: Any,
         masks: Any,
         keys: Any,
+        tick_keys: Any,
         salt: int,
         lenient: int,
         setups: Any,
-        unscaled: Any,
+        data: Any,
+        room: Any,
         chosen: Any,
     ) -> None:
+        unscaled = room[:width]
         seen, dice = unscaled.view(observation_dtype)[0], scratch(Stream)
         for row in range(len(keys)):
             for field in range(width):
@@ -71,7 +73,7 @@ def _bot_kernel(game: Game, bot: BotRule) -> Callable[..., None]:
     return kernel(choose, f"{game.name}-{bot.__name__}", *layouts(game))
 
 
-class Bot(BatchAgent):
+class Bot(CompiledAgent):
     """A compiled rule `(seen, mask, config, dice)` as an agent.
 
     With a context, its chance comes from the episode and it reads the rules that are being played. A bot need
@@ -88,7 +90,7 @@ class Bot(BatchAgent):
     def __init__(self, game: Game, bot: BotRule, config: GameConfig, seed: int = 0) -> None:
         super().__init__(f"A {game.name} bot", game)
         follow_edits()
-        self.rule, self.config = bot, config
+        self.rule, self.config, self.room = bot, config, len(game.layout.names)
         self._seed, self._choices = check_seed(seed), 0
         self._setups = make_setup(game, config)
 
@@ -98,22 +100,14 @@ class Bot(BatchAgent):
     def __reduce__(self) -> tuple[Any, ...]:
         return Bot, (self.game, self.rule, self.config, self._seed), {"_choices": self._choices}
 
-    def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
-        """Run the rule on each row, in one compiled call."""
-        if context is None:
-            first, self._choices = self._choices, self._choices + len(masks)
-            given = np.arange(first, self._choices), self._seed, 1, self._setups
-        else:
-            lenient = masks.tobytes() != context.masks.tobytes()
-            given = context.keys, FROM_EPISODE, int(lenient), context.setups
-        unscaled, chosen = np.empty(observations.shape[1], np.float32), np.empty(len(masks), np.int64)
-        _bot_kernel(self.game, self.rule)(
-            observations.reshape(-1), masks.reshape(-1), *given, unscaled, chosen
-        )
-        return chosen
+    def kernel(self) -> Callable[..., None]:
+        """The kernel that runs the rule on each row."""
+        return _bot_kernel(self.game, self.rule)
 
-    def address(self) -> int:
-        """The address of the compiled bot, by which other kernels call it through `ask_bot`."""
-        reals, numbers = np.zeros(0, np.float32), np.zeros(0, np.int64)
-        arguments = reals, np.zeros(0, np.int8), numbers, 0, 0, self._setups, reals, numbers
-        return address_of(_bot_kernel(self.game, self.rule), *arguments)
+    def keys(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> Keys:
+        """The context's chance and rules, or without one the bot's own."""
+        if context is not None:
+            return super().keys(observations, masks, context)
+        first, self._choices = self._choices, self._choices + len(masks)
+        keys = np.arange(first, self._choices)
+        return keys, keys, self._seed, 1, self._setups

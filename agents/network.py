@@ -1,18 +1,12 @@
-"""A policy's networks, one a scene. They sum in a fixed order, so no row's result depends on its batch."""
+"""A policy's networks, one a scene."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from ..envs.core import Game, Scene
-from ..envs.core.jit.compiling import kernel, kernel_factory
 
-ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "relu": lambda values: np.maximum(values, 0),
-    "tanh": np.tanh,
-}
 Layer = tuple[np.ndarray, np.ndarray]  # Weights of shape (inputs, outputs), and biases.
 
 
@@ -64,22 +58,6 @@ class Network:
         actions = [place for place, name in enumerate(game.actions) if name.startswith(scene.does)]
         return cls(scene.name, names.index(scene.when), fields, actions)
 
-    def forward(self, activation: str, inputs: np.ndarray) -> np.ndarray:
-        """Run the layers on a batch.
-
-        Args:
-            activation: `relu` or `tanh`, which is applied between layers.
-            inputs: A float32 array with a column for each of `fields`.
-
-        Returns:
-            The logits, with a column for each of `actions`.
-        """
-        for depth, (weights, biases) in enumerate(self.layers):
-            outputs = np.empty((len(inputs), len(biases)), np.float32)
-            _affine()(ACTIVATIONS[activation](inputs) if depth else inputs, weights, biases, outputs)
-            inputs = outputs
-        return inputs
-
 
 def by_scene(networks: Sequence[Network], observations: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
     """The place of each network that is needed, with its rows. A row goes to the first that fits it."""
@@ -89,24 +67,3 @@ def by_scene(networks: Sequence[Network], observations: np.ndarray) -> Iterator[
         if fits.any():
             yield place, left[fits]
             left = left[~fits]
-
-
-@kernel_factory
-def _affine() -> Callable[..., None]:
-    def affine(inputs: Any, weights: Any, biases: Any, outputs: Any) -> None:
-        width, count = len(biases), inputs.shape[1]
-        for row in range(inputs.shape[0]):
-            sums, values = outputs[row], inputs[row]
-            for column in range(width):
-                sums[column] = biases[column]
-            # Four inputs to a pass, since storing the sums is what takes the time.
-            for index in range(0, count - 3, 4):
-                a, b, c, d = values[index], values[index + 1], values[index + 2], values[index + 3]
-                for column in range(width):
-                    first = a * weights[index, column] + b * weights[index + 1, column]
-                    sums[column] += first + (c * weights[index + 2, column] + d * weights[index + 3, column])
-            for index in range(count - count % 4, count):
-                for column in range(width):
-                    sums[column] += values[index] * weights[index, column]
-
-    return kernel(affine, "policy")

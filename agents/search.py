@@ -15,7 +15,7 @@ import numpy as np
 
 from ..envs.core import Array, Context, Game, GameConfig, Record, UserError, copy_into, mix, rule
 from ..envs.core.engine.batch import Batch
-from ..envs.core.engine.buffers import KernelBuffers, advance_table, ask_bot, buffers_of
+from ..envs.core.engine.buffers import KernelBuffers, advance_table, ask_agent, buffers_of
 from ..envs.core.engine.driver import LOOK, STEP, driver, layouts, resampler
 from ..envs.core.errors import whole_number
 from ..envs.core.jit.calls import address_of, call_at
@@ -61,7 +61,6 @@ class SearchWorkspace(NamedTuple):
     """The arrays and the kernels' addresses that a search works with."""
 
     buffers: KernelBuffers  # One table, on which rollouts are played.
-    house: int
     resampler: int
     seat: Any
     root: Any
@@ -76,8 +75,8 @@ def _determinize(workspace: SearchWorkspace, draw: int) -> None:
     """Copy the root to the rollouts' table, with its chance and hidden parts drawn anew."""
     buffers = workspace.buffers
     copy_into(buffers.states[0], workspace.root[0])
-    buffers.key[0] = mix(workspace.progress[0].key, draw)
-    call_at(workspace.resampler, (buffers.states, workspace.seat, buffers.key, buffers.setups))
+    buffers.cells[0] = mix(workspace.progress[0].key, draw)
+    call_at(workspace.resampler, (buffers.states, workspace.seat, buffers.cells, buffers.setups))
     advance_table(buffers, 0, LOOK)
 
 
@@ -92,7 +91,7 @@ def _play(workspace: SearchWorkspace, plan: Plan, to_horizon: bool) -> None:
         and (to_horizon or played < plan.length)
     ):
         planned = played < plan.length and slot.mask[plan.actions[played]]
-        slot.action = plan.actions[played] if planned else ask_bot(buffers, 0, 0, workspace.house, True)
+        slot.action = plan.actions[played] if planned else ask_agent(buffers, 0, 0, True)
         advance_table(buffers, 0, STEP)
         played += 1
 
@@ -128,7 +127,7 @@ def _expand(workspace: SearchWorkspace, parent: Plan, budget: int) -> None:
     _play(workspace, parent, False)
     if buffers.slots[0, 0].ending != 0 or buffers.states[0].episode.clock >= progress.horizon:
         return
-    usual = ask_bot(buffers, 0, 0, workspace.house, True)
+    usual = ask_agent(buffers, 0, 0, True)
     for action in range(count):
         workspace.choices[action] = buffers.slots[0, 0].mask[action]
     # From a random action on, so that a budget too small for all of them favours none.
@@ -226,7 +225,7 @@ def _search_kernel(game: Game) -> Callable[..., None]:
             workspace.seat[0] = workspace.buffers.slots[0, 0].seat = seats[row]
             progress.key, progress.horizon, progress.plans = keys[row], roots[row].episode.clock + depth, 1
             _determinize(workspace, 0)
-            own.actions[0], legal = ask_bot(workspace.buffers, 0, 0, workspace.house, True), 0
+            own.actions[0], legal = ask_agent(workspace.buffers, 0, 0, True), 0
             for action in range(len(workspace.choices)):
                 legal += int(workspace.buffers.slots[0, 0].mask[action])
             while legal > 1 and progress.spent + 2 <= budget and _improve(workspace, budget):
@@ -279,10 +278,9 @@ def _workspace(game: Game, config: GameConfig, budget: int, _thread: int, _drive
     """Room to work in, which each decision starts afresh. Each thread has its own, as do edited rules."""
     batch = Batch(game, config, 1, [0])
     batch.slots["watched"] = True  # PettingZoo also asks a seat that is not on turn.
-    buffers, cell = buffers_of(batch), np.zeros(1, np.int64)
+    buffers, cell = buffers_of(batch, [Bot(game, game.house, config).program(game)]), np.zeros(1, np.int64)
     return SearchWorkspace(
         buffers,
-        Bot(game, game.house, config).address(),
         address_of(resampler(game), buffers.states, cell, cell, buffers.setups),
         cell,
         buffers.states.copy(),

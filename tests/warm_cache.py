@@ -8,7 +8,7 @@ from freebooter.playtest import evaluate
 
 
 def compile_game(name):
-    evaluate(name, [*bots(load_game(name)), "search:4:1"], episodes=1)
+    evaluate(name, [*bots(load_game(name)), "search:4:1", "normal"], episodes=1)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ from ..champions import load_champion
 from ..loader import policy_file
 from ..network import Network
 from ..sb3 import SB3Agent, SB3AgentWithMemory, from_sb3
-from .policy import NEVER, Policy
+from .inference import NEVER
+from .policy import Policy
 
 OPSET, IR_VERSION = 13, 7  # Old enough for game engines' runtimes.
 _ILLEGAL = np.float32(-3e38)  # Below NEVER, so that a legal action always wins.

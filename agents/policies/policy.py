@@ -1,6 +1,6 @@
 """Trained policies: safetensors files that store by name and run without torch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -11,14 +11,15 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from ...envs.core import Context, Game, UserError, game_names, load_game
+from ...envs.core.engine.driver import layouts
 from ...envs.core.storage.files import MEGABYTE, check_file, replacing
 from ...envs.core.storage.stored import checksummed_json, parse_stored
-from ..base import BatchAgent
-from ..network import Layer, Network, by_scene
+from ..compiled import NO_WORDS, CompiledAgent, Keys
+from ..network import Layer, Network
+from .inference import logits_kernel, pack, policy_kernel, room_for
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256 * MEGABYTE
-NEVER = np.float32(-1e30)  # The logit of an action that no network was trained with.
 
 
 class NetworkCard(BaseModel):
@@ -46,7 +47,7 @@ class PolicyCard(BaseModel, allow_inf_nan=False):
     recipe: dict[str, Any]
 
 
-class Policy(BatchAgent):
+class Policy(CompiledAgent):
     """A trained agent, which plays the legal action with the highest logit. It needs no torch.
 
     Args:
@@ -75,6 +76,8 @@ class Policy(BatchAgent):
             replace(one, layers=[(np.array(w, "f4", order="C"), np.array(b, "f4")) for w, b in one.layers])
             for one in networks
         ]
+        self.data = pack(self.networks, activation)
+        self.room, self._no_setups = room_for(self.data, len(game.actions)), np.zeros(0, layouts(game).setup)
         self.card = PolicyCard.model_validate(
             {
                 "game": game.name,
@@ -98,12 +101,11 @@ class Policy(BatchAgent):
         Returns:
             An array of shape (rows, actions). An action that the row's network lacks gets a very low logit.
         """
-        observations = np.asarray(observations, np.float32)
-        logits = np.full((len(observations), len(self.card.action_names)), NEVER)
-        for place, rows in by_scene(self.networks, observations):
-            network = self.networks[place]
-            inputs = observations.take(rows, 0).take(network.fields, 1)
-            logits[rows[:, None], network.actions] = network.forward(self.card.activation, inputs)
+        observations, fields = np.ascontiguousarray(observations, np.float32), len(self.game.layout.names)
+        if observations.shape[1:] != (fields,):
+            raise UserError(f"logits takes an array of shape (rows, {fields}), not {observations.shape}.")
+        logits = np.empty((len(observations), len(self.game.actions)), np.float32)
+        logits_kernel()(observations, self.data, np.empty(self.room, np.float32), logits)
         return logits
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
@@ -120,24 +122,24 @@ class Policy(BatchAgent):
         weights = np.exp(logits - logits.max(axis=1, keepdims=True))
         return weights / weights.sum(axis=1, keepdims=True)
 
-    def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
-        """Choose for a batch that is already checked. `act` is the call that checks it.
+    def kernel(self) -> Callable[..., None]:
+        """The kernel that plays each row's legal action with the highest logit."""
+        return policy_kernel(self.game)
 
-        Args:
-            observations: A batch of observations.
-            masks: Their legal actions.
-            context: Not used.
+    def keys(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> Keys:
+        """Nothing, since a policy has no chance and reads no rules."""
+        return NO_WORDS, NO_WORDS, 0, 0, self._no_setups
 
-        Returns:
-            Each row's legal action with the highest logit.
-        """
-        logits = self.logits(observations)
-        chosen = np.where(masks, logits, -np.inf).argmax(axis=1)
-        lost = logits[np.arange(len(chosen)), chosen] == NEVER
-        if lost.any() and ((logits[lost] == NEVER).all(axis=1) & (masks[lost].sum(axis=1) > 1)).any():
-            scenes = ", ".join(network.scene for network in self.networks)
-            raise UserError(f"This policy was trained for another seat. It knows only the scenes: {scenes}.")
-        return chosen
+    def __reduce__(self) -> tuple[Any, ...]:
+        card = self.card
+        return type(self), (
+            self.game,
+            self.networks,
+            card.activation,
+            card.config,
+            card.recipe,
+            card.other_configs,
+        )
 
     def save(self, path: Path) -> None:
         """Save the policy as a safetensors file, whole or not at all.

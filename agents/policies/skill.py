@@ -1,21 +1,28 @@
 """Difficulty: a strong agent that has lapses, in which it makes a beginner's mistakes."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
-from ...envs.core import Context, Game, GameConfig, UserError
+from ...envs.core import Context, Game, GameConfig, Stream, UserError, mix, scratch, start, uniform
 from ...envs.core.adapters.learner import Learner
-from ...envs.core.engine.driver import STEP
-from ..base import BatchAgent, fallback_actions
+from ...envs.core.engine.driver import STEP, layouts, stand_in
+from ...envs.core.jit.calls import call_at
+from ...envs.core.jit.compiling import kernel, kernel_factory
+from ...envs.core.jit.vectors import aligned, whole_lines
 from ..bot import Bot
-from ..sampling import Uniforms, keyed_uniforms
+from ..compiled import CompiledAgent, Keys
+from .policy import Policy
 
 DIFFICULTIES = {"easy": 0.3, "normal": 0.6, "hard": 0.85}
 _IDLES_BELOW, _MOST_IDLING = 0.2, 0.35
 _TABLES, _STEPS = 16, 300  # Of the house's play, in which the clock is looked for.
 _LAPSES = 7  # Salts the keys, which are also the beginner's own chance.
+# A weakened agent's words start with these, and the strong one's follow at `_HEAD`.
+_STRONG, _BEGINNER, _SKILL, _IDLING, _HEAD = 0, 1, 2, 3, 8
 
 
 def check_skill(skill: object) -> float:
@@ -45,41 +52,93 @@ def _clock_of(game: Game, config: GameConfig) -> tuple[int | None, float]:
     return int(follows.argmax()) if ticks and follows.any() else None, max(decisions / max(ticks, 1), 1)
 
 
-class Weakened(BatchAgent):
+@kernel_factory
+def _weakened_kernel(game: Game) -> Callable[..., None]:
+    width, count, stand_ins = len(game.layout.names), len(game.actions), game.stand_ins
+
+    def choose(
+        observations: Any,
+        masks: Any,
+        keys: Any,
+        tick_keys: Any,
+        salt: int,
+        lenient: int,
+        setups: Any,
+        data: Any,
+        room: Any,
+        chosen: Any,
+    ) -> None:
+        dice, shares = scratch(Stream), data.view(np.float64)
+        for row in range(len(chosen)):
+            # One number decides both kinds of lapse, so more skill only ever takes mistakes away.
+            start(dice, mix(tick_keys[row], _LAPSES))
+            luck, mask = uniform(dice), masks[row * count : (row + 1) * count]
+            if luck >= max(shares[_SKILL], 1 - shares[_IDLING]):
+                chosen[row] = stand_in(mask, stand_ins)
+                continue
+            seen, one, own = (
+                observations[row * width : (row + 1) * width],
+                slice(row, row + 1),
+                min(row, len(setups) - 1),
+            )
+            agent, setup = data[_STRONG if luck < shares[_SKILL] else _BEGINNER], setups[own : own + 1]
+            call_at(
+                agent,
+                (
+                    seen,
+                    mask,
+                    keys[one],
+                    tick_keys[one],
+                    salt,
+                    lenient,
+                    setup,
+                    data[_HEAD:],
+                    room,
+                    chosen[one],
+                ),
+            )
+
+    return kernel(choose, f"{game.name}-weakened", *layouts(game))
+
+
+class Weakened(CompiledAgent):
     """Plays a share `skill` of the clock's ticks as `strong` would, and the others as `beginner` would.
 
     A lapse lasts a whole round, day or turn, so each stretch of play follows one plan. At the lowest skills
     it also lets some ticks go by, with the game's fallback: it carries on, leaves or passes.
     """
 
-    def __init__(self, game: Game, strong: BatchAgent, beginner: Bot, skill: float, seed: int) -> None:
+    def __init__(self, game: Game, strong: Policy, beginner: Bot, skill: float, seed: int) -> None:
         super().__init__(f"A {game.name} agent", game)
         self.strong, self.beginner, self.skill = strong, beginner, skill
-        self._own_uniforms, self._calls = Uniforms(seed), 0
-        self._clocks = self._held = np.zeros(0)  # By row, where there is no context.
+        self.room, self._salt = max(strong.room, beginner.room), mix(seed, _LAPSES)
+        self._calls, self._linked_to = 0, ()
+        self._clocks, self._held = np.zeros(0), np.zeros(0, np.int64)  # By row, where there is no context.
 
-    def _uniforms(self, observations: np.ndarray, context: Context | None) -> np.ndarray:
-        """Each row's random number for this tick. Without a context, ticks are read from the observations."""
-        if context is not None:
-            return keyed_uniforms(context.tick_keys, _LAPSES)
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"data": None, "_linked_to": ()}  # Addresses hold for one process.
+
+    def kernel(self) -> Callable[..., None]:
+        """The kernel that hands each row to the strong agent or the beginner, whose addresses it notes."""
+        if (kernels := (self.strong.kernel(), self.beginner.kernel())) != self._linked_to:
+            head = whole_lines([self.strong.address(), self.beginner.address()])
+            head.view(np.float64)[[_SKILL, _IDLING]] = (
+                self.skill,
+                _MOST_IDLING * (1 - self.skill / _IDLES_BELOW),
+            )
+            self.data, self._linked_to = aligned(np.concatenate([head, self.strong.data])), kernels
+        return _weakened_kernel(self.game)
+
+    def keys(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> Keys:
+        """The beginner's keys, and one for each row's tick. Without a context, that is read from the row."""
+        keys, _, *rest = self.beginner.keys(observations, masks, context)
+        return keys, self._tick_keys(observations, keys) if context is None else context.tick_keys, *rest  # pyright: ignore[reportReturnType]
+
+    def _tick_keys(self, observations: np.ndarray, keys: np.ndarray) -> np.ndarray:
         field, decisions = _clock_of(self.game, self.beginner.config)  # pyright: ignore[reportArgumentType]
-        clocks = (
-            np.full(len(observations), self._calls // decisions) if field is None else observations[:, field]
-        )
-        uniforms = self._own_uniforms.next(len(clocks), None)
+        clocks = np.full(len(keys), self._calls // decisions) if field is None else observations[:, field]
+        ticks = keys ^ self._salt
         if len(clocks) == len(self._clocks):
-            uniforms = np.where(clocks == self._clocks, self._held, uniforms)
-        self._clocks, self._held, self._calls = clocks.copy(), uniforms, self._calls + 1
-        return uniforms
-
-    def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
-        """For each row: the strong agent's action, the beginner's or the fallback, as its tick falls."""
-        # One number decides both, so more skill only ever takes mistakes away.
-        uniforms = self._uniforms(observations, context)
-        idling = _MOST_IDLING * (1 - self.skill / _IDLES_BELOW)
-        skilled, idle = uniforms < self.skill, uniforms >= 1 - idling
-        chosen = fallback_actions(self.game, masks)
-        for agent, its_turn in ((self.strong, skilled), (self.beginner, ~skilled & ~idle)):
-            if len(rows := np.flatnonzero(its_turn)):
-                chosen[rows] = agent.choose(observations[rows], masks[rows], context and context.part(rows))
-        return chosen
+            ticks = np.where(clocks == self._clocks, self._held, ticks)
+        self._clocks, self._held, self._calls = clocks.copy(), ticks, self._calls + 1
+        return ticks

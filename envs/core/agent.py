@@ -7,7 +7,7 @@ import numpy as np
 
 from .chance import mix
 from .engine.batch import Batch
-from .episode import MAX_SEATS
+from .engine.buffers import tick_key
 from .errors import UserError, whole_number
 from .game import Game
 from .grids import check_fit
@@ -40,8 +40,8 @@ class Context:
     def tick_keys(self) -> np.ndarray:
         """Like `keys`, but a seat's stays the same until the game's clock moves."""
         states = self._batch.states
-        ticks = states["episode"]["clock"][self._rows].astype(np.int64) * MAX_SEATS + self.seats
-        return states["chance"]["agents"]["key"][self._rows] ^ ticks
+        keys, clocks = states["chance"]["agents"]["key"], states["episode"]["clock"]
+        return tick_key(keys[self._rows], clocks[self._rows], self.seats)
 
     @property
     def steps(self) -> np.ndarray:

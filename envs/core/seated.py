@@ -15,6 +15,7 @@ from .adapters.presentation import FORMS, Presentation, part_of
 from .agent import Agent, Context, by_seat
 from .config.settings import GameConfig
 from .engine.batch import Batch, check_actions
+from .engine.buffers import Program
 from .errors import UserError, unknown
 from .game import Game
 from .registry import import_attribute
@@ -55,9 +56,7 @@ class Seated:
     name: str
 
     def __init__(self, player: Any, name: str | None = None, warns: bool = False) -> None:
-        self.made_for_config = (
-            False  # Whether it was built from one config, and so cannot play under another.
-        )
+        self.made_for_config = False  # Whether it was built from one config, and cannot play under another.
         if isinstance(player, Seated):
             player, name, self.made_for_config = player.player, name or player.name, player.made_for_config
         choose = getattr(player, "act", player)
@@ -106,10 +105,21 @@ class Seated:
         else:
             actions = self._ask_each(obs, mask, context)
         if self._warns and not (legal := mask[np.arange(len(mask)), actions]).all():
-            self._warns, where = False, _where(context.row(int(legal.argmin())))
+            first = context.row(int(legal.argmin()))
+            self.warn_of_illegal(_seed_of(first), first.steps[0], first.seats[0])
+        return actions
+
+    def program(self, game: Game) -> Program | None:
+        """The player as compiled code calls it, if it is one of our compiled agents."""
+        is_compiled = getattr(self.player, "has_program", False) is True and not self.remembers
+        return self.player.program(game) if is_compiled else None
+
+    def warn_of_illegal(self, seed: int, step: int, seat: int) -> None:
+        """Warn of an illegal action, if this agent warns and has not yet."""
+        if self._warns:
+            self._warns, where = False, f"on seed {seed}, at step {step} in seat {seat}"
             message = f"{self.name} chose an illegal action {where}. Each one plays a fallback."
             warnings.warn(message, IllegalActions, stacklevel=1)
-        return actions
 
     def failure(self, error: BaseException, context: Context) -> AgentError:
         """The error that tells a user of this agent's fault."""
@@ -192,10 +202,13 @@ def _form_of(player: Any) -> tuple[str, bool, Any] | None:
     return ("flat", True, None) if with_mask else None
 
 
+def _seed_of(context: Context) -> int:
+    return context._batch.states["episode"]["seed"][context.tables[0]]
+
+
 def _where(context: Context) -> str:
-    seed = context._batch.states["episode"]["seed"][context.tables[0]]
     among = f"in a batch of {len(context.tables)} episodes, the first " if len(context.tables) > 1 else ""
-    return f"{among}on seed {seed}, at step {context.steps[0]} in seat {context.seats[0]}"
+    return f"{among}on seed {_seed_of(context)}, at step {context.steps[0]} in seat {context.seats[0]}"
 
 
 def cause_of(error: BaseException) -> str:

@@ -16,7 +16,7 @@ from ...envs.core.engine.driver import SKIP, STEP
 from ...envs.core.records import dtype_of
 from ...envs.core.seated import Seated, ask_agents
 from ..analysis.content import Usage, item_events, item_of_action, items_of
-from .playing import COLUMNS, OUTSIDE, EpisodeStats, MatchCounters, match_kernel
+from .playing import COLUMNS, EpisodeStats, MatchCounters, match_kernel
 
 TABLES = 256
 
@@ -83,7 +83,8 @@ def play_matches(
 ) -> Results:
     """Play an episode on each seed, in this process.
 
-    Bots play whole episodes without leaving compiled code. Other agents are asked a batch at a time.
+    Bots and policies play whole episodes without leaving compiled code.
+    Other agents are asked a batch at a time.
 
     Args:
         game: The game.
@@ -100,22 +101,20 @@ def play_matches(
         A row of results for each seed, in order.
     """
     batch = Batch(game, config, min(tables, len(seeds)), range(config.seats), recording=counting)
-    buffers, count = buffers_of(batch), len(batch.states)
     # The driver's own house is quicker, but shows none of its steps.
     shown = [counting or (bool(only) and other == seat) for other in range(config.seats)]
     batch.slots["by_house"] = [agent is None and not show for agent, show in zip(lineup, shown, strict=True)]
     agents = [
         Seated(Bot(game, game.house, config), "house") if one is None else Seated(one) for one in lineup
     ]
-    bots = [_address(agent.player, game) for agent in agents]
-    outside = [agent if address == OUTSIDE else None for agent, address in zip(agents, bots, strict=True)]
+    programs = [agent.program(game) for agent in agents]
+    buffers, count = buffers_of(batch, programs), len(batch.states)
+    outside = [None if program else agent for agent, program in zip(agents, programs, strict=True)]
     counters = MatchCounters(
-        np.array(bots),
         seat,
         np.isin(game.action_names, list(only)),
         bool(only),
         game.stand_ins,
-        np.full(2, NOBODY),
         counting,
         np.flatnonzero(np.isin(game.layout.names, game.currencies)),
         item_of_action(game),
@@ -141,7 +140,7 @@ def play_matches(
         try:
             match_kernel(game)(buffers, counters)
         except Exception as error:
-            row, asked = counters.asking.tolist()
+            row, asked = buffers.asking.tolist()
             if row == NOBODY:
                 raise
             raise agents[asked].failure(error, Context(batch, np.array([row]), asked)) from error
@@ -152,10 +151,6 @@ def play_matches(
         if len(free):
             results = _with_finished(results, episode_at[free], batch, counters, free)
     return results
-
-
-def _address(agent: Any, game: Game) -> int:
-    return agent.address() if type(agent) is Bot and agent.game is game else OUTSIDE
 
 
 def _empty_results(game: Game, seeds: np.ndarray, seats: int) -> Results:

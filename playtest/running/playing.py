@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
 from ...envs.core import MAX_SEATS, NOBODY, Array, Game, Record, rule
-from ...envs.core.engine.buffers import KernelBuffers, advance_table, ask_bot
+from ...envs.core.engine.buffers import ADDRESS, OUTSIDE, KernelBuffers, advance_table, ask_agent
 from ...envs.core.engine.driver import SKIP, STEP, layouts, stand_in
 from ...envs.core.events import LOG_CAPACITY
 from ...envs.core.jit.compiling import kernel, kernel_factory
 from ...envs.core.records import dtype_of
 
-OUTSIDE = 0  # In place of a bot's address.
 OFFERED, CHOSEN, PAID = COLUMNS = 0, 1, 2  # PAID: chosen, and it cost reward, time or a currency.
 _SAME_SCORE = 1e-9
 
@@ -27,14 +26,12 @@ class EpisodeStats(Record):
 
 
 class MatchCounters(NamedTuple):
-    """What the match kernel is given beside the batch: who plays, and the arrays that it counts into."""
+    """What the match kernel is given beside the batch: what to count, and the arrays that it counts into."""
 
-    bots: Any  # By seat.
     seat: int  # The one that `only` and `counts` are about.
     only: Any  # By action: what it must choose from, whenever one of them is legal.
     narrows: bool  # Whether `only` has any.
     stand_ins: Any
-    asking: Any  # The table and seat whose bot is choosing, or NOBODY: if it raises, this says whose it is.
     counting: bool
     currencies: Any  # Their places in the observation.
     item_of_action: Any
@@ -135,13 +132,10 @@ def _play_on(buffers: KernelBuffers, counters: MatchCounters, row: int) -> None:
         for seat in range(len(slots)):
             slot = slots[seat]
             over &= slot.ending != 0
-            if slot.deciding and counters.bots[seat] == OUTSIDE:
+            if slot.deciding and buffers.agents[seat, ADDRESS] == OUTSIDE:
                 waiting = True
             elif slot.deciding:
-                counters.asking[0], counters.asking[1] = row, seat
-                lenient = buffers.setups[0].any_banned or (counters.narrows and seat == counters.seat)
-                slot.action = ask_bot(buffers, row, seat, counters.bots[seat], lenient)
-                counters.asking[0] = NOBODY
+                slot.action = ask_agent(buffers, row, seat, counters.narrows and seat == counters.seat)
         if counters.counting:
             _count_events(counters, row, buffers.logs[0], len(slots))
             if over or episode.clock != stats.clock:

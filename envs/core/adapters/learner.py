@@ -14,6 +14,7 @@ from ..game import ConfigLike, Game
 from ..seated import Seated, ask_agents, seat_opponents
 from .event_log import EventLog
 from .infos import reward_split, standing_info
+from .opposition import CompiledOpposition
 from .presentation import Presentation
 
 ConfigsLike = ConfigLike | Sequence[ConfigLike]
@@ -41,6 +42,7 @@ class Learner:
         every_seat: Whether the caller plays all the seats, and not only `seat`.
         levels: The seeds that episodes draw their map from.
         presentation: The form of the observations. The default is flat.
+        threads: How many threads share each step.
 
     Attributes:
         shape: The leading dimensions of the caller's arrays: tables, and with `every_seat` seats.
@@ -58,7 +60,11 @@ class Learner:
         every_seat: bool = False,
         levels: Any = None,
         presentation: Presentation | None = None,
+        threads: int = 1,
     ) -> None:
+        if record and threads != 1:
+            raise UserError("record=True steps the envs one by one, so it cannot go with threads.")
+        self._threads = threads
         self.game, self.seat, self.opponents, self.every_seat = game, seat, opponents, every_seat
         self.count = whole_number("The number of envs", count, 1, MAX_ENVS)
         self.presentation = presentation or Presentation(game)
@@ -91,7 +97,7 @@ class Learner:
             raise UserError(
                 "These configs differ in seats, which only an env with one seat and no opponents allows."
             )
-        batch = Batch(self.game, first, self.count, [*own, *others], recording, levels)
+        batch = Batch(self.game, first, self.count, [*own, *others], recording, levels, self._threads)
         batch.slots["watched"][:, : len(own)] = True
         if len(configs) > 1:
             batch.rules.schedule(slice(None), configs)
@@ -116,6 +122,11 @@ class Learner:
             ]
             self._players[config] = players if anew else shared
         self._tables_of = list(self._players.values()) if anew else [shared]
+        self._compiled = not anew and all(player and player.program(self.game) for player in shared[1:])
+        self._opposition: CompiledOpposition | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_opposition": None}
 
     def by_seat(self, players: Players) -> list[Seated | None] | None:
         """The opponents among `players` as a list for `opponents=`, with `None` for the house."""
@@ -184,17 +195,13 @@ class Learner:
         if not (self.has_opponents or batch.recording):
             observations, masks = batch.advance()
             return observations.reshape(*self.shape, -1), masks.reshape(*self.shape, -1)
-        rows = np.flatnonzero(batch.tasks == STEP)
-        while True:
-            self._ask_opponents(rows)
-            self._play()
-            own = batch.slots[:, 0]
-            if not self.has_opponents or not len(
-                rows := np.flatnonzero(~own["deciding"] & (own["ending"] == 0))
-            ):
-                break
-            batch.tasks[:] = SKIP
-            batch.tasks[rows] = FOLLOW
+        players: Any = self.players()
+        if self._compiled and not batch.recording:
+            if not (self._opposition and self._opposition.fits(batch)):
+                self._opposition = CompiledOpposition(batch, players[1:], self._shown)
+            self._opposition.play()
+        else:
+            self._play_in_rounds()
         columns = slice(None) if self.every_seat else 0
         observations, masks = (
             shown.reshape(*batch.slots.shape, -1)[:, columns].copy() for shown in self._shown
@@ -256,6 +263,20 @@ class Learner:
         if column is None and self.every_seat:
             return Context(self.batch, *np.indices(self.shape).reshape(2, -1))
         return Context(self.batch, np.arange(self.count), column or 0)
+
+    def _play_in_rounds(self) -> None:
+        """Ask the opponents from Python, and step the tables, until the caller has a decision at each."""
+        batch, own = self.batch, self.batch.slots[:, 0]
+        rows = np.flatnonzero(batch.tasks == STEP)
+        while True:
+            self._ask_opponents(rows)
+            self._play()
+            if not self.has_opponents or not len(
+                rows := np.flatnonzero(~own["deciding"] & (own["ending"] == 0))
+            ):
+                return
+            batch.tasks[:] = SKIP
+            batch.tasks[rows] = FOLLOW
 
     def _ask_opponents(self, rows: np.ndarray) -> None:
         if not self.has_opponents:

@@ -43,6 +43,7 @@ class GameVectorEnv(EnvBase, VectorEnv):
         config: One config for all the envs, or a list with one for each.
         autoreset_mode: `"NextStep"`, `"SameStep"` or `"Disabled"`.
         max_episode_steps: Truncates an episode after this many steps.
+        threads: How many threads share each step. The results do not depend on it.
         disable_env_checker: `False` runs Gymnasium's checks on a first reset and step.
     """
 
@@ -50,6 +51,7 @@ class GameVectorEnv(EnvBase, VectorEnv):
     opponents: Any = fixed()
     record: bool = fixed()
     num_envs: int = fixed()
+    threads: int = fixed()
     autoreset_mode: AutoresetMode = fixed()
     max_episode_steps: int | None = checked(step_limit)
     render_mode: str | None = checked(lambda _, mode: check_render_mode(mode, _MODES))
@@ -74,12 +76,13 @@ class GameVectorEnv(EnvBase, VectorEnv):
         record: bool = False,
         strict: bool = False,
         reward_parts: bool = False,
+        threads: int = 1,
         disable_env_checker: bool | None = None,
     ) -> None:
         self.max_episode_steps, self.render_mode = max_episode_steps, render_mode
         game = load_game(game)
         shown = Presentation(game, observation, mask_in_observation, grid_size)
-        extras = {"every_seat": self._every_seat, "levels": levels, "presentation": shown}
+        extras = {"every_seat": self._every_seat, "levels": levels, "presentation": shown, "threads": threads}
         learner = Learner(game, config, num_envs, seat, opponents, record, **extras)
         self._adopt(learner, constant_info)
         self.num_envs, self.seat, self.opponents, self.record = learner.count, seat, opponents, record
@@ -89,7 +92,7 @@ class GameVectorEnv(EnvBase, VectorEnv):
             "render_modes": _MODES,
             "render_fps": RENDER_FPS,
         }
-        self.strict, self.reward_parts = strict, reward_parts
+        self.strict, self.reward_parts, self.threads = strict, reward_parts, threads
         self._last_keys = [f"_{key}" for key in last_info(game, learner.slots[:0]) if key != "is_success"]
         self._alive = np.zeros(learner.shape, bool).reshape(self.num_envs, -1)
         self._over = np.zeros(self.num_envs, np.int64)

@@ -4,6 +4,7 @@ import reprlib
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -20,6 +21,7 @@ from ..records import dtype_of, layout_mark, offset_of
 from .driver import FROM_SEED, MAP_STREAM, RESET, RESUME, Request, driver, grid_filler, layouts, resampler
 from .levels import Levels, LevelSet, check_levels
 from .rule_sets import Opened, RuleSets
+from .threads import MAX_THREADS, ThreadTeam
 
 MAX_ENVS = 65_536
 
@@ -46,6 +48,7 @@ class Batch:
         seats: The seats that the caller follows. The house plays the rest.
         recording: Whether to keep the events of each call.
         levels: The seeds that episodes draw their map from. By default each has a map of its own.
+        threads: How many threads share the tables in each call. They keep no events.
     """
 
     def __init__(
@@ -56,6 +59,7 @@ class Batch:
         seats: Sequence[int],
         recording: bool = False,
         levels: Any = None,
+        threads: int = 1,
     ) -> None:
         count = whole_number("The number of envs", count, 1, MAX_ENVS)
         self.game, self.recording, self.levels = game, recording, levels
@@ -63,6 +67,11 @@ class Batch:
         self.requests = np.zeros(count, dtype_of(Request))
         self.slots = np.zeros((count, len(seats)), layouts(game).slot)
         self.requests["stream_seeds"] = self.requests["level"] = FROM_SEED
+        threads = min(whole_number("threads", threads, 1, MAX_THREADS), count)
+        self.team = ThreadTeam(threads) if threads > 1 else None
+        self.shares = [
+            slice(count * part // threads, count * (part + 1) // threads) for part in range(threads)
+        ]
         self.origin: Origin | None = None
         self.slots["seat"] = [whole_number("The seat", seat, 0, config.seats - 1) for seat in seats]
         self._attach([config], None)
@@ -83,18 +92,35 @@ class Batch:
         self._log.recording = self.recording
         self._observation_size = self.slots.size * len(self.game.layout.names)
         self._mask_size = self.slots.size * len(self.game.actions)
-        self._driver: Any = None
+        self.driver: Any = None
         self._load_driver()
 
     def _load_driver(self) -> None:
         self._check_edits_at = follow_edits()
-        if (found := driver(self.game)) is not self._driver:
+        if (found := driver(self.game)) is not self.driver:
             no_tables = self.states[:0], self.requests[:0], self.slots[:0], self.setups, self.logs
             self._drive = entry_point(found, *no_tables, np.empty(0, np.float32), np.empty(0, np.int8))
-            self._driver = found
+            self.driver = found
+            if self.team:
+                self._drive = partial(_drive_in_shares, self._drive, self.team, self._share_arrays())
+
+    def _share_arrays(self) -> list[tuple[Any, ...]]:
+        """For each thread: its states, requests and slots, a log, and its places in the two outputs."""
+        sizes = self._observation_size // len(self.states), self._mask_size // len(self.states)
+        return [
+            (
+                (self.states[rows], self.requests[rows], self.slots[rows]),
+                np.zeros(1, dtype_of(Log)),
+                *(slice(rows.start * size, rows.stop * size) for size in sizes),
+            )
+            for rows in self.shares
+        ]
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = {name: getattr(self, name) for name in ("game", "recording", "_level_set", "origin")}
+        kept = {
+            name: getattr(self, name)
+            for name in ("game", "recording", "_level_set", "origin", "team", "shares")
+        }
         arrays = (self.states.tobytes(), self.requests.tobytes(), self.slots.tobytes(), self.slots.shape)
         rules = self.rules
         return kept | {"saved": (_mark(self.game), arrays, rules.configs, rules.coming, rules.opened)}
@@ -261,6 +287,17 @@ class Batch:
         places = (np.array(each, np.int64).reshape(-1) for each in (rows, seats))
         grid_filler(self.game)(self.states, self.requests, self.setups, *places, grids)
         return grids.reshape(*rows.shape, *shape)
+
+
+def _drive_in_shares(drive: Any, team: ThreadTeam, shares: list[tuple[Any, ...]], *arrays: Any) -> None:
+    """Stands in for the driver, and has each thread call it for its own tables."""
+    *_, setups, _, observations, masks = arrays
+    team.run(
+        [
+            partial(drive, *own, setups, log, observations[seen], masks[legal])
+            for own, log, seen, legal in shares
+        ]
+    )
 
 
 def check_opening(what: str, game: Game, config: GameConfig, opened: Opened) -> None:

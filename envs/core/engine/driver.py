@@ -15,7 +15,7 @@ from ..game import Game, Mask
 from ..jit.compiling import hot_rule, kernel, kernel_factory, rule
 from ..jit.indexing import unsigned
 from ..jit.prefetch import prefetch, prefetch_head
-from ..records import Array, Record, clear, copy_into, dtype_of, record_dtype, scratch
+from ..records import Array, Byte, Record, clear, copy_into, dtype_of, record_dtype, scratch
 
 FROM_SEED = -1  # A stream with no seed of its own.
 MAP_STREAM = STREAMS.index("map")
@@ -84,7 +84,6 @@ def layouts(game: Game) -> Layouts:
         "config": settings_dtype(game.config),
         "any_banned": np.bool_,
         "banned": (np.int8, (MAX_SEATS, len(game.actions))),
-        "house_mask": mask,
     }
     return Layouts(dtype_of(game.state), record_dtype(slot), record_dtype(setup))
 
@@ -176,6 +175,9 @@ def driver(game: Game) -> Callable[..., None]:
     stand_ins, idle, action_count = game.stand_ins, int(game.fallbacks[-1]), len(game.actions)
     steps_per_tick, cut_off = game.steps_per_tick, len(game.endings)
 
+    class HouseMask(Record):
+        of_action: Annotated[Array[Byte], action_count]
+
     def fill_mask(state: Any, seat: int, setup: Any, mask: Mask) -> None:
         for action in range(action_count):
             mask[action] = 0
@@ -184,17 +186,17 @@ def driver(game: Game) -> Callable[..., None]:
             _ban(mask, setup.banned, seat, stand_ins)
 
     def house_action(state: Any, seat: int, setup: Any) -> int:
-        seen, dice = scratch(Observation), scratch(Stream)
+        seen, mask, dice = scratch(Observation), scratch(HouseMask).of_action, scratch(Stream)
         observe(state, seat, setup.config, seen)
-        fill_mask(state, seat, setup, setup.house_mask)
+        fill_mask(state, seat, setup, mask)
         start(dice, agent_key(state.episode, state.chance, seat))
-        action = house(seen, setup.house_mask, setup.config, dice)
+        action = house(seen, mask, setup.config, dice)
         if not 0 <= action < action_count:
             raise UserError("The house chose a number that is no action.")
-        if setup.house_mask[action]:
+        if mask[action]:
             return action
         state.episode.illegal_actions[seat] += not setup.any_banned  # A bot is not expected to know of bans.
-        return stand_in(setup.house_mask, stand_ins)
+        return stand_in(mask, stand_ins)
 
     def caller_action(state: Any, slot: Any) -> int:
         if slot.mask[slot.action]:

@@ -1,4 +1,4 @@
-"""Teaches Numba our record classes and enums, and the machine code for `records`, `bits` and `prefetch`.
+"""Teaches Numba our record classes and enums, and the machine code of the functions that are no rules.
 
 It uses Numba's extension API, on our own types and functions only. Those functions must also run as Python,
 which an `@intrinsic` cannot, and an `@overload` would compile a wrapper for every record class. So each has a
@@ -13,12 +13,15 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable, typeof_impl
 
 from ..records import KindType, RecordType, clear, copy_into, dtype_of, scratch
+from .atomics import load_now
 from .bits import bits_where, ones_above, ones_below, subtract_where
 from .prefetch import prefetch, prefetch_head, prefetch_through
+from .vectors import BLOCK, sum_rows
 
 _ALIGNMENT = 8
 _CACHE_LINE = 64
 _BYTES, _BITS = ir.VectorType(ir.IntType(8), 64), ir.VectorType(ir.IntType(1), 64)
+_FLOATS = ir.VectorType(ir.FloatType(), BLOCK)
 
 
 class _KindClass(types.IntEnumClass):
@@ -47,6 +50,8 @@ type_callable(bits_where)(lambda _: lambda values, start, value: types.uint64)
 type_callable(subtract_where)(lambda _: lambda values, start, bits, amount: types.none)
 type_callable(ones_above)(lambda _: lambda word, place: types.int64)
 type_callable(ones_below)(lambda _: lambda word, place: types.int64)
+type_callable(load_now)(lambda _: lambda numbers, index: types.int64)
+type_callable(sum_rows)(lambda _: lambda sums, table, places, factors, count: types.none)
 
 
 @lower_builtin(scratch, types.TypeRef)
@@ -130,9 +135,13 @@ def _bytes_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.bitcast(builder.gep(data, [args[1]]), _BYTES.as_pointer())
 
 
+def _in_every_lane(builder: Any, vector: Any, value: Any) -> Any:
+    first = builder.insert_element(vector(None), value, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, vector.count)(None))
+
+
 def _in_every_byte(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_BYTES(None), builder.trunc(value, _BYTES.element), cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, 64)(None))
+    return _in_every_lane(builder, _BYTES, builder.trunc(value, _BYTES.element))
 
 
 @lower_builtin(bits_where, types.Array, types.Integer, types.Integer)
@@ -161,3 +170,32 @@ def _ones_above(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _ones_below(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     rest = builder.shl(args[0], builder.sub(args[1].type(64), args[1]))
     return builder.ctlz(builder.not_(rest), cgutils.false_bit)
+
+
+@lower_builtin(load_now, types.int64[::1], types.Integer)
+def _load_now(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    numbers = _items(context, builder, signature.args[0], args[0])[0]
+    return builder.load_atomic(builder.gep(numbers, [args[1]]), "acquire", 8)
+
+
+_REALS = types.float32[::1]
+
+
+@lower_builtin(sum_rows, _REALS, _REALS, types.int32[::1], _REALS, types.int64)
+def _sum_rows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    arrays = zip(signature.args[:4], args[:4], strict=True)
+    sums, table, places, factors = (_items(context, builder, *array)[0] for array in arrays)
+
+    def block(address: Any) -> Any:
+        return builder.bitcast(address, _FLOATS.as_pointer())
+
+    total = cgutils.alloca_once_value(builder, builder.load(block(table), align=4))
+    with cgutils.for_range(builder, args[4]) as loop:
+        place, factor = (builder.load(builder.gep(each, [loop.index])) for each in (places, factors))
+        row = builder.load(block(builder.gep(table, [place])), align=4)
+        builder.store(
+            builder.fadd(builder.load(total), builder.fmul(row, _in_every_lane(builder, _FLOATS, factor))),
+            total,
+        )
+    builder.store(builder.load(total), block(sums), align=4)
+    return context.get_dummy_value()
