@@ -201,7 +201,7 @@ def _show(game: str, run: "Run") -> None:
 
 def _show_generalisation(run: "Run") -> None:
     if found := run.card.generalisation:
-        say("\nThe best policy on fresh seeds. Intervals are 95%, and the gap's count levels.")
+        say("\nThe best policy on fresh seeds. Intervals are 95%. Those of the gap count levels.")
         parts = (("seen", found.seen, ""), ("unseen", found.unseen, ""), ("gap", found.gap, "+"))
         rows = [
             (name, one.score.text(f"{sign}.3f"), one.success_rate.text(f"{sign}.1%"))
