@@ -98,6 +98,7 @@ nav:
           - reference/games/voyage.md
       - reference/formats.md
       - reference/limits.md
+      - reference/examples.md
       - reference/results.md
       - reference/speed.md
   - Python API:

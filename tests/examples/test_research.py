@@ -67,8 +67,7 @@ def test_the_curriculum_moves_on_and_beats_random(capsys):
 
 def test_mcts_finishes_a_race_in_40_lines():
     assert example("mcts")["main"](simulations=25, episodes=1)[0] > 1
-    lines = [line.strip() for line in (EXAMPLES / "mcts.py").read_text("utf-8").splitlines()]
-    assert sum(line != "" and not line.startswith(("#", '"""')) for line in lines) <= 40
+    assert len((EXAMPLES / "mcts.py").read_text("utf-8").splitlines()) <= 40
 
 
 @pytest.mark.parametrize("game", GAMES)
