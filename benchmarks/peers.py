@@ -1,14 +1,10 @@
-"""Other projects' environments, under random actions. They need the `bench` extra."""
+"""Other projects' environments, under random actions. All but CartPole need the `bench` extra."""
 
 import random
 from typing import Any
 
-import envpool
 import gymnasium as gym
-import minigrid
 import numpy as np
-import pyspiel
-from mpe2 import simple_tag_v4
 from timing import Trial, parallel, single, vector
 
 CARTPOLE, GRID = "CartPole-v1", "MiniGrid-DoorKey-8x8-v0"
@@ -18,6 +14,8 @@ _POOL = 1024
 
 def _battleship(episodes: int) -> tuple[Trial, int]:
     """Each step also fetches the player's tensor and legal actions, as a learner would."""
+    import pyspiel
+
     game, dice, scripts = pyspiel.load_game("battleship"), random.Random(0), []
     for _ in range(episodes):
         state = game.new_initial_state()
@@ -37,8 +35,8 @@ def _battleship(episodes: int) -> tuple[Trial, int]:
     return trial, game.information_state_tensor_size()
 
 
-def cartpole(envs: int | None) -> Trial:
-    pushes = np.random.default_rng(0).integers(2, size=(600, envs or 50))
+def cartpole(envs: int | None, steps: int = 600) -> Trial:
+    pushes = np.random.default_rng(0).integers(2, size=(steps, envs or 50))
     if envs is None:
         return single(gym.make(CARTPOLE), pushes.ravel().tolist())
     return vector(gym.make_vec(CARTPOLE, envs, vectorization_mode="vector_entry_point"), pushes, seed=0)
@@ -46,6 +44,10 @@ def cartpole(envs: int | None) -> Trial:
 
 def peers() -> dict[tuple[str, int | None], tuple[Trial, int]]:
     """By name and number of envs: a trial, and the numbers in one observation."""
+    import envpool
+    import minigrid
+    from mpe2 import simple_tag_v4
+
     gym.register_envs(minigrid)
     rng, tag, grid = np.random.default_rng(0), simple_tag_v4.parallel_env(), gym.make(GRID)
     space: Any = grid.observation_space
