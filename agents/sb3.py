@@ -11,7 +11,7 @@ from gymnasium import spaces
 
 from ..envs.core import Agent, Context, Game, UserError, game_names, load_game
 from ..envs.core.adapters.presentation import FLAT, GRID
-from ..envs.core.errors import brief
+from ..envs.core.errors import brief, true_or_false
 from ..envs.core.seated import Seated
 from .base import BatchAgent
 from .sampling import Uniforms, sample_actions
@@ -153,6 +153,7 @@ def from_sb3(
         raise UserError(
             f"from_sb3 takes a loaded model, such as PPO.load(path), not a {type(model).__name__}."
         )
+    deterministic = true_or_false("deterministic", deterministic)
     inputs = _inputs_of(model, game)
     statistics = _statistics(model, inputs, normalize)
     if statistics and not (_fit(statistics, inputs.single) or _fit(statistics, inputs.stacked)):

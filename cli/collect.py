@@ -7,6 +7,7 @@ from typer import Argument, Option
 from .options import (
     Config,
     GameName,
+    GridSize,
     Json,
     Levels,
     Opponents,
@@ -15,6 +16,7 @@ from .options import (
     Sets,
     configured,
     level_set,
+    rows_and_columns,
     split_names,
 )
 from .terminal import episodes_bar, output_result, say
@@ -38,10 +40,7 @@ def command(
     mask_in_observation: Annotated[
         bool, Option("--mask-in-observation", help="Put the mask in the observations too.")
     ] = False,
-    grid_size: Annotated[
-        tuple[int, int] | None,
-        Option(metavar="ROWS COLUMNS", help="A raw observation's grid. By default any board fits."),
-    ] = None,
+    grid_size: GridSize = None,
     config: Config = None,
     sets: Sets = None,
     seed: Seed = 0,
@@ -64,7 +63,7 @@ def command(
             levels=level_set(levels),
             observation=observation,
             mask_in_observation=mask_in_observation,
-            grid_size=grid_size,
+            grid_size=rows_and_columns(grid_size),
             progress=progress,
         )
     output_result(result.as_dict(), as_json, None, lambda: _show(result))

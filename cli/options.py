@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,6 +20,9 @@ Opponents = Annotated[
 Levels = Annotated[
     str | None,
     Option("--levels", metavar="SEEDS", help="Draw maps from these seeds only, as in 0-199 or 3,9,20-29."),
+]
+GridSize = Annotated[
+    str | None, Option("--grid-size", metavar="ROWSxCOLUMNS", help="The size of a raw observation's grid.")
 ]
 Jobs = Annotated[int, Option("--jobs", help="Processes to play in. -1 is one for each core.")]
 Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
@@ -75,3 +79,13 @@ def split_names(lists: list[str] | None) -> list[str] | None:
     """The values of a repeatable option, where each may be a list with commas, unless it is a path."""
     parts = [[text] if os.path.exists(os.path.expanduser(text)) else text.split(",") for text in lists or ()]
     return [name.strip() for part in parts for name in part if name.strip()] or None
+
+
+def rows_and_columns(text: str | None) -> tuple[int, int] | None:
+    """The size that `--grid-size` gives."""
+    from ..envs.core import UserError
+
+    found = re.fullmatch(r"(\d{1,9})x(\d{1,9})", text or "", re.IGNORECASE)
+    if text and not found:
+        raise UserError(f"--grid-size takes rows and columns, as in 18x18, and not {text}.")
+    return (int(found[1]), int(found[2])) if found else None

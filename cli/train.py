@@ -1,6 +1,5 @@
 """`freebooter train`: trains an agent, or resumes a run."""
 
-import re
 import shlex
 import sys
 from pathlib import Path
@@ -12,12 +11,14 @@ from .flags import refuse
 from .options import (
     Config,
     GameName,
+    GridSize,
     Json,
     Levels,
     Opponents,
     Sets,
     configured,
     level_set,
+    rows_and_columns,
     set_keys,
     split_names,
 )
@@ -75,9 +76,7 @@ def command(
     observation: Annotated[
         str | None, Option(metavar="FORM", help="What the policy sees: flat or raw. [default: flat]")
     ] = None,
-    grid_size: Annotated[
-        str | None, Option(metavar="ROWSxCOLUMNS", help="The size of a raw observation's grid.")
-    ] = None,
+    grid_size: GridSize = None,
     as_json: Json = False,
 ) -> None:
     """Train an agent with MaskablePPO. Ctrl-C saves."""
@@ -132,7 +131,7 @@ def command(
                 policy=policy,
                 policy_kwargs=policy_kwargs,
                 observation=observation,
-                grid_size=_size(grid_size),
+                grid_size=rows_and_columns(grid_size),
                 resume=resume,
                 progress=report,
             )
@@ -148,15 +147,6 @@ def command(
         say_status(f"Stopped. To go on from the last checkpoint: {again}" if folder.exists() else "Stopped.")
         raise Exit(INTERRUPTED) from None
     output_result({"folder": str(folder)} | run.card.model_dump(), as_json, None, lambda: _show(game, run))
-
-
-def _size(text: str | None) -> tuple[int, int] | None:
-    from ..envs.core import UserError
-
-    found = re.fullmatch(r"(\d{1,9})x(\d{1,9})", text or "", re.IGNORECASE)
-    if text and not found:
-        raise UserError(f"--grid-size takes rows and columns, as in 18x18, and not {text}.")
-    return (int(found[1]), int(found[2])) if found else None
 
 
 def _check_tuned(plan: "Recipe", tuned: set[str], league: bool, imitates: bool, warm: bool) -> None:

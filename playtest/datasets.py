@@ -191,7 +191,8 @@ def _free_folder(dataset_id: object) -> Path:
     if not isinstance(dataset_id, str) or not _ID.fullmatch(dataset_id) or "data" in dataset_id.split("/"):
         raise UserError(
             "A dataset's id has letters, digits, - and _, and ends in a version, as in my-data/expert-v0. "
-            f"No part may be called data. This is {echo(dataset_id)}."
+            "A part before a / has two characters or more, and none may be called data. "
+            f"This is {echo(dataset_id)}."
         )
     folder = get_dataset_path(dataset_id).absolute()
     if os.path.lexists(folder):

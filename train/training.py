@@ -13,6 +13,7 @@ from ..envs.core.agent import by_seat
 from ..envs.core.chance import check_seed
 from ..envs.core.config.settings_files import build_settings
 from ..envs.core.config.settings_text import commented_toml
+from ..envs.core.errors import true_or_false
 from ..envs.core.seated import label
 from ..envs.core.storage.files import remove_drafts, write_text
 from ..playtest import evaluate
@@ -87,6 +88,7 @@ def train(
         `policy_kwargs` or raw observations, stock MaskablePPO trains an SB3 model, so give `run.agent`.
     """
     game = load_game(game)
+    league, resume = true_or_false("league", league), true_or_false("resume", resume)
     folder = default_folder(game.name, resume) if out is None else Path(out).expanduser()
     stored = Run.open(folder).card if resume else None
     if stored and stored.game != game.name:

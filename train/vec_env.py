@@ -18,7 +18,7 @@ from ..envs.core.adapters.views import RENDER_FPS
 from ..envs.core.chance import FAMILY, MAX_SEED, seed_range, training_seeds
 from ..envs.core.engine.batch import check_actions, stream_seeds
 from ..envs.core.engine.driver import FROM_SEED, LOOK, STEP
-from ..envs.core.errors import need_reset
+from ..envs.core.errors import need_reset, true_or_false
 
 
 class GameVecEnv(EnvBase, VecEnv):
@@ -44,6 +44,8 @@ class GameVecEnv(EnvBase, VecEnv):
         strict: bool = False,
         reward_parts: bool = False,
     ) -> None:
+        self._exact_seeds = true_or_false("exact_seeds", exact_seeds)
+        self._lean_infos = true_or_false("lean_infos", lean_infos)
         if lean_infos and constant_info:
             raise UserError("lean_infos leaves most infos empty, so it cannot go with constant_info.")
         self._adopt(learner, constant_info)
@@ -59,7 +61,6 @@ class GameVecEnv(EnvBase, VecEnv):
         VecEnv.__init__(self, learner.slots.size, self.single_observation_space, self.single_action_space)
         self.metadata = {**self.metadata, "render_fps": RENDER_FPS}
         self.max_episode_steps, self.strict, self.reward_parts = max_episode_steps, strict, reward_parts
-        self._exact_seeds, self._lean_infos = exact_seeds, lean_infos
         self.returns = np.zeros(self.num_envs)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:

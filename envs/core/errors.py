@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from numbers import Integral
 
+import numpy as np
 from gymnasium.error import ResetNeeded
 
 _LONGEST_ECHO = 80  # Letters of one value that a message repeats.
@@ -78,3 +79,10 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise UserError(f"{what} must be a whole number from {low} to {high:,}, not {echo(value)}.")
     return int(value)
+
+
+def true_or_false(what: str, value: object) -> bool:
+    """`value` as a bool, or an error. Python alone would take a text such as `"false"` for true."""
+    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
+        raise UserError(f"{what} must be True or False, not {echo(value)}.")
+    return bool(value)

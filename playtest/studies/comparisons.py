@@ -15,7 +15,7 @@ from ...configs import EVALUATION_SEED
 from ...envs.core import ConfigLike, Game, GameConfig, UserError, load_game
 from ...envs.core.chance import seed_range
 from ...envs.core.config.settings_files import build_settings, leaves
-from ...envs.core.errors import whole_number
+from ...envs.core.errors import true_or_false, whole_number
 from ...envs.core.seated import label
 from ..running.matches import Results
 from ..running.workers import Match, Progress, Workers
@@ -160,6 +160,7 @@ def compare(
     agent = best_bot(game) if agent is None else agent
     configs = [game.configure(config, seat=seat) for config in (a, b)]
     whole_number("episodes", episodes, MIN_EPISODES, MAX_EPISODES)
+    paired = true_or_false("paired", paired)
     seeds = [seed_range(seed, episodes), seed_range(seed if paired else seed + episodes, episodes)]
     with Workers(jobs, cluster, progress) as workers:
         first, second = _measured(game, configs, seeds, agent, opponents, seat, workers)

@@ -95,8 +95,8 @@ def test_the_command_saves_once_and_never_replaces(cli):
 
 def test_the_command_takes_a_grid_size(cli):
     line = "collect sailing expert --id small-v0 --episodes 2 --observation raw --grid-size"
-    assert cli(*line.split(), 4, 4)[0] == 2
-    assert cli(*line.split(), 40, 41)[0] == 0
+    assert cli(*line.split(), "4x4")[0] == 2
+    assert cli(*line.split(), "40x41")[0] == 0
     dataset = minari.load_dataset("small-v0")
     assert dataset[0].observations["grid"].shape[2:] == (40, 41)
     assert_replays(dataset)

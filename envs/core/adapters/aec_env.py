@@ -23,6 +23,7 @@ _OPTIONS = frozenset(
         "game",
         "config",
         "max_cycles",
+        "max_episode_steps",
         "render_mode",
         "record",
         "strict",

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..engine.batch import stream_seeds
 from ..engine.levels import Levels, check_levels
-from ..errors import UserError
+from ..errors import UserError, true_or_false
 from ..game import Game
 from .learner import ConfigsLike, Learner
-from .options import fixed
+from .options import checked, fixed
 
 
 class EnvBase:
@@ -27,10 +27,13 @@ class EnvBase:
     mask_in_observation: bool = fixed()
     grid_size: tuple[int, ...] | None = fixed()
     constant_info: bool = fixed()
+    strict: bool = checked(true_or_false)
+    reward_parts: bool = checked(true_or_false)
 
     def _adopt(self, learner: Learner, constant_info: bool) -> None:
         game, shown = learner.game, learner.presentation
-        self.learner, self.game, self.constant_info, self._begun = learner, game, constant_info, False
+        self.learner, self.game, self._begun = learner, game, False
+        self.constant_info = true_or_false("constant_info", constant_info)
         self.action_names, self.observation_names = game.action_names, game.layout.names
         self.observation, self.mask_in_observation = "raw" if shown.raw else "flat", shown.with_mask
         self.grid_size = shown.grid_shape and shown.grid_shape[1:]

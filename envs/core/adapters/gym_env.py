@@ -16,7 +16,7 @@ from ..game import ConfigLike, Game
 from ..registry import load_game
 from .infos import info_rows, last_row, reward_split
 from .learner import Learner, illegal_error
-from .options import check_options, fixed
+from .options import absent, check_options, fixed
 from .presentation import Presentation, part_of
 from .single_env import INTEGERS, SingleEnvBase, Snapshot
 from .time_limits import resetting_time_limits
@@ -50,6 +50,7 @@ class GameEnv(SingleEnvBase, gymnasium.Env[Any, Any]):  # pyright: ignore[report
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
     seat: int = fixed()
     opponents: Any = fixed()
+    max_episode_steps = absent("max_episode_steps", "Give it to gymnasium.make, which adds a TimeLimit.")
 
     def __init__(
         self,

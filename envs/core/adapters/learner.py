@@ -9,7 +9,7 @@ from ..agent import Context
 from ..config.settings import GameConfig
 from ..engine.batch import MAX_ENVS, Batch, Origin
 from ..engine.driver import FOLLOW, LOOK, RESET, SKIP, STEP
-from ..errors import UserError, whole_number
+from ..errors import UserError, true_or_false, whole_number
 from ..game import ConfigLike, Game
 from ..seated import Seated, ask_agents, seat_opponents
 from .event_log import EventLog
@@ -62,7 +62,7 @@ class Learner:
         presentation: Presentation | None = None,
         threads: int = 1,
     ) -> None:
-        if record and threads != 1:
+        if true_or_false("record", record) and threads != 1:
             raise UserError("record=True steps the envs one by one, so it cannot go with threads.")
         self._threads = threads
         self.game, self.seat, self.opponents, self.every_seat = game, seat, opponents, every_seat

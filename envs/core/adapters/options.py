@@ -67,3 +67,12 @@ def checked(check: Callable[[str, Any], Any]) -> Any:
 def fixed(advice: str = "Make a new env.") -> Any:
     """An attribute that the env sets once. Assigning it would change nothing, so that is refused."""
     return _Fixed(advice)
+
+
+def absent(name: str, advice: str) -> Any:
+    """An attribute that only other kinds of env have. Assigning it would change nothing, so it is refused."""
+
+    def refuse(env: Any, value: Any) -> None:
+        raise UserError(f"This env's {name} cannot be assigned. {advice}")
+
+    return property(fset=refuse)

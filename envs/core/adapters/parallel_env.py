@@ -17,7 +17,7 @@ from ..game import ConfigLike, Game
 from ..registry import load_game
 from .infos import info_rows, last_row, reward_split
 from .learner import Learner, illegal_error
-from .options import check_options, checked, step_limit
+from .options import absent, check_options, checked, step_limit
 from .presentation import Presentation, part_of
 from .single_env import INTEGERS, SingleEnvBase, Snapshot
 from .views import RENDER_FPS, RENDER_MODES
@@ -40,6 +40,7 @@ class GameParallelEnv(SingleEnvBase, ParallelEnv[str, Any, Any]):
     """
 
     max_cycles: int | None = checked(step_limit)
+    max_episode_steps = absent("max_episode_steps", "Assign max_cycles.")
 
     def __init__(
         self,

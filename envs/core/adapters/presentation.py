@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..errors import UserError, echo, unknown, whole_number
+from ..errors import UserError, echo, true_or_false, unknown, whole_number
 from ..game import Game
 from ..grids import check_fit
 
@@ -34,7 +34,8 @@ class Presentation:
     ) -> None:
         if observation not in FORMS:
             raise unknown("observation", observation, FORMS)
-        self.game, self.raw, self.with_mask = game, observation == "raw", mask_in_observation
+        self.game, self.raw = game, observation == "raw"
+        self.with_mask = true_or_false("mask_in_observation", mask_in_observation)
         self.plain = not (self.raw or self.with_mask)
         self.grid_shape: tuple[int, ...] | None = None
         if self.raw and game.grid:
