@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ..core import MAX_SEATS, NOBODY, Array, Record, Seen, rule
+from ..core import MAX_SEATS, NOBODY, Array, Record, Seen, hot_rule, rule
 from .config import BackstoryConfig
 from .rules.powers import (
     allies,
@@ -145,7 +145,7 @@ def _read_request(seen: Petition, state: State, seat: int) -> int:
     return request.asker
 
 
-@rule
+@hot_rule
 def _read_rival(seen: Rival, state: State, seat: int, rival: int) -> None:
     other, pair = state.powers[rival], bond(state, seat, rival)
     seen.standing, seen.relation, seen.trading = 1, pair.value, pair.trading

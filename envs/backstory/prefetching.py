@@ -2,7 +2,7 @@
 
 from ..core import hot_rule
 from ..core.jit.prefetch import prefetch
-from .state import MAX_WIDTH, State
+from .state import FIRST_BAND, MAX_WIDTH, MONSTERS, POWERS, WILD, State
 
 
 @hot_rule
@@ -12,5 +12,10 @@ def warm(state: State) -> None:
     prefetch(state.powers, 0, seats)
     prefetch(state.bonds, 0, seats * (seats - 1) // 2)
     prefetch(state.ships, 0, state.slots)
-    for tiles in (chart.owner, chart.ship, chart.island):
+    prefetch(state.powers, FIRST_BAND, FIRST_BAND + state.bands)
+    prefetch(state.powers, MONSTERS, POWERS)
+    prefetch(chart.sites)
+    prefetch(chart.borders, 0, seats * POWERS)
+    prefetch(chart.borders, WILD * POWERS)
+    for tiles in (chart.owner, chart.ship, chart.island, chart.site):
         prefetch(tiles, 0, chart.height * MAX_WIDTH)

@@ -1,15 +1,23 @@
 """The house, Backstory's built-in player. It plays by chance, with weights that relationships tilt."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from ...core import Mask, Stream, happens, rule, uniform
-from ..actions import Order
+from ...core import Array, Byte, Mask, Record, Stream, happens, hot_rule, rule, scratch, uniform
+from ...core.jit.indexing import unsigned
+from ..actions import ACTIONS, Order
 from ..config import BackstoryConfig
 from ..observation import Observation
 from ..state import BEST, RIVALS
 
 _WAR_FOOTING = 6  # Ships weigh this many times as much in a war.
 _PRESSURE_EXPONENT = 3  # The power by which a war that goes badly raises the wish to end it.
+
+
+class _Choices(Record):
+    """The legal orders, and the weight of each."""
+
+    actions: Annotated[Array[Byte], len(ACTIONS)]
+    weights: Annotated[Array[float], len(ACTIONS)]
 
 
 @rule
@@ -33,16 +41,18 @@ def by_temperament(seen: Observation, mask: Mask, temper: Any, dice: Stream) -> 
     """
     if seen.answering:
         return Order.ACCEPT if happens(dice, _grant_chance(seen, temper)) else Order.DENY
-    total = 0.0
-    for action in range(len(mask)):
-        if mask[action]:
-            total += _weight(seen, action, temper)
+    choices, count, total = scratch(_Choices), 0, 0.0
+    for action in range(len(mask)):  # Without a branch, which the processor would often guess wrong.
+        choices.actions[unsigned(count)] = action
+        count += int(mask[action] != 0)
+    for place in range(count):
+        choices.weights[place] = _weight(seen, int(choices.actions[place]), temper)
+        total += choices.weights[place]
     left = total * uniform(dice)
-    for action in range(len(mask)):
-        if mask[action]:
-            left -= _weight(seen, action, temper)
-            if left < 0:
-                return action
+    for place in range(count):
+        left -= choices.weights[place]
+        if left < 0:
+            return int(choices.actions[place])
     return Order.WAIT
 
 
@@ -63,7 +73,7 @@ def _grant_chance(seen: Observation, temper: Any) -> float:
     return chance * tilt / (chance * tilt + (1 - chance))
 
 
-@rule
+@hot_rule
 def _weight(seen: Observation, action: int, temper: Any) -> float:
     """The weight of one order in the draw."""
     if action >= Order.ASK_AID:
@@ -80,7 +90,7 @@ def _weight(seen: Observation, action: int, temper: Any) -> float:
     return temper.retreat * _war_pressure(seen) if action == Order.RETREAT else temper.wait
 
 
-@rule
+@hot_rule
 def _weight_toward(order: int, liking: float, temper: Any) -> float:
     """The weight of an order toward a rival: friends are asked, and the disliked are attacked.
 

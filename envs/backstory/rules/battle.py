@@ -3,6 +3,7 @@
 from ...core import NOBODY, Log, between, emit, happens, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
+from ..ranges import ships_in_range, take_first
 from ..state import MONSTERS, Ship, State
 from .fleet import remove, send_on_errand
 from .grid import around, distance, tiles_in_range
@@ -50,9 +51,11 @@ def find_foe(state: State, ship: Ship, config: BackstoryConfig) -> int:
     """The slot of the ship to fire on: its kept target, or else the nearest foe in range, or NOBODY."""
     if kept_target(state, ship, config) != NOBODY:
         return ship.target
-    for index in range(1, tiles_in_range(config.ships.reach)):
+    _, others = take_first(ships_in_range(state.chart, ship.tile, config.ships.reach))  # The first is itself.
+    while others:
+        index, others = take_first(others)
         slot = int(state.chart.ship[around(state.chart, ship.tile, index)])
-        if slot != NOBODY and hostile(state, ship, state.ships[slot], config):
+        if hostile(state, ship, state.ships[slot], config):
             return slot
     return NOBODY
 

@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
-from ...core import NOBODY, Array, Log, Record, below, rule, scratch, uniform
+from ...core import NOBODY, Array, Log, Record, between, rule, scratch, uniform
 from ..config import BackstoryConfig
 from ..happenings import Why
+from ..ranges import first_from, first_of, free_in_range, in_range, owned_in_range, take_first
 from ..state import POWERS, TILES, Ship, State
 from .battle import attack, find_foe
 from .fleet import move
-from .grid import SPIRAL, around, is_free, squared_distance, tiles_in_range
+from .grid import around, squared_distance, tiles_in_range
 from .powers import enemies, is_band
 from .territory import emit_capture, take_tiles
 
@@ -21,9 +22,6 @@ class Survey(Record):
     owners: Annotated[Array[bool], POWERS]  # The enemies that it found tiles of.
 
 
-_SPIRAL_TILES = len(SPIRAL)
-
-
 @rule
 def war_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
     """Play the turn of a ship at war: scan, claim enemy tiles, attack, and move unless a foe survives."""
@@ -34,21 +32,26 @@ def war_turn(state: State, slot: int, config: BackstoryConfig, log: Log) -> None
     foe = find_foe(state, ship, config)
     if foe != NOBODY and not attack(state, slot, foe, config, log):
         return
-    onward = _farthest(state, ship, survey.enemy)
-    move(state, slot, onward if onward != NOBODY else _edge_tile(state, ship, survey, config.ships.reach))
+    free = free_in_range(state.chart, ship.tile, config.ships.reach)
+    onward = _farthest(state, ship, free & survey.enemy)
+    if onward == NOBODY:
+        onward = _edge_tile(state, ship, free, survey, config.ships.reach)
+    move(state, slot, onward)
 
 
 @rule
 def scan(state: State, ship: Ship, survey: Survey, config: BackstoryConfig) -> None:
     """Note in `survey` which tiles in range are not the ship's own, and which of those are an enemy's."""
-    for index in range(tiles_in_range(config.ships.reach)):
-        owner = int(state.chart.owner[around(state.chart, ship.tile, index)])
-        if owner != ship.owner:
-            survey.foreign |= 1 << index
-            # Pirates take nothing from each other, even across a war.
-            if enemies(state, ship.owner, owner) and not (is_band(owner) and is_band(ship.owner)):
-                survey.enemy |= 1 << index
-                survey.owners[owner] = True
+    chart, reach = state.chart, config.ships.reach
+    survey.foreign = unseen = in_range(reach) & ~owned_in_range(chart, ship.owner, ship.tile, reach)
+    while unseen:
+        owner = int(chart.owner[around(chart, ship.tile, first_of(unseen))])
+        theirs = owned_in_range(chart, owner, ship.tile, reach)
+        unseen &= ~theirs
+        # Pirates take nothing from each other, even across a war.
+        if enemies(state, ship.owner, owner) and not (is_band(owner) and is_band(ship.owner)):
+            survey.enemy |= theirs
+            survey.owners[owner] = True
 
 
 @rule
@@ -65,29 +68,21 @@ def _claim(state: State, ship: Ship, survey: Survey, config: BackstoryConfig, lo
 
 @rule
 def _farthest(state: State, ship: Ship, places: int) -> int:
-    """The farthest of `places` that is free, with ties drawn by lot, or NOBODY."""
+    """The farthest of `places`, with ties drawn by lot, or NOBODY."""
     best, farthest = NOBODY, 0.0
-    for index in range(1, _SPIRAL_TILES):
-        if places >> index & 1:
-            tile = around(state.chart, ship.tile, index)
-            if is_free(state.chart, tile):
-                flight = squared_distance(state.chart, ship.tile, tile) + uniform(state.chance.dice)
-                if flight > farthest:
-                    best, farthest = tile, flight
+    while places:
+        index, places = take_first(places)
+        tile = around(state.chart, ship.tile, index)
+        flight = squared_distance(state.chart, ship.tile, tile) + uniform(state.chance.dice)
+        if flight > farthest:
+            best, farthest = tile, flight
     return best
 
 
 @rule
-def _edge_tile(state: State, ship: Ship, survey: Survey, reach: int) -> int:
+def _edge_tile(state: State, ship: Ship, free: int, survey: Survey, reach: int) -> int:
     """A random free tile at the edge of its range: one that it noted as a place to go, if there is any."""
-    inner, best = tiles_in_range(reach - 1), NOBODY
-    ring = tiles_in_range(reach) - inner
-    first = below(state.chance.dice, ring)
-    for offset in range(ring):
-        index = inner + (first + offset) % ring
-        tile = around(state.chart, ship.tile, index)
-        if is_free(state.chart, tile):
-            if survey.foreign >> index & 1:
-                return tile
-            best = tile if best == NOBODY else best
-    return best
+    start = between(state.chance.dice, tiles_in_range(reach - 1), tiles_in_range(reach) - 1)
+    edge = free & ~in_range(reach - 1)
+    places = edge & survey.foreign if edge & survey.foreign else edge
+    return around(state.chart, ship.tile, first_from(places, start)) if places else NOBODY

@@ -3,6 +3,7 @@
 from ...core import NOBODY, Log, below, clear, emit, happens, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
+from ..ranges import free_in_range, take_first, toward
 from ..state import MAX_RANGE, MONSTERS, Item, Ship, State
 from .grid import around, distance, free_water, heading_for, is_free, squared_distance, tiles_in_range
 from .powers import is_band
@@ -91,10 +92,12 @@ def sail_toward(state: State, slot: int, goal: int, reach: int) -> bool:
     best = heading_for(chart, here, goal, reach)
     if best == NOBODY or not is_free(chart, best):  # Most moves need no search.
         best, nearest = NOBODY, squared_distance(chart, here, goal)
-        for index in range(1, tiles_in_range(reach)):
+        places = toward(chart, here, goal) & free_in_range(chart, here, reach)
+        while places:
+            index, places = take_first(places)
             tile = around(chart, here, index)
             flight = squared_distance(chart, tile, goal)
-            if is_free(chart, tile) & (flight < nearest):
+            if flight < nearest:
                 best, nearest = tile, flight
     move(state, slot, best)
     return best != NOBODY

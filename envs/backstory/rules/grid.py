@@ -9,6 +9,7 @@ from ..state import MAX_RANGE, MAX_WIDTH, Chart
 _SPAN = range(-MAX_RANGE, MAX_RANGE + 1)
 # The steps to every tile in range, nearest first, starting with no step at all.
 SPIRAL = np.array(sorted(((x, y) for x in _SPAN for y in _SPAN), key=lambda step: np.hypot(*step)))
+_ACROSS, _DOWN = SPIRAL[:, 0].copy(), SPIRAL[:, 1].copy()
 _COLUMN_BITS = MAX_WIDTH.bit_length() - 1
 SIDES_OF_A_TILE = 4  # They come right after the centre in the spiral.
 
@@ -20,14 +21,14 @@ def tile_at(column: int, row: int) -> int:
 
 
 @hot_rule
-def _column_and_row(tile: int) -> tuple[int, int]:
+def column_and_row(tile: int) -> tuple[int, int]:
     """A tile's column and row. It uses bits, since compiled division must allow for negatives."""
     return tile & MAX_WIDTH - 1, tile >> _COLUMN_BITS
 
 
 def position(tile: int) -> list[int]:
     """A tile's `[column, row]`, for views and files."""
-    return list(_column_and_row(int(tile)))
+    return list(column_and_row(int(tile)))
 
 
 @hot_rule
@@ -37,34 +38,34 @@ def tiles_in_range(reach: int) -> int:
 
 
 @hot_rule
-def _wrapped(place: int, length: int) -> int:
+def wrapped(place: int, length: int) -> int:
     """A column or row that is at most one lap off the map, brought back onto it."""
-    return place + length * (place < 0) - length * (place >= length)
+    return place + length if place < 0 else place - length if place >= length else place
 
 
 @hot_rule
 def shifted(chart: Chart, tile: int, across: int, down: int) -> int:
     """The tile that lies `across` columns to the right of `tile`, and `down` rows below it."""
-    column, row = _column_and_row(tile)
-    return tile_at(_wrapped(column + across, chart.width), _wrapped(row + down, chart.height))
+    column, row = column_and_row(tile)
+    return tile_at(wrapped(column + across, chart.width), wrapped(row + down, chart.height))
 
 
 @hot_rule
 def around(chart: Chart, centre: int, index: int) -> int:
     """The tile at `index` of the spiral around `centre`."""
-    return shifted(chart, centre, SPIRAL[index, 0], SPIRAL[index, 1])
+    return shifted(chart, centre, read_at(_ACROSS, index), read_at(_DOWN, index))
 
 
 @hot_rule
 def gap(start: int, end: int, length: int) -> int:
     """The shortest signed way from `start` to `end` around a loop of `length`."""
-    return _wrapped(end - start + length // 2, length) - length // 2
+    return wrapped(end - start + length // 2, length) - length // 2
 
 
 @hot_rule
 def _apart(chart: Chart, tile: int, other: int) -> tuple[int, int]:
     """The columns and the rows between two tiles, the shorter way round."""
-    (column, row), (other_column, other_row) = _column_and_row(tile), _column_and_row(other)
+    (column, row), (other_column, other_row) = column_and_row(tile), column_and_row(other)
     across, down = abs(column - other_column), abs(row - other_row)
     return min(across, chart.width - across), min(down, chart.height - down)
 
@@ -86,7 +87,7 @@ def squared_distance(chart: Chart, tile: int, other: int) -> int:
 @hot_rule
 def heading_for(chart: Chart, tile: int, goal: int, reach: int) -> int:
     """The one tile within `reach` that is nearest the goal, or NOBODY if both ways round are as short."""
-    (column, row), (goal_column, goal_row) = _column_and_row(tile), _column_and_row(goal)
+    (column, row), (goal_column, goal_row) = column_and_row(tile), column_and_row(goal)
     across, down = gap(column, goal_column, chart.width), gap(row, goal_row, chart.height)
     if 2 * abs(across) == chart.width or 2 * abs(down) == chart.height:
         return NOBODY

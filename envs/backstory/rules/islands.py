@@ -5,8 +5,9 @@ from typing import Annotated
 
 from ...core import NOBODY, Array, Record, Stream, below, between, rule, scratch
 from ..config import MAX_ISLAND_SIZE, MapConfig
+from ..ranges import in_range, island_in_range
 from ..state import MAX_SITES, WILD, Chart
-from .grid import SIDES_OF_A_TILE, around, distance, is_land, random_tile, shifted, tiles_in_range
+from .grid import SIDES_OF_A_TILE, around, distance, is_land, random_tile, shifted
 
 HOME_SITES = 2  # The first sites are those of each home's city and dock.
 _HOME_SIZE = 9
@@ -62,11 +63,8 @@ def _open_sea(chart: Chart, dice: Stream) -> int:
 @rule
 def _clear_of_others(chart: Chart, tile: int, reach: int) -> bool:
     """Whether no island but the one being made lies within `reach` of a tile."""
-    for index in range(tiles_in_range(reach)):
-        island = chart.island[around(chart, tile, index)]
-        if island != NOBODY and island != chart.islands:
-            return False
-    return True
+    sea, own = island_in_range(chart, NOBODY, tile, reach), island_in_range(chart, chart.islands, tile, reach)
+    return sea | own == in_range(reach)
 
 
 @rule

@@ -3,10 +3,11 @@
 from ...core import NOBODY, Log, between, happens, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
+from ..ranges import in_range, owned_in_range, take_first
 from ..state import WILD, Ship, State
 from .battle import fire, kept_target
 from .fleet import repair, sail_toward, wander
-from .grid import SPIRAL, around, distance, shifted, tiles_in_range
+from .grid import SPIRAL, around, distance, shifted
 from .powers import crowded, earn, home_of, is_faction
 from .relations import emit_deed
 from .territory import emit_capture, take_tiles
@@ -93,8 +94,10 @@ def explore(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
 @rule
 def _neighbour(state: State, ship: Ship, reach: int) -> int:
     """The other faction whose territory is nearest to a ship, within `reach`, or NOBODY."""
-    for index in range(tiles_in_range(reach)):
+    foreign = in_range(reach) & ~owned_in_range(state.chart, ship.owner, ship.tile, reach)
+    while foreign:
+        index, foreign = take_first(foreign)
         owner = int(state.chart.owner[around(state.chart, ship.tile, index)])
-        if is_faction(owner) and owner != ship.owner:
+        if is_faction(owner):
             return owner
     return NOBODY

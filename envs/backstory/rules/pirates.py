@@ -3,10 +3,11 @@
 from ...core import NOBODY, Log, below, emit, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
+from ..ranges import next_owned
 from ..state import FIRST_BAND, MAX_BANDS, NEUTRAL, WILD, Building, Ship, State
 from .battle import attack, find_foe
 from .fleet import launch, move, remove, repair, wander
-from .grid import around, is_free, is_land, squared_distance, tile_at, tiles_in_range
+from .grid import around, is_free, is_land, squared_distance, tiles_in_range
 from .powers import at_war, home_of, is_faction, ports
 from .territory import abandon, emit_capture, take_tiles
 
@@ -123,12 +124,12 @@ def bury_treasure(state: State, ship: Ship, config: BackstoryConfig, log: Log) -
 def _own_water(state: State, band: int) -> int:
     """The free tile of its territory that is nearest its home, or NOBODY."""
     chart, home, best = state.chart, home_of(state, band), NOBODY
-    for row in range(chart.height):
-        for tile in range(tile_at(0, row), tile_at(chart.width, row)):
-            if chart.owner[tile] != band or not is_free(chart, tile):
-                continue
-            if best == NOBODY or squared_distance(chart, tile, home) < squared_distance(chart, best, home):
-                best = tile
+    tile = next_owned(chart, band, NOBODY)
+    while tile != NOBODY:
+        nearer = best == NOBODY or squared_distance(chart, tile, home) < squared_distance(chart, best, home)
+        if nearer and is_free(chart, tile):
+            best = tile
+        tile = next_owned(chart, band, tile)
     return best
 
 

@@ -4,8 +4,9 @@ from ...core import NOBODY, Log, Stream, below, emit, rule
 from ...core.jit.indexing import add_at
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
+from ..ranges import next_owned, owned_in_range, take_first
 from ..state import WILD, Building, Chart, Power, State
-from .grid import SIDES_OF_A_TILE, around, tile_at, tiles_in_range
+from .grid import SIDES_OF_A_TILE, around
 from .powers import enemies
 from .relations import emit_deed
 
@@ -66,14 +67,14 @@ def take_tiles(state: State, taker: int, loser: int, centre: int, reach: int, mo
         joined: Take only tiles that touch the taker's territory.
 
     Returns:
-        One bit for each tile taken, by its place in the spiral around the centre.
+        The set of places taken: one bit for each tile, by its place in the spiral around the centre.
     """
     chart, taken = state.chart, 0
-    for index in range(tiles_in_range(reach)):
-        if most <= 0:
-            break
+    places = owned_in_range(chart, loser, centre, reach)
+    while places and most > 0:
+        index, places = take_first(places)
         tile = around(chart, centre, index)
-        if chart.owner[tile] == loser and (not joined or touches(chart, tile, taker)):
+        if not joined or touches(chart, tile, taker):
             set_owner(state, tile, taker)
             taken, most = taken | 1 << index, most - 1
     return taken
@@ -117,13 +118,14 @@ def emit_capture(
             cause=cause,
         )
         whom = loser
-    winner.last_gain, index = event, 0
+    winner.last_gain = event
     if enemies(state, taker, loser):
         state.war.last_loss[victim.side] = event
-    while taken >> index:
+    while taken:
+        index, taken = take_first(taken)
         tile = around(chart, centre, index)
         site = int(chart.site[tile])
-        if taken >> index & 1 and site != NOBODY and chart.sites[site].building != Building.NONE:
+        if site != NOBODY and chart.sites[site].building != Building.NONE:
             winner.last_gain = victim.lost_port = emit_deed(
                 state,
                 config,
@@ -136,17 +138,15 @@ def emit_capture(
                 detail=why,
                 cause=event,
             )
-        index += 1
 
 
 @rule
 def abandon(state: State, power: int) -> None:
     """Give all of a power's tiles back to the wild. Its ports stand open to whoever comes."""
-    chart = state.chart
-    for row in range(chart.height):
-        for tile in range(tile_at(0, row), tile_at(chart.width, row)):
-            if chart.owner[tile] == power:
-                set_owner(state, tile, WILD)
+    tile = next_owned(state.chart, power, NOBODY)
+    while tile != NOBODY:
+        set_owner(state, tile, WILD)
+        tile = next_owned(state.chart, power, tile)
 
 
 @rule

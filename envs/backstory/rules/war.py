@@ -21,8 +21,8 @@ def start_or_join_war(state: State, config: BackstoryConfig, log: Log) -> None:
         seat = state.turn_order[place]
         for other_place in range(config.seats):
             other = state.turn_order[other_place]
-            rivals = other != seat and playing(state.episode, other)
-            if rivals and _at_peace(state, seat) and at_breaking_point(state, seat, other, config):
+            quarrel = other != seat and at_breaking_point(state, seat, other, config)
+            if quarrel and playing(state.episode, other) and _at_peace(state, seat):
                 _go_to_war(state, seat, other, config, log)
     if state.war.raging:
         for place in range(config.seats):
