@@ -15,7 +15,7 @@ from .history.story import causes_of, chapters
 from .history.world import Port, World
 from .house import house
 from .observation import Observation, observe
-from .prefetching import warm
+from .prefetching import legal, warm
 from .render.picture import picture
 from .render.telling import tell
 from .render.text import text
@@ -44,7 +44,7 @@ GAME = Game(
     reset=game.reset,
     step=game.step,
     decides=game.decides,
-    legal=game.legal,
+    legal=legal,
     observe=observe,
     warm=warm,
     score=game.score,

@@ -15,6 +15,8 @@ from ..core.jit.indexing import read_at, unsigned
 from .rules.grid import SPIRAL, column_and_row, gap, tile_at, tiles_in_range, wrapped
 from .state import MAX_RANGE, MAX_WIDTH, Chart
 
+CENTRE = 1  # The set that has only the centre.
+
 _SIDE = 2 * MAX_RANGE + 1
 _PATTERNS = 1 << _SIDE
 _BITS = 1 << np.arange(len(SPIRAL), dtype=np.int64)

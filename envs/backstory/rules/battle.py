@@ -3,7 +3,7 @@
 from ...core import NOBODY, Log, between, emit, happens, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
-from ..ranges import ships_in_range, take_first
+from ..ranges import CENTRE, ships_in_range, take_first
 from ..state import MONSTERS, Ship, State
 from .fleet import remove, send_on_errand
 from .grid import around, distance, tiles_in_range
@@ -51,7 +51,7 @@ def find_foe(state: State, ship: Ship, config: BackstoryConfig) -> int:
     """The slot of the ship to fire on: its kept target, or else the nearest foe in range, or NOBODY."""
     if kept_target(state, ship, config) != NOBODY:
         return ship.target
-    _, others = take_first(ships_in_range(state.chart, ship.tile, config.ships.reach))  # The first is itself.
+    others = ships_in_range(state.chart, ship.tile, config.ships.reach) & ~CENTRE
     while others:
         index, others = take_first(others)
         slot = int(state.chart.ship[around(state.chart, ship.tile, index)])

@@ -57,6 +57,18 @@ def around(chart: Chart, centre: int, index: int) -> int:
 
 
 @hot_rule
+def owners_beside(chart: Chart, tile: int) -> tuple[int, int, int, int]:
+    """Who owns the tiles on the four sides of a tile."""
+    (column, row), owner = column_and_row(tile), chart.owner
+    return (
+        read_at(owner, tile - 1 if column > 0 else tile + chart.width - 1),
+        read_at(owner, tile + 1 if column < chart.width - 1 else tile - column),
+        read_at(owner, tile_at(column, row - 1 if row > 0 else chart.height - 1)),
+        read_at(owner, tile_at(column, row + 1 if row < chart.height - 1 else 0)),
+    )
+
+
+@hot_rule
 def gap(start: int, end: int, length: int) -> int:
     """The shortest signed way from `start` to `end` around a loop of `length`."""
     return wrapped(end - start + length // 2, length) - length // 2
@@ -102,7 +114,10 @@ def is_land(chart: Chart, tile: int) -> bool:
 
 @hot_rule
 def is_free(chart: Chart, tile: int) -> bool:
-    """Whether a ship may end its move on a tile: it is sea, and has no ship on it."""
+    """Whether a ship may end its move on a tile: it is sea, and has no ship on it.
+
+    `free_in_range` says the same of a whole range, so change the two together.
+    """
     return (read_at(chart.island, tile) == NOBODY) & (read_at(chart.ship, tile) == NOBODY)
 
 

@@ -1,12 +1,12 @@
 """Territory: claiming tiles, taking them from others, and the ports that stand on them."""
 
-from ...core import NOBODY, Log, Stream, below, emit, rule
+from ...core import NOBODY, Log, Stream, below, emit, hot_rule, rule
 from ...core.jit.indexing import add_at
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..ranges import next_owned, owned_in_range, take_first
 from ..state import WILD, Building, Chart, Power, State
-from .grid import SIDES_OF_A_TILE, around
+from .grid import around, is_land, owners_beside
 from .powers import enemies
 from .relations import emit_deed
 
@@ -16,14 +16,13 @@ def set_owner(state: State, tile: int, owner: int) -> None:
     """Give a tile to `owner`. Tiles change hands only here, so that every count stays right."""
     chart = state.chart
     old = int(chart.owner[tile])
-    for side in range(1, SIDES_OF_A_TILE + 1):
-        neighbour = int(chart.owner[around(chart, tile, side)])
+    for neighbour in owners_beside(chart, tile):
         _count_border(chart, old, neighbour, -1)
         _count_border(chart, owner, neighbour, 1)
     chart.owner[tile] = owner
     state.powers[old].tiles -= 1
     state.powers[owner].tiles += 1
-    if chart.site[tile] != NOBODY:
+    if is_land(chart, tile) and chart.site[tile] != NOBODY:
         building = int(chart.sites[chart.site[tile]].building)
         _count_site(state.powers[old], building, -1)
         _count_site(state.powers[owner], building, 1)
@@ -48,13 +47,10 @@ def _count_site(power: Power, building: int, change: int) -> None:
         power.cities += change
 
 
-@rule
+@hot_rule
 def touches(chart: Chart, tile: int, power: int) -> bool:
     """Whether `power` owns a tile on any of the four sides of `tile`."""
-    for side in range(1, SIDES_OF_A_TILE + 1):
-        if chart.owner[around(chart, tile, side)] == power:
-            return True
-    return False
+    return power in owners_beside(chart, tile)
 
 
 @rule
@@ -124,7 +120,7 @@ def emit_capture(
     while taken:
         index, taken = take_first(taken)
         tile = around(chart, centre, index)
-        site = int(chart.site[tile])
+        site = int(chart.site[tile]) if is_land(chart, tile) else NOBODY
         if site != NOBODY and chart.sites[site].building != Building.NONE:
             winner.last_gain = victim.lost_port = emit_deed(
                 state,
