@@ -32,14 +32,15 @@ class Lengths(NamedTuple):
     alone: int  # Steps of one env.
     together: int  # Steps of each env in a vector. They span whole episodes.
     episodes: int  # Of a match.
+    shared: int  # Episodes for two jobs, which take them 500 at a time.
     seats: int  # At a table with opponents.
 
 
 LENGTHS = {
-    "sailing": Lengths(30_000, 600, 1000, 4),
-    "sectors": Lengths(30_000, 600, 256, 1),
-    "backstory": Lengths(10_000, 250, 64, 5),
-    "voyage": Lengths(30_000, 1000, 128, 2),
+    "sailing": Lengths(30_000, 600, 1000, 8000, 4),
+    "sectors": Lengths(30_000, 600, 256, 2000, 1),
+    "backstory": Lengths(10_000, 250, 64, 1000, 5),
+    "voyage": Lengths(30_000, 1000, 128, 1000, 2),
 }
 Rows = Iterator[tuple[str, Any]]
 """What is measured beside what, and the ratio in each pair."""
@@ -81,7 +82,7 @@ class Bench:
 
     def jobs(self) -> Rows:
         """The round that warms up also starts the workers."""
-        episodes = self._scaled(8 * LENGTHS[self.game].episodes)
+        episodes = self._scaled(LENGTHS[self.game].shared)
 
         def trial(jobs: int) -> Trial:
             return lambda: (
