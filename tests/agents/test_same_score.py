@@ -36,6 +36,7 @@ def trained(kind, wrap=lambda envs: envs, policy="MlpPolicy", single=lambda env:
     if kind is not DQN:
         options |= {"n_steps": 64, "n_epochs": 1}
     model = kind(policy, envs, seed=0, **options).learn(64)
+    torch.manual_seed(1)
     with torch.no_grad():
         for weights in model.policy.parameters():
             weights.normal_(0, 0.4)
@@ -45,7 +46,7 @@ def trained(kind, wrap=lambda envs: envs, policy="MlpPolicy", single=lambda env:
 
 
 def on_dicts(kind, wrap=lambda envs: envs, single=lambda env: env, **form):
-    return trained(kind, wrap, "MultiInputPolicy", single, form, policy_kwargs={"net_arch": [8]})
+    return trained(kind, wrap, "MultiInputPolicy", single, form, policy_kwargs={"net_arch": [32]})
 
 
 MODELS = {

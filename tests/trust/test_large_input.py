@@ -1,5 +1,6 @@
 """Small input that would cost much time or memory gets a quick, short refusal."""
 
+import gc
 import time
 from contextlib import contextmanager
 from copy import deepcopy
@@ -44,9 +45,13 @@ READERS = [
 
 @contextmanager
 def within(seconds):
-    started = time.process_time()
-    yield
-    assert time.process_time() - started < seconds
+    gc.freeze()  # A full collection of the test process's many objects takes a second by itself.
+    started = time.thread_time()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+    assert time.thread_time() - started < seconds
 
 
 @pytest.mark.slow

@@ -137,12 +137,13 @@ class GameEnv(SingleEnvBase, gymnasium.Env[Any, Any]):  # pyright: ignore[report
         task, chosen, reward, ending, illegal = self._cells
         task[0], chosen[0] = STEP, action
         observation, mask = self._batch.advance() if self._plain else self._advance()
-        info = {"action_mask": mask, "illegal_action": illegal[0], "is_success": False}
+        info = {"action_mask": mask, "illegal_action": illegal[0]}
         if self.reward_parts:
             info["reward_parts"] = info_rows(reward_split(self.learner.slots))[0]
         if self._dressed:
             observation = self._dress(observation, info)
         if not ending[0]:
+            info.setdefault("is_success", False)
             return observation, reward[0], False, False, info
         self._running, cut = False, bool(self.learner.slots["cut"][0])
         if not self.constant_info:
