@@ -1,4 +1,4 @@
-"""Seconds that a new process takes, with a warm compile cache and with an empty one.
+"""Seconds that a new process takes: with a warm compile cache, an empty one, and after an edit.
 
 python benchmarks/start_up.py [GAME ...]
 """
@@ -14,6 +14,7 @@ from timing import Trial, rates
 
 from freebooter.envs import env_id, game_names
 
+COMPARED = ("--agent", "novice", "--agent-b", "expert", "--episodes", "20")
 SB3 = "import stable_baselines3"
 
 
@@ -34,11 +35,30 @@ def first_step(game: str, **environment: str) -> Trial:
     return process("-c", code, **environment)
 
 
-def first_compile(game: str) -> str:
-    with tempfile.TemporaryDirectory() as empty:
-        started = time.perf_counter()
-        first_step(game, FREEBOOTER_CACHE=empty)()
-        return f"{time.perf_counter() - started:.0f}"
+def verdict(game: str, edited: bool, **environment: str) -> Trial:
+    """A short `freebooter compare` of two bots. The edit changes the bytecode of the game's `score`."""
+    code = (
+        "import sys, runpy; from freebooter.envs import load_game;"
+        f"rule = load_game({game!r}).score; code = rule.__code__;"
+        f"rule.__code__ = code.replace(co_consts=code.co_consts + ('edited',) * {edited});"
+        "runpy.run_module('freebooter.cli', run_name='__main__')"
+    )
+    return process("-c", code, "compare", game, *COMPARED, **environment)
+
+
+def seconds(trial: Trial) -> str:
+    started = time.perf_counter()
+    trial()
+    return f"{time.perf_counter() - started:.1f}"
+
+
+def compiles(game: str) -> tuple[str, ...]:
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        return (
+            game,
+            seconds(first_step(game, FREEBOOTER_CACHE=one)),
+            *(seconds(verdict(game, edited, FREEBOOTER_CACHE=other)) for edited in (False, True, True)),
+        )
 
 
 def main() -> None:
@@ -46,11 +66,12 @@ def main() -> None:
     trials = {SB3: process("-c", SB3), "freebooter --help": process("-m", "freebooter.cli", "--help")}
     rate = rates(trials | {game: first_step(game) for game in games}, 5)
     print_table(
-        ("what", "seconds", "beside that import", "seconds with an empty cache"),
-        [
-            (name, f"{1 / own:.2f}", f"{rate[SB3] / own:.2f}x", first_compile(name) if name in games else "")
-            for name, own in rate.items()
-        ],
+        ("what", "seconds", "beside that import"),
+        [(name, f"{1 / own:.2f}", f"{rate[SB3] / own:.2f}x") for name, own in rate.items()],
+    )
+    print_table(
+        ("game", "first step, empty cache", "compare, empty cache", "after an edit", "with no edit"),
+        [compiles(game) for game in games],
     )
 
 

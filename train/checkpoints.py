@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import numpy as np
 
 from ..envs.core import UserError, mix
-from ..envs.core.jit.compiling import fingerprint
+from ..envs.core.jit.fingerprints import fingerprint
 from ..envs.core.storage.files import check_format, replacing
 from .env_schedule import EnvSchedule
 from .ppo.algorithm import FastMaskablePPO

@@ -2,5 +2,7 @@
 
 `compiling`, `calls`, `indexing`, `prefetch` and `bits` are what other code uses. `lowering` adds our records
 and enums to Numba through its extension API. `backend` then picks one of two ways to compile: `tuned`, which
-with `linking` and `kernel_cache` is all that leans on Numba's private parts, or `stock`, which does not.
+leans on Numba's private parts, or `stock`, which does not. Under `tuned`, `linking` takes each rule through
+`passes` (with `typing_memo` and `emitting`) and joins the rules into a kernel. `rule_cache` and
+`kernel_cache` keep the results on disk.
 """

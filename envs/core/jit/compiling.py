@@ -4,30 +4,19 @@ A rule is a Python function that compiled code may call. A kernel is a compiled 
 with all the rules that it reaches built in.
 """
 
-import sys
 import time
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
-from weakref import WeakSet
 
-import numba
-import numpy as np
-
-from . import lowering
+from . import lowering  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from .backend import NUMBA_CONFIG, STOCK, backend
-from .fingerprints import Fingerprint
+from .fingerprints import Fingerprint, fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# The files that decide what machine code a rule becomes.
-_COMPILER = tuple(
-    Path(lowering.__file__).with_stem(name).read_text("utf-8") for name in ("linking", "lowering", "tuned")
-)
 _CHECK_SECONDS = 0.5
 
-_rules: WeakSet[Any] = WeakSet()
 _factories: list[Any] = []
 _fingerprints: list[Fingerprint] = []  # Of the kernels that were made since the last edit.
 
@@ -46,7 +35,6 @@ def rule(function: F) -> F:
     """
     vars(function).setdefault("rule", "plain")
     backend.add_rule(function)
-    _rules.add(function)
     return function
 
 
@@ -88,7 +76,7 @@ def follow_edits() -> float:
 
 
 def _forget_compiled_code() -> None:
-    backend.forget_rules(_rules)
+    backend.forget_rules()
     _fingerprints.clear()
     for factory in _factories:
         factory.cache_clear()
@@ -113,10 +101,3 @@ def kernel(function: F, name: str, *layouts: Any) -> F:
     # Closures of one function share a symbol name, and cached code is linked by name.
     function.__qualname__ = f"{function.__name__}_{reached.digest}"
     return backend.make_kernel(function, name, reached)
-
-
-def fingerprint(*roots: Any) -> Fingerprint:
-    """The `Fingerprint` of all that `roots` reach, together with the compiler and its settings."""
-    versions = (sys.version, numba.__version__, np.__version__)
-    settings = (NUMBA_CONFIG.BOUNDSCHECK, int(NUMBA_CONFIG.OPT))
-    return Fingerprint(versions, settings, _COMPILER, *roots)

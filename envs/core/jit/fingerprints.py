@@ -9,9 +9,12 @@ import sys
 from collections.abc import Iterator
 from dis import EXTENDED_ARG, opmap
 from enum import Enum, EnumType
+from functools import lru_cache
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, get_args
 
+import numba
 import numpy as np
 
 from ..errors import UserError
@@ -28,6 +31,18 @@ _ATTRIBUTE_LOADS = (
     else {opmap["LOAD_ATTR"]: 0, opmap["LOAD_METHOD"]: 0}
 )
 _first_fields: dict[RecordType, str] = {}
+# The files that decide what machine code a rule becomes.
+_COMPILER_FILES = ("emitting", "linking", "lowering", "passes", "rule_cache", "tuned", "typing_memo")
+_COMPILER = hashlib.sha256(
+    "".join(Path(__file__).with_stem(name).read_text("utf-8") for name in _COMPILER_FILES).encode()
+).hexdigest()
+
+
+def fingerprint(*roots: Any) -> "Fingerprint":
+    """The `Fingerprint` of all that `roots` reach, together with the compiler and its settings."""
+    config: Any = numba.config  # pyright: ignore[reportPrivateImportUsage]
+    versions = (sys.version, numba.__version__, np.__version__)
+    return Fingerprint(versions, (config.BOUNDSCHECK, int(config.OPT)), _COMPILER, *roots)
 
 
 class Fingerprint:
@@ -39,10 +54,12 @@ class Fingerprint:
     Attributes:
         digest: Equal digests mean equal compiled code, unless something is `unknown`.
         unknown: Values that cannot be described. Code that uses one must not be cached.
+        jitted: Whether it reaches a function under Numba's own decorator, which keeps its compiled form.
     """
 
     def __init__(self, *roots: Any) -> None:
         self.unknown: list[str] = []
+        self.jitted = False
         self._codes: dict[FunctionType, tuple[CodeType, Any]] = {}
         self._bindings: dict[tuple[int, str], tuple[dict[str, Any], str, Any]] = {}
         self._cells: list[tuple[Any, Any]] = []
@@ -62,6 +79,7 @@ class Fingerprint:
     def _describe(self, value: Any) -> Iterator[str]:
         """Lines of text that change whenever what `value` compiles to does."""
         if hasattr(value, "py_func"):  # Numba's own decorator.
+            self.jitted = True
             yield repr(sorted(value.targetoptions.items()))
             yield from self._function(value.py_func)
         elif isinstance(value, CodeType):
@@ -154,6 +172,7 @@ def _is_a_librarys(value: Any) -> bool:
     return home.partition(".")[0] in _LIBRARIES and not home.startswith(("numba.np.ufunc", "numba.core.cc"))
 
 
+@lru_cache(4096)  # A rule is read again for each of its callers.
 def _globals_in(code: CodeType) -> list[list[str]]:
     """Each global that the code loads, with the attributes that it then takes. `dis` is ten times slower."""
     found: list[list[str]] = []

@@ -16,11 +16,13 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLoca
 from numba.core.runtime.nrt import rtsys
 
 from .fingerprints import Fingerprint
-from .notices import say
+from .notices import announce, say
 
 KEPT_DAYS = 30
 KEPT_BYTES = 512 << 20
+RULES = "rules"  # The folder, in the cache, of `rule_cache`.
 _ENTRY = re.compile(r".+-[0-9a-f]{16}")
+_RULE = re.compile(r"[0-9a-f]{32}\.rule")
 
 
 def cache_folder() -> Path:
@@ -97,7 +99,7 @@ class KernelCache(FunctionCache):
             self.flush()
             return None
         if loaded is None:
-            say(f"compiling {self._kernel}; later runs load it from {self._entry.parent}")
+            announce(self._kernel, self._entry.parent)
         with suppress(OSError):
             os.utime(self._entry)  # For `prune`.
         return loaded
@@ -121,9 +123,16 @@ def prune(folder: Path) -> None:
             if _ENTRY.fullmatch(entry.name) and entry.is_dir():
                 files = [path for path in entry.rglob("*") if path.is_file()]
                 if all({".nbi", ".nbc"} & set(path.suffixes) for path in files):  # Else it is not ours.
-                    entries.append((entry.stat().st_mtime, sum(path.stat().st_size for path in files), entry))
+                    entries.append(
+                        (entry.stat().st_mtime, sum(path.stat().st_size for path in files), str(entry))
+                    )
+    with suppress(OSError), os.scandir(folder / RULES) as rules:
+        for file in rules:
+            if _RULE.fullmatch(file.name):
+                entries.append((file.stat().st_mtime, file.stat().st_size, file.path))
     total = 0
     for used, size, entry in sorted(entries, reverse=True):
         total += size
         if total > KEPT_BYTES or time.time() - used > KEPT_DAYS * 86_400:
-            shutil.rmtree(entry, ignore_errors=True)
+            with suppress(OSError):
+                (shutil.rmtree if os.path.isdir(entry) else os.remove)(entry)

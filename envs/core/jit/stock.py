@@ -3,7 +3,7 @@
 Episodes are the same. Kernels take longer to compile and to run, are not kept on disk, and hold the GIL.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -25,7 +25,7 @@ def make_kernel(function: Callable[..., Any], name: str, reached: Fingerprint) -
     return numba.njit(function)
 
 
-def forget_rules(rules: Iterable[Any]) -> None:
+def forget_rules() -> None:
     """Refuse to go on after an edit, since no public call makes Numba compile a rule again."""
     raise UserError("A rule was edited. With FREEBOOTER_STOCK_NUMBA set, restart Python to use it.")
 

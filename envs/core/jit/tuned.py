@@ -15,9 +15,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, register_jitable, type_callable
 
+from . import linking
 from .fingerprints import Fingerprint
 from .kernel_cache import KernelCache, cache_folder
 from .linking import KernelCompiler, RuleCompiler
@@ -25,7 +25,7 @@ from .notices import say
 
 # Only kernels are entered from Python, and wrappers for every rule would slow the compile.
 _RULE_OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_KERNEL_OPTIONS: dict[str, Any] = {"_nrt": False, "nogil": True}
+_KERNEL_OPTIONS: dict[str, Any] = {"_nrt": False, "nogil": True, "no_cfunc_wrapper": True}
 _WRONG_TYPES = "A kernel was called with other types than those that its address was taken for."
 
 
@@ -36,6 +36,7 @@ def add_rule(function: Callable[..., Any]) -> None:
 
 def make_kernel(function: Callable[..., Any], name: str, reached: Fingerprint) -> Any:
     """A function's compiled form, which at its first call is loaded from the disk cache or made."""
+    vars(function)["kernel"] = name
     compiled: Any = numba.njit(pipeline_class=KernelCompiler, **_KERNEL_OPTIONS)(function)
     if reached.unknown:
         say(f"compiling {name} at every run, since an edit to {reached.unknown[0]} could not be noticed")
@@ -47,12 +48,9 @@ def make_kernel(function: Callable[..., Any], name: str, reached: Fingerprint) -
     return compiled
 
 
-def forget_rules(rules: Iterable[Any]) -> None:
-    """Drop the rules' compiled forms. Numba keeps them by identity, which an edit in place leaves alone."""
-    typing: Any = cpu_target.typing_context
-    for function in rules:
-        for template in getattr(typing._lookup_global(function), "templates", ()):
-            template._impl_cache.clear()
+def forget_rules() -> None:
+    """Drop the rules' compiled forms, after an edit."""
+    linking.forget_rules()
 
 
 def address_for(kernel: Any, arguments: tuple[Any, ...]) -> int:

@@ -1,4 +1,5 @@
 import dataclasses
+import gc
 import os
 import subprocess
 import sys
@@ -12,7 +13,8 @@ from freebooter.envs import game_names, load_game
 from freebooter.envs.core.adapters.gym_env import GameEnv
 from freebooter.envs.core.engine.batch import Batch
 from freebooter.envs.core.engine.driver import STEP, driver
-from freebooter.envs.core.jit.compiling import fingerprint, hot_rule, kernel, rule
+from freebooter.envs.core.jit.compiling import hot_rule, kernel, rule
+from freebooter.envs.core.jit.fingerprints import fingerprint
 from freebooter.envs.core.jit.kernel_cache import prune
 from freebooter.envs.core.jit.linking import RuleCompiler
 from support import market
@@ -95,7 +97,8 @@ def test_it_outlives_a_full_disk_and_cache_files_that_were_cut_off(tmp_path):
 
 
 @pytest.mark.slow
-def test_only_hot_rules_are_forced_inline_and_what_they_call_is_compiled_once(monkeypatch):
+def test_only_hot_rules_are_forced_inline_and_what_they_call_is_compiled_once(monkeypatch, tmp_path):
+    monkeypatch.setenv("FREEBOOTER_CACHE", str(tmp_path))
     compiled, define = [], RuleCompiler.define_pipelines
 
     def note(compiler):
@@ -129,6 +132,26 @@ def test_a_typo_in_a_rule_is_named_in_a_short_message():
     with pytest.raises(numba.TypingError, match=r"(?s)A rule cannot be compiled.*bonus") as raised:
         typo(Batch(market.GAME, market.GAME.configure(), 1, [0]).states)
     assert len(str(raised.value)) < 1500
+
+
+def read_coinz(states):
+    return states[0].traders[0].coinz
+
+
+def write_coinz(states):
+    states[0].traders[0].coinz = 1
+
+
+@pytest.mark.parametrize("misspelt", [read_coinz, write_coinz])
+def test_a_misspelt_field_is_named_with_its_line_and_the_nearest_field(misspelt):
+    line, marked = misspelt.__code__.co_firstlineno + 1, rule(misspelt)
+    with pytest.raises(numba.TypingError) as raised:
+        kernel(lambda states: marked(states), "test-typo")(
+            Batch(market.GAME, market.GAME.configure(), 1, [0]).states
+        )
+    assert "no field 'coinz'. Did you mean 'coins'?" in str(raised.value)
+    assert f'test_compiling.py", line {line}' in str(raised.value)
+    assert gc.isenabled()
 
 
 def test_a_plain_enums_values_are_part_of_the_caches_name():
@@ -253,8 +276,13 @@ def test_the_cache_prunes_its_own_old_entries_and_nothing_else(tmp_path, monkeyp
     kept = [entry("notes", 99), entry(f"mine-{'0' * 16}", 99, "diary.txt"), entry(f"new-{'1' * 16}", 1)]
     used = entry(f"used-{'2' * 16}", 29)
     entry(f"old-{'3' * 16}", 31)
+    kept.append(entry("rules", 99, "notes.rule"))
+    for digit, days in (("a", 29), ("b", 31)):
+        (tmp_path / "rules" / f"{digit * 32}.rule").write_bytes(bytes(100))
+        os.utime(tmp_path / "rules" / f"{digit * 32}.rule", (0, time.time() - days * 86_400))
     prune(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {*kept, used}
+    assert {path.stem for path in (tmp_path / "rules").iterdir()} == {"notes", "a" * 32}
     monkeypatch.setattr("freebooter.envs.core.jit.kernel_cache.KEPT_BYTES", 150)
     prune(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == set(kept)
