@@ -14,7 +14,7 @@ from timing import Trial, rates
 
 from freebooter.envs import env_id, game_names
 
-COMPARED = ("--agent", "novice", "--agent-b", "expert", "--episodes", "20")
+COMPARED = ("--set-b", "shaping=0", "--episodes", "20")  # Every game has this setting.
 SB3 = "import stable_baselines3"
 
 
@@ -36,7 +36,7 @@ def first_step(game: str, **environment: str) -> Trial:
 
 
 def verdict(game: str, edited: bool, **environment: str) -> Trial:
-    """A short `freebooter compare` of two bots. The edit changes the bytecode of the game's `score`."""
+    """A short `freebooter compare` with the best bot. The edit changes the bytecode of the game's `score`."""
     code = (
         "import sys, runpy; from freebooter.envs import load_game;"
         f"rule = load_game({game!r}).score; code = rule.__code__;"
