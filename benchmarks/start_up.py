@@ -14,7 +14,7 @@ from timing import Trial, rates
 
 from freebooter.envs import env_id, game_names
 
-COMPARED = ("--set-b", "shaping=0", "--episodes", "20")  # Every game has this setting.
+COMPARED = ("--set-b", "shaping=0", "--episodes", "30")  # Every game has this setting.
 SB3 = "import stable_baselines3"
 
 
