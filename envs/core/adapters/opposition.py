@@ -28,8 +28,12 @@ class CompiledOpposition:
         buffers = buffers_of(batch, [None, *(player.program(batch.game) for player in players)], shown)
         self._shares = [share_of(buffers, rows) for rows in batch.shares]
         self._slips = np.zeros((len(self._shares), len(players) + 1, 2), np.int64)
-        play = entry_point(opposed_driver(batch.game), share_of(buffers, slice(0)), self._slips[0])
-        self._jobs = [partial(play, *own) for own in zip(self._shares, self._slips, strict=True)]
+        play, idle = opposed_driver(batch.game), (share_of(buffers, slice(0)), self._slips[0])
+        shares = list(zip(self._shares, self._slips, strict=True))
+        if batch.team:
+            self._play = partial(batch.team.sharing(play, *idle), shares)
+        else:
+            self._play = partial(entry_point(play, *idle), *shares[0])
         self._no_slips = self._slips.tobytes()
 
     def fits(self, batch: Batch) -> bool:
@@ -41,7 +45,7 @@ class CompiledOpposition:
     def play(self) -> None:
         """Carry out the batch's tasks, and play on until the learner has a decision at every table."""
         try:
-            self._batch.team.run(self._jobs) if self._batch.team else self._jobs[0]()
+            self._play()
         except Exception as error:
             for rows, share in zip(self._batch.shares, self._shares, strict=True):
                 (row, column), share.asking[0] = share.asking.tolist(), NOBODY

@@ -99,10 +99,12 @@ class Batch:
         self._check_edits_at = follow_edits()
         if (found := driver(self.game)) is not self.driver:
             no_tables = self.states[:0], self.requests[:0], self.slots[:0], self.setups, self.logs
-            self._drive = entry_point(found, *no_tables, np.empty(0, np.float32), np.empty(0, np.int8))
-            self.driver = found
+            idle = *no_tables, np.empty(0, np.float32), np.empty(0, np.int8)
             if self.team:
-                self._drive = partial(_drive_in_shares, self._drive, self.team, self._share_arrays())
+                self._drive = partial(_drive_in_shares, self.team.sharing(found, *idle), self._share_arrays())
+            else:
+                self._drive = entry_point(found, *idle)
+            self.driver = found
 
     def _share_arrays(self) -> list[tuple[Any, ...]]:
         """For each thread: its states, requests and slots, a log, and its places in the two outputs."""
@@ -289,15 +291,10 @@ class Batch:
         return grids.reshape(*rows.shape, *shape)
 
 
-def _drive_in_shares(drive: Any, team: ThreadTeam, shares: list[tuple[Any, ...]], *arrays: Any) -> None:
+def _drive_in_shares(run: Any, shares: list[tuple[Any, ...]], *arrays: Any) -> None:
     """Stands in for the driver, and has each thread call it for its own tables."""
     *_, setups, _, observations, masks = arrays
-    team.run(
-        [
-            partial(drive, *own, setups, log, observations[seen], masks[legal])
-            for own, log, seen, legal in shares
-        ]
-    )
+    run([(*own, setups, log, observations[seen], masks[legal]) for own, log, seen, legal in shares])
 
 
 def check_opening(what: str, game: Game, config: GameConfig, opened: Opened) -> None:

@@ -1,82 +1,115 @@
-"""Threads that share each step of a batch, and hand it over in microseconds."""
+"""Threads that share each step of a batch, and hand it over in microseconds.
+
+A thread that finds the GIL taken goes to sleep, and waking it takes as long as a small step. So threads
+signal to each other from inside kernels, once they have let go of the GIL. Those signals only say when to
+look: what is really handed out and done is kept in Python, under a lock.
+"""
 
 import os
 import threading
 import weakref
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+import numba
 import numpy as np
 
 from ..jit.atomics import load_now
+from ..jit.calls import address_of, call_at
 from ..jit.compiling import kernel, kernel_factory
 from ..jit.entry import entry_point
 
 MAX_THREADS = 256
-_SPINS = 1_000_000  # Some 0.3 ms, after which a thread sleeps. Waking one takes as long as a small step.
-_GRACE = (
-    8_000  # Spins in which the thread that gave the signal lets go of the GIL, so that nobody sleeps for it.
-)
-_STRIDE = 16  # Words between two threads' counters, which keeps them on separate cache lines.
-Job = Callable[[], None]
+_SPINS = 1_000_000  # Some 0.3 ms, after which a thread sleeps.
+_LONGEST_PAUSE = 64  # Rounds.
+_STRIDE = 16  # Words between two threads' signals, which keeps them on separate cache lines.
+Share = tuple[Any, ...]
+"""The arguments with which one thread calls a kernel."""
 
 
 @kernel_factory
-def _spinner() -> Callable[..., bool]:
-    def spin_until(counters: Any, index: int, wanted: int) -> bool:
-        for _ in range(_SPINS):
-            if load_now(counters, index) >= wanted:
-                for _ in range(_GRACE):
-                    load_now(counters, index)
+def _follower() -> Callable[..., bool]:
+    def rest(signals: Any, thread: int, last_round: int, spins: int) -> bool:
+        signals[thread * _STRIDE] = 0
+        for _ in range(spins):
+            if load_now(signals, 0) > last_round:
                 return True
         return False
 
-    return kernel(spin_until, "waiting")
+    return kernel(rest, "waiting")
+
+
+@kernel_factory
+def _leader(share_types: str) -> Callable[..., None]:
+    def lead(address: int, signals: Any, this_round: int, spins: int, share: Share) -> None:
+        signals[0] = this_round
+        call_at(address, share)
+        for place in range(_STRIDE, len(signals), _STRIDE):
+            while spins > 0 and load_now(signals, place):
+                spins -= 1
+
+    return kernel(lead, "sharing", share_types)
 
 
 class _Board:
-    """What the threads share. Counter 0 has the rounds given out, and the rest those that each has done."""
+    """What the threads have in common.
+
+    Attributes:
+        signals: The round that has begun, and then for each further thread 1 while it is at work.
+        untaken: This round's shares that nobody has started on, by the thread that each is meant for.
+        working: How many threads are at work, besides the caller's.
+    """
 
     def __init__(self, threads: int) -> None:
-        self.counters, self.changed = np.zeros(threads * _STRIDE, np.int64), threading.Condition()
-        self.jobs: Sequence[Job] = ()
+        self.signals, self.lock = np.zeros(threads * _STRIDE, np.int64), threading.Lock()
+        self.begun, self.done = threading.Condition(self.lock), threading.Condition(self.lock)
+        self.round, self.working, self.closed = 0, 0, False
+        self.untaken: dict[int, Share] = {}
+        self.function: Any = None
         self.errors: list[BaseException] = []
-        self._spin = entry_point(_spinner(), self.counters, 0, 0)
-
-    def post(self, thread: int, rounds: int) -> None:
-        """Set a thread's counter, and wake whoever sleeps."""
-        with self.changed:
-            self.counters[thread * _STRIDE] = rounds
-            self.changed.notify_all()
-
-    def wait(self, thread: int, rounds: int) -> None:
-        """Return once a thread's counter has reached `rounds`."""
-        index = thread * _STRIDE
-        if self.counters[index] < rounds and not self._spin(self.counters, index, rounds):
-            with self.changed:
-                self.changed.wait_for(lambda: self.counters[index] >= rounds)
+        self._rest = entry_point(_follower(), self.signals, 0, 0, 0)
 
     def work(self, thread: int) -> None:
-        """Do this thread's job in every round, until a round has none."""
-        rounds = 1
-        while self.wait(0, rounds) or self.jobs:
+        """Do this thread's share of each round, until the board is closed."""
+        last_round = spin_from = pause = 0
+        while not self.closed:
+            # Spinning in vain takes the core from whoever needs it, so each failure puts the next try off.
+            if last_round < spin_from:
+                self._rest(self.signals, thread, last_round, 0)
+            elif self._rest(self.signals, thread, last_round, _SPINS):
+                pause = 0
+            else:
+                spin_from, pause = last_round + pause, min(2 * pause + 1, _LONGEST_PAUSE)
+            with self.lock:
+                while self.round == last_round:
+                    self.begun.wait()
+                last_round = self.round
+                if (share := self.untaken.pop(thread, None)) is None:
+                    continue
+                self.working += 1
+            self.signals[thread * _STRIDE] = 1
             try:
-                self.jobs[thread]()
+                self.function(*share)
             except BaseException as error:
                 self.errors.append(error)
-            self.post(thread, rounds)
-            rounds += 1
+            del share  # Or the step's arrays would outlive it.
+            with self.lock:
+                self.working -= 1
+                self.done.notify()
 
     def close(self) -> None:
         """End the threads."""
-        self.jobs = ()
-        self.post(0, np.iinfo(np.int64).max)
+        with self.lock:
+            self.closed, self.round = True, self.round + 1
+            self.begun.notify_all()
 
 
 class ThreadTeam:
-    """Runs one job on each of `count` threads, of which the caller's is the first.
+    """Calls a kernel on `count` threads at once, of which the caller's is the first.
 
-    The threads start at the first round, again in a forked process, and end with the team.
+    The threads start at the first round, again in a forked process, and end with the team. The caller's
+    thread takes over the share of any that is late, as on a busy machine.
     """
 
     def __init__(self, count: int) -> None:
@@ -85,25 +118,45 @@ class ThreadTeam:
     def __reduce__(self) -> tuple[Any, ...]:
         return ThreadTeam, (self.count,)
 
-    def run(self, jobs: Sequence[Job]) -> None:
-        """Run a job on each thread, and return when all are done. What one of them raises is passed on."""
+    def sharing(self, function: Callable[..., None], *idle: Any) -> Callable[[Sequence[Share]], None]:
+        """Prepare a kernel for the team.
+
+        Args:
+            function: The kernel.
+            *idle: Arguments that give it nothing to do. Every share must have the very same types.
+
+        Returns:
+            A function that takes a share for each thread, and returns when the kernel has been called with
+            them all. What one of those calls raises is passed on.
+        """
+        address, no_signals = address_of(function, *idle), np.zeros(1, np.int64)
+        lead = entry_point(_leader(str(numba.typeof(idle))), address, no_signals, 0, 0, idle)
+        return partial(self._run, partial(lead, address), entry_point(function, *idle))
+
+    def _run(self, lead: Callable[..., None], function: Callable[..., None], shares: Sequence[Share]) -> None:
         if self._process != os.getpid():
             self._start()
-        board = self._board
-        self._rounds += 1
-        board.jobs = jobs
-        board.post(0, self._rounds)
+        board, untaken = self._board, dict(enumerate(shares))
+        first = untaken.pop(0)
+        with board.lock:
+            board.round, board.function, board.untaken = board.round + 1, function, untaken
+            board.begun.notify_all()
         try:
-            jobs[0]()
-        finally:
+            lead(board.signals, board.round, _SPINS, first)
             for thread in range(1, self.count):
-                board.wait(thread, self._rounds)
-            board.jobs, errors, board.errors = (), board.errors, []
+                if (late := untaken.pop(thread, None)) is not None:
+                    function(*late)
+        finally:
+            with board.lock:
+                untaken.clear()
+                while board.working:
+                    board.done.wait()
+            errors, board.errors = board.errors, []
         if errors:
             raise errors[0]
 
     def _start(self) -> None:
-        self._board, self._rounds, self._process = _Board(self.count), 0, os.getpid()
+        self._board, self._process = _Board(self.count), os.getpid()
         weakref.finalize(self, self._board.close)
         for thread in range(1, self.count):
             threading.Thread(target=self._board.work, args=(thread,), name="freebooter", daemon=True).start()
