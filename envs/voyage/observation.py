@@ -6,6 +6,7 @@ from typing import Annotated
 from ..backstory import BEST, WORST, Effect
 from ..core import NOBODY, Array, Record, Seen, hot_rule, rule
 from ..core.hexgrid.hexes import hex_distance
+from ..core.jit.indexing import flag
 from ..sailing.observation import Lookout, Pointer, Sighting
 from ..sailing.parts import FAR, in_shadow, locate, look_out, sight_ship
 from ..sailing.state import MAX_CREW_POINTS, MAX_SAIL
@@ -130,7 +131,7 @@ def _see_sea(seen: SeaSeen, state: State, seat: int, config: VoyageConfig) -> No
     ship = ship_of(state, seat)
     seen.role[seat], seen.watch = 1, sea.watch / rules.rounds_per_day
     seen.regained = min(regained(state, seat, config), MAX_CREW_POINTS)
-    seen.xenomorph = state.run.encounter.hazard == Enemy.XENOMORPH
+    seen.xenomorph = flag(state.run.encounter.hazard == Enemy.XENOMORPH)
     look_out(seen.ship, ship, state.board, sea.wind, mark_of(sea, seat), 1, rules.crew, rules.wind)
     seen.places[sea.orders[seat].course].course = 1
     for place in range(PLACES):
@@ -160,18 +161,19 @@ def _see_realm(seen: RealmSeen, state: State, config: VoyageConfig) -> None:
     logbook, province, rules = state.logbook, province_here(state), config.standing
     if province.owner != NOBODY:
         standing = state.realm.standing[int(province.owner)]
-        seen.standing, seen.city = standing, province.building == Building.CITY
+        seen.standing, seen.city = standing, flag(province.building == Building.CITY)
         if province.building != Building.NONE and province.owner != PIRATES and not port_is_open(state):
             wanted = shortfall(state.realm, province.owner, config)
             seen.amends = min(math.ceil(wanted / max(rules.amends, 1e-9)), MAX_ROUNDS)
-    seen.heard_all, seen.clue_count = logbook.heard_all, logbook.clue_count
+    seen.heard_all, seen.clue_count = flag(logbook.heard_all), logbook.clue_count
     for index in range(min(logbook.clue_count, CLUES_SEEN)):
         clue, shown = logbook.clues[index], seen.clues[index]
         shown.worth, shown.distance = clue.worth, clue.distance
         shown.carries = 0 if clue.carries == NOBODY else state.realm.effects[clue.carries] + 1
     for place in range(state.run.chart.count):
         lead, route = logbook.leads[place], seen.leads[place]
-        route.city, route.closed, route.finds, route.lure = lead.city, lead.closed, lead.finds, lead.lure
+        route.city, route.closed = flag(lead.city), flag(lead.closed)
+        route.finds, route.lure = lead.finds, lead.lure
     for effect in range(EFFECTS):
-        seen.powers[effect] = logbook.powers[effect] > 0
+        seen.powers[effect] = flag(logbook.powers[effect] > 0)
     seen.least_speed = effect_size(state, Effect.SPEED)

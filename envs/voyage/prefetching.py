@@ -1,6 +1,7 @@
 """Which parts of a state to load ahead of its next step. This is for speed only: no rule depends on it."""
 
 from ..core import hot_rule
+from ..core.hexgrid.hexes import STEPS
 from ..core.jit.prefetch import prefetch, prefetch_through
 from ..sailing.parts import warm_lookout
 from ..sectors.kinds import CAPTAIN, Phase
@@ -18,4 +19,5 @@ def warm(state: State) -> None:
     prefetch(galaxy.sectors, galaxy.here)
     prefetch(state.realm.provinces, galaxy.here)
     if state.run.phase == Phase.UNDERWAY:
-        warm_lookout(ship_of(state, CAPTAIN), state.board, mark_of(state.sea, CAPTAIN))
+        ship = ship_of(state, CAPTAIN)  # Its heading stands in for the mark's tile, which is still loading.
+        warm_lookout(ship, state.board, mark_of(state.sea, CAPTAIN), ship.tile + 3 * STEPS[ship.heading])

@@ -22,6 +22,7 @@ MAP_STREAM = STREAMS.index("map")
 _STREAM_COUNT = len(STREAMS)
 _FIRST_TICKS, _MOST_TICKS = 5, 1000  # See `Game.steps_per_tick`.
 _HEAD_BYTES = 1280  # A state keeps its small, busy fields first.
+_AHEAD = 2  # Tables. One is played in less time than memory may take to answer.
 
 # Tasks. They are plain integers, because NumPy is slow to take an enum and every step writes them.
 SKIP = 0
@@ -239,8 +240,8 @@ def driver(game: Game) -> Callable[..., None]:
             task = requests[row].task
             if task == SKIP:
                 continue
-            if row + 1 < len(states):  # A large batch outgrows the processor's cache.
-                warm(states[row + 1])
+            if row + _AHEAD < len(states):  # A large batch outgrows the processor's cache.
+                warm(states[row + _AHEAD])
             prefetch(named[row * width])
             state, setup = states[row], setups[requests[row].rules]
             episode, config = state.episode, setup.config
@@ -286,8 +287,8 @@ def driver(game: Game) -> Callable[..., None]:
                 episode.steps += 1
                 answered = False
             episode.events = log.next_id
-            if row + 2 < len(states):  # Apart from `warm`, to keep each burst of hints short.
-                prefetch_head(states[row + 2], head)
+            if row + 2 * _AHEAD < len(states):  # Apart from `warm`, to keep each burst of hints short.
+                prefetch_head(states[row + 2 * _AHEAD], head)
 
             for column in range(width):
                 slot, index = slots[row, column], row * width + column

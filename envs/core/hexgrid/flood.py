@@ -88,8 +88,9 @@ def _unpack(search: _Search, height: int, distances: Any) -> None:
     """
     for tile in range(TILES):
         distances[tile] = WALLED
-    for row in range(height):
-        seen, binary = search.seen[0, row + 1], np.uint64(0)
-        for plane in range(_PLANES - 1, -1, -1):
-            binary ^= search.planes[plane, row]
-            subtract_where(distances, tile_at(0, row), seen & ~binary, 1 << plane)
+    for first in range(2):  # A row's 64 bytes reach into the next, which would have to wait for them.
+        for row in range(first, height, 2):
+            seen, binary = search.seen[0, row + 1], np.uint64(0)
+            for plane in range(_PLANES - 1, -1, -1):
+                binary ^= search.planes[plane, row]
+                subtract_where(distances, tile_at(0, row), seen & ~binary, 1 << plane)

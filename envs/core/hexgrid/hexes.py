@@ -98,9 +98,11 @@ def direction_to(tile: int, target: int) -> int:
 
 
 @hot_rule
-def prefetch_around(values: Any, tile: int, rows: int) -> None:
-    """Start loading an array by tile, from `rows` above a tile to `rows` below it."""
-    prefetch(values, tile - rows * _STRIDE, tile + (rows + 1) * _STRIDE)
+def prefetch_toward(values: Any, tile: int, target: int) -> None:
+    """Start loading an array by tile: three rows on each side of a tile, and six more toward `target`."""
+    first = tile + min(max(target - tile, -3 * _STRIDE), 3 * _STRIDE) - 6 * _STRIDE
+    for offset in range(0, 13 * _STRIDE, 64):
+        prefetch(values, first + offset)
 
 
 def position(tile: int) -> list[int]:

@@ -9,6 +9,8 @@ import numpy as np
 
 from .compiling import rule
 
+_FLAGS = np.array([0, 1], np.float32)
+
 
 @rule
 def unsigned(index: int) -> int:
@@ -26,3 +28,12 @@ def read_at(values: Any, index: int) -> int:
 def add_at(grid: Any, row: int, column: int, amount: int) -> None:
     """`grid[row, column] += amount`, for a row and a column that are 0 or more."""
     grid[unsigned(row), unsigned(column)] += amount
+
+
+@rule
+def flag(condition: bool) -> float:
+    """A condition as the 1 or 0 of an observation.
+
+    Assigning the bool itself gives the same, but compiles to a jump, which the processor often guesses wrong.
+    """
+    return _FLAGS[unsigned(condition)]

@@ -16,6 +16,7 @@ from ...core.hexgrid.hexes import (
     unit_vector,
 )
 from ...core.hexgrid.lanes import runs_from
+from ...core.jit.indexing import flag
 from ..config import CrewConfig, WindConfig
 from ..rules.ship import turn_price
 from ..rules.water import by_water, tiles_to
@@ -144,14 +145,24 @@ def _read_water(seen: Lookout, ship: Ship, board: Board, mark: int, radius: int)
     for direction, run in enumerate(runs_from(board.lanes, centre)):
         bearing = seen.bearings[turned(direction, -heading)]
         beside = by_water(chart, centre + STEPS[direction])
-        bearing.through, bearing.clear = BLOCKED if beside == WALLED else beside - here, min(run, MAX_SPEED)
+        bearing.through = min(beside - here + WALLED * (beside == WALLED), BLOCKED)
+        bearing.clear = min(run, MAX_SPEED)
         inward |= (beside < here) << direction
+    for _ in range(2):  # Mostly one or two do, and a needless look is quicker than asking which it is.
+        inward = _see_closing(seen, ship, chart, inward)
     while inward:
-        direction, inward = take_direction(inward)
-        bearing = seen.bearings[turned(direction, -heading)]
-        bearing.closing = _closing(chart, centre, STEPS[direction], int(bearing.clear))
+        inward = _see_closing(seen, ship, chart, inward)
     for index in range(_NEARBY_TILES):
-        seen.nearby[index] = by_water(chart, centre + _NEARBY[heading, index]) == WALLED
+        seen.nearby[index] = flag(by_water(chart, centre + _NEARBY[heading, index]) == WALLED)
+
+
+@hot_rule
+def _see_closing(seen: Lookout, ship: Ship, chart: Chart, directions: int) -> int:
+    """Fill in `closing` for the first of a set of directions, or east if it is empty. Returns the rest."""
+    direction, rest = take_direction(directions)
+    bearing = seen.bearings[turned(direction, -ship.heading)]
+    bearing.closing = _closing(chart, ship.tile, STEPS[direction], int(bearing.clear))
+    return rest
 
 
 @hot_rule

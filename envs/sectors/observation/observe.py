@@ -1,6 +1,7 @@
 """Fills in the observation, one part at a time. Each part arrives zeroed."""
 
 from ...core import Array, hot_rule, rule
+from ...core.jit.indexing import flag
 from ..config import Rules, SectorsConfig
 from ..config.stakes import Choice
 from ..kinds import (
@@ -90,7 +91,7 @@ def see_status(seen: Status, run: Run, config: Rules) -> None:
     ship, hold, crew = run.ship, run.hold, run.crew
     seen.days_left, seen.credits = days_left(run, config.run), min(hold.credits, PLENTY)
     seen.progress = min(run.worth / config.run.target, PLENTY)
-    seen.station = run.phase != Phase.ARRIVING and run.galaxy.sectors[run.galaxy.here].station
+    seen.station = flag(run.phase != Phase.ARRIVING and run.galaxy.sectors[run.galaxy.here].station)
     seen.hull, seen.shield, seen.charge = ship.defences.hull, ship.defences.shield, ship.charge
     seen.recharge = min(daily_power(ship, config), reactor_size(ship, config.ship) - ship.charge)
     seen.room, seen.relics = room(hold), relics_held(run.vault)
@@ -116,16 +117,16 @@ def see_routes(seen: Array[RouteSeen], chart: Chart, ship: Ship, vault: Vault, c
         route, shown = chart.routes[place], seen[place]
         fuel = fuel_for(route.distance, reach)
         shown.fuel, shown.field = fuel, field_strength(ship.charge, route.distance, fuel, config.warp)
-        shown.station, shown.visited = route.station, route.visited
+        shown.station, shown.visited = flag(route.station), flag(route.visited)
         shown.spice = min(route.spice / config.market.goods[Good.SPICE].price, PLENTY)
-        shown.wants_relic = int(route.station) & traits >> int(route.desires)
+        shown.wants_relic = shown.station * (traits >> int(route.desires) & 1)
         shown.fight, shown.trouble, shown.boon = route.fight_odds, route.trouble_odds, route.boon_odds
 
 
 @hot_rule
 def see_station(seen: StationSeen, run: Run, config: Rules) -> None:
     """Fill in the visit, and the one counter that the captain stands at."""
-    seen.actions_left, seen.toured = run.port.actions_left, run.port.toured
+    seen.actions_left, seen.toured = run.port.actions_left, flag(run.port.toured)
     if run.phase == Phase.MARKET:
         see_market(seen.market, run.galaxy.markets[run.galaxy.here], run.ship, run.hold, config)
     elif run.phase == Phase.ARCHEOTECH:
@@ -165,9 +166,9 @@ def see_dealer(seen: DealerSeen, run: Run, config: Rules) -> None:
 @hot_rule
 def _see_relic(seen: RelicSeen, relic: Relic, price: int, chart: Chart) -> None:
     if relic.strength > 0:
-        seen.strength, seen.buff, seen.cursed = relic.strength, relic.buff, relic.curse != Curse.NONE
+        seen.strength, seen.buff, seen.cursed = relic.strength, relic.buff, flag(relic.curse != Curse.NONE)
         seen.price, seen.dearness = price, price / int(relic.value) - 1
-        seen.wanted = int(relic.traits) & chart.wanted != 0
+        seen.wanted = flag(int(relic.traits) & chart.wanted != 0)
 
 
 @hot_rule

@@ -1,16 +1,24 @@
 """The routes on offer from a sector, and what the captain reads of each."""
 
 import math
+from typing import Annotated
 
-from ...core import NOBODY, Stream, below, happens, mix, rule, scratch, start
+from ...core import NOBODY, Array, Record, Stream, below, happens, mix, rule, scratch, start
 from ..config import CrewConfig, Rules
-from ..kinds import DANGERS, ENEMIES, HAZARDS, ROUTES, WORLDS, Good
+from ..kinds import DANGERS, ENEMIES, HAZARDS, MAX_SECTORS, ROUTES, WORLDS, Good
 from ..state import Chart, Galaxy, Route, Sector
 from .galaxy import boon_in, boon_odds, hazard_in, hazard_odds, squared_distance
 from .market import expected_price
 
 _TO_STATION, _TO_UNVISITED = ROUTES - 2, ROUTES - 1
-_UNSUITED = 1 << 40  # Sorts a sector after all those that suit a route.
+_UNSUITED = 1 << 40  # Ranks a sector after all those that suit a route.
+_NOT_ON_OFFER = 2 * _UNSUITED
+
+
+class _Ranks(Record):
+    """Each sector's rank as the end of a route. The nearest has the least."""
+
+    of: Annotated[Array[int], MAX_SECTORS]
 
 
 @rule
@@ -19,24 +27,29 @@ def plot_routes(chart: Chart, galaxy: Galaxy) -> None:
 
     They are the four nearest, the nearest other station, and the nearest other unvisited one.
     """
-    here, taken = galaxy.sectors[galaxy.here], 1 << galaxy.here
-    chart.count = 0
+    here, ranks = galaxy.sectors[galaxy.here], scratch(_Ranks).of
+    for index in range(galaxy.count):
+        sector = galaxy.sectors[index]
+        ranks[index] = squared_distance(here, sector) + _NOT_ON_OFFER * (not sector.charted)
+    ranks[galaxy.here], chart.count = _NOT_ON_OFFER, 0
     for place in range(ROUTES):
-        best, least = NOBODY, 2 * _UNSUITED
-        for index in range(galaxy.count):
-            sector = galaxy.sectors[index]
-            if sector.charted and not taken >> index & 1:
-                unsuited = (place == _TO_STATION and not sector.station) or (
-                    place == _TO_UNVISITED and sector.visited
-                )
-                rank = squared_distance(here, sector) + (_UNSUITED if unsuited else 0)
-                if rank < least:
-                    best, least = index, rank
-        if best == NOBODY:
+        rank, best = _first_in_rank(galaxy, ranks, place)
+        if rank >= _NOT_ON_OFFER:
             return
-        taken |= 1 << best
-        chart.routes[place].sector, chart.routes[place].distance = best, math.sqrt(least % _UNSUITED)
+        chart.routes[place].sector, chart.routes[place].distance = best, math.sqrt(ranks[best])
+        ranks[best] = _NOT_ON_OFFER
         chart.count += 1
+
+
+@rule
+def _first_in_rank(galaxy: Galaxy, ranks: Array[int], place: int) -> tuple[int, int]:
+    """The least rank for one of the routes, and the first sector that has it."""
+    least = _NOT_ON_OFFER * MAX_SECTORS
+    for index in range(galaxy.count):
+        sector = galaxy.sectors[index]
+        suits = sector.station if place == _TO_STATION else place != _TO_UNVISITED or not sector.visited
+        least = min(least, (ranks[index] + _UNSUITED * (not suits)) * MAX_SECTORS + index)
+    return divmod(least, MAX_SECTORS)
 
 
 @rule

@@ -105,8 +105,8 @@ def chart_around(galaxy: Galaxy, config: GalaxyConfig) -> None:
     here = galaxy.sectors[galaxy.here]
     here.visited = True
     for index in range(galaxy.count):
-        if squared_distance(here, galaxy.sectors[index]) <= config.chart_radius**2:
-            galaxy.sectors[index].charted = True
+        sector = galaxy.sectors[index]
+        sector.charted |= squared_distance(here, sector) <= config.chart_radius**2
 
 
 @hot_rule
