@@ -97,12 +97,6 @@ def ships_in_range(chart: Chart, centre: int, reach: int) -> int:
 
 
 @hot_rule
-def free_in_range(chart: Chart, centre: int, reach: int) -> int:
-    """The places within `reach` where a ship may end its move, as `is_free` has it."""
-    return island_in_range(chart, NOBODY, centre, reach) & ~ships_in_range(chart, centre, reach)
-
-
-@hot_rule
 def toward(chart: Chart, centre: int, goal: int) -> int:
     """The places that are worth trying on the way to `goal`. None of the rest is nearer than the centre."""
     (column, row), (goal_column, goal_row) = column_and_row(centre), column_and_row(goal)

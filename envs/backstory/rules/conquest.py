@@ -5,10 +5,10 @@ from typing import Annotated
 from ...core import NOBODY, Array, Log, Record, between, rule, scratch, uniform
 from ..config import BackstoryConfig
 from ..happenings import Why
-from ..ranges import first_from, first_of, free_in_range, in_range, owned_in_range, take_first
+from ..ranges import first_from, first_of, in_range, owned_in_range, take_first
 from ..state import POWERS, TILES, Ship, State
 from .battle import attack, find_foe
-from .fleet import move
+from .fleet import free_in_range, move
 from .grid import around, squared_distance, tiles_in_range
 from .powers import enemies, is_band
 from .territory import emit_capture, take_tiles

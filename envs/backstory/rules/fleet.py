@@ -1,14 +1,33 @@
 """Launching ships, moving them, and taking them off the map."""
 
-from ...core import NOBODY, Log, below, clear, emit, happens, rule
+from ...core import NOBODY, Log, below, clear, emit, happens, hot_rule, rule
 from ..config import BackstoryConfig
 from ..happenings import Happening, Why
-from ..ranges import free_in_range, take_first, toward
-from ..state import MAX_RANGE, MONSTERS, Item, Ship, State
-from .grid import around, distance, free_water, heading_for, is_free, squared_distance, tiles_in_range
+from ..ranges import first_of, island_in_range, ships_in_range, take_first, toward
+from ..state import MAX_RANGE, MONSTERS, Chart, Item, Ship, State
+from .grid import around, distance, heading_for, squared_distance, tiles_in_range
 from .powers import is_band
 
 _ITEMS = len(Item)
+
+
+@hot_rule
+def free_in_range(chart: Chart, centre: int, reach: int) -> int:
+    """The places within `reach` where a ship may end its move: they are sea, and have no ship on them."""
+    return island_in_range(chart, NOBODY, centre, reach) & ~ships_in_range(chart, centre, reach)
+
+
+@rule
+def is_free(chart: Chart, tile: int) -> bool:
+    """Whether a ship may end its move on a tile."""
+    return free_in_range(chart, tile, 0) != 0
+
+
+@rule
+def free_water(chart: Chart, centre: int, reach: int) -> int:
+    """The nearest free tile within `reach`, or NOBODY."""
+    places = free_in_range(chart, centre, reach)
+    return around(chart, centre, first_of(places)) if places else NOBODY
 
 
 @rule

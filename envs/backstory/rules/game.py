@@ -23,8 +23,7 @@ from ..happenings import Happening, Why
 from ..state import MAX_RANGE, MONSTERS, NEUTRAL, TILES, WILD, Building, Ending, State, Summary
 from .answers import answer, drop_lapsed_requests
 from .conquest import war_turn
-from .fleet import launch
-from .grid import free_water
+from .fleet import free_water, launch
 from .islands import HOME_SITES, make_map
 from .monsters import maybe_spawn_monster, monster_turn
 from .orders import carry_out, legal_orders

@@ -112,25 +112,6 @@ def is_land(chart: Chart, tile: int) -> bool:
     return chart.island[tile] != NOBODY
 
 
-@hot_rule
-def is_free(chart: Chart, tile: int) -> bool:
-    """Whether a ship may end its move on a tile: it is sea, and has no ship on it.
-
-    `free_in_range` says the same of a whole range, so change the two together.
-    """
-    return (read_at(chart.island, tile) == NOBODY) & (read_at(chart.ship, tile) == NOBODY)
-
-
-@rule
-def free_water(chart: Chart, centre: int, reach: int) -> int:
-    """The nearest free tile within `reach`, or NOBODY."""
-    for index in range(tiles_in_range(reach)):
-        tile = around(chart, centre, index)
-        if is_free(chart, tile):
-            return tile
-    return NOBODY
-
-
 @rule
 def random_tile(chart: Chart, dice: Stream) -> int:
     """Any tile of the map, land or sea, with equal chance."""

@@ -5,8 +5,8 @@ from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import MONSTERS, State
 from .battle import attack, find_foe
-from .fleet import launch, remove, wander
-from .grid import is_free, random_tile
+from .fleet import is_free, launch, remove, wander
+from .grid import random_tile
 
 
 @rule

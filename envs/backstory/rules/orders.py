@@ -6,8 +6,8 @@ from ..config import BackstoryConfig
 from ..happenings import Happening, Why
 from ..state import MAX_RANGE, RIVALS, Building, Plea, State
 from .battle import duel
-from .fleet import launch, nearest_ship, send_on_errand
-from .grid import free_water, squared_distance, tile_at
+from .fleet import free_water, launch, nearest_ship, send_on_errand
+from .grid import squared_distance, tile_at
 from .powers import (
     at_war,
     crowded,

@@ -6,8 +6,8 @@ from ..happenings import Happening, Why
 from ..ranges import next_owned
 from ..state import FIRST_BAND, MAX_BANDS, NEUTRAL, WILD, Building, Ship, State
 from .battle import attack, find_foe
-from .fleet import launch, move, remove, repair, wander
-from .grid import around, is_free, is_land, squared_distance, tiles_in_range
+from .fleet import is_free, launch, move, remove, repair, wander
+from .grid import around, is_land, squared_distance, tiles_in_range
 from .powers import at_war, home_of, is_faction, ports
 from .territory import abandon, emit_capture, take_tiles
 

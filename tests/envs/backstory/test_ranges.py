@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from freebooter.envs.backstory import ranges
-from freebooter.envs.backstory.rules import grid
+from freebooter.envs.backstory.rules import fleet, grid
 from freebooter.envs.backstory.state import MAX_HEIGHT, MAX_RANGE, MAX_WIDTH, TILES, WILD, Chart
 from freebooter.envs.core import NOBODY, scratch
 
@@ -52,7 +52,11 @@ def test_a_set_has_the_places_that_a_walk_finds_in_the_same_order(position):
         (ranges.owned_in_range(chart, WILD, centre, reach), lambda tile: chart.owner[tile] == WILD),
         (ranges.island_in_range(chart, 0, centre, reach), lambda tile: grid.is_land(chart, tile)),
         (ranges.ships_in_range(chart, centre, reach), lambda tile: chart.ship[tile] != NOBODY),
-        (ranges.free_in_range(chart, centre, reach), lambda tile: grid.is_free(chart, tile)),
+        (
+            fleet.free_in_range(chart, centre, reach),
+            lambda tile: chart.island[tile] == chart.ship[tile] == NOBODY,
+        ),
+        (fleet.free_in_range(chart, centre, reach), lambda tile: fleet.is_free(chart, tile)),
     ):
         assert listed(places) == walked(chart, centre, reach, wanted)
 
