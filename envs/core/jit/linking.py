@@ -262,17 +262,18 @@ class _RuleLibrary(_Library):
             Whether the IR can now be used by another process. If not, the rule is left as it was.
         """
         module, code = self._final_module, self.code
-        if any(name.startswith(_ADDRESSES) or _ENVIRONMENT in name for name in self._names):
+        for library in code.others:
+            module.link_in(library._get_module_for_linking(), preserve=True)
+        names = [value.name for value in module.global_variables] if code.others else self._names
+        if any(name.startswith(_ADDRESSES) for name in names):
             return False
-        if code.others:
-            for library in code.others:
-                module.link_in(library._get_module_for_linking(), preserve=True)
+        if environments := [name for name in names if _ENVIRONMENT in name]:
             text = str(module)
+            if any(text.count(name) > 1 for name in environments):  # It is used, and not only defined.
+                return False
+        if code.others:
             for value in (*module.functions, *module.global_variables):
-                name = value.name
-                if name.startswith(_ADDRESSES) or (_ENVIRONMENT in name and text.count(name) > 1):
-                    return False
-                if not value.is_declaration and name not in self._functions:
+                if not value.is_declaration and value.name not in self._functions:
                     value.linkage = "internal"
             code.bitcode, code.others = module.as_bitcode(), []
         return True

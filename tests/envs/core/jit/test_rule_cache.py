@@ -39,7 +39,10 @@ def price(ship, count, off=0):
 
 @rule
 def bill(ship, count):
-    return Bill(price(ship, count), tax(count))
+    def goods():
+        return price(ship, count)
+
+    return Bill(goods(), tax(count))
 
 @rule
 def total(ship, count):
@@ -95,6 +98,16 @@ def test_a_rule_edited_between_two_compiles_leaves_no_old_code_in_its_callers(tm
     names["PRICE"] = 3
     assert second() == 6
     assert kernel(lambda: twice() + 1, "toy")() == 7
+
+
+@pytest.mark.slow
+def test_a_rule_that_holds_an_address_is_not_stored_nor_are_its_callers(tmp_path, monkeypatch):
+    monkeypatch.setenv("FREEBOOTER_CACHE", str(tmp_path))
+    prices = np.arange(8)[::2]  # Numba copies only a contiguous array into the code.
+    price, plain = rule(lambda good: prices[good]), rule(lambda good: good + 1)
+    total = rule(lambda good: price(good) + plain(good))
+    assert numba.njit(lambda good: total(good))(2) == 7
+    assert len(list((tmp_path / "rules").iterdir())) == 1
 
 
 def test_types_that_numba_spells_alike_are_told_apart():
