@@ -1,6 +1,6 @@
 """Hints that ask the processor to start loading memory that will soon be read.
 
-A large batch outgrows the processor's cache, so the driver calls a game's `warm` on the next table while it
+A large batch outgrows the processor's cache, so the driver calls a game's `warm` on a later table while it
 plays this one. A hint changes no result, is harmless out of bounds, and does nothing uncompiled.
 """
 
