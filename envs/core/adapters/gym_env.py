@@ -140,11 +140,17 @@ class GameEnv(SingleEnvBase, gymnasium.Env[Any, Any]):  # pyright: ignore[report
         info = {"action_mask": mask, "illegal_action": illegal[0]}
         if self.reward_parts:
             info["reward_parts"] = info_rows(reward_split(self.learner.slots))[0]
+        if not ending[0]:
+            info["is_success"] = False
+            return (
+                self._dress(observation, info) if self._dressed else observation,
+                reward[0],
+                False,
+                False,
+                info,
+            )
         if self._dressed:
             observation = self._dress(observation, info)
-        if not ending[0]:
-            info.setdefault("is_success", False)
-            return observation, reward[0], False, False, info
         self._running, cut = False, bool(self.learner.slots["cut"][0])
         if not self.constant_info:
             info |= last_row(self.game, self.learner.slots, 0)
