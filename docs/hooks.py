@@ -13,6 +13,11 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "build/api/freebooter"  # mkdocs.yml names its parent.
 
 
+def on_startup(**_: Any) -> None:
+    """Make the package's folder, since mkdocstrings drops a search path that is missing when it starts."""
+    PACKAGE.mkdir(parents=True, exist_ok=True)
+
+
 def on_pre_build(**_: Any) -> None:
     """Copy each installed folder into the package."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
