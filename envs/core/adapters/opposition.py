@@ -10,7 +10,7 @@ from ..agent import Context
 from ..engine.batch import Batch
 from ..engine.buffers import buffers_of, opposed_driver, share_of
 from ..events import NOBODY
-from ..jit.entry import entry_point
+from ..jit.calls import entry_point
 from ..seated import Seated
 
 

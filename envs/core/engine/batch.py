@@ -15,8 +15,8 @@ from ..config.settings import GameConfig
 from ..errors import UserError, need_reset, unknown, whole_number
 from ..events import LOG_CAPACITY, Log
 from ..game import Game, Opening
+from ..jit.calls import entry_point
 from ..jit.compiling import follow_edits
-from ..jit.entry import entry_point
 from ..records import dtype_of, layout_mark, offset_of
 from .driver import FROM_SEED, MAP_STREAM, RESET, RESUME, Request, driver, grid_filler, layouts, resampler
 from .levels import Levels, LevelSet, check_levels

@@ -12,13 +12,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-import numba
 import numpy as np
 
 from ..jit.atomics import load_now
-from ..jit.calls import address_of, call_at
+from ..jit.calls import address_of, call_at, entry_point, type_name
 from ..jit.compiling import kernel, kernel_factory
-from ..jit.entry import entry_point
 
 MAX_THREADS = 256
 _SPINS = 1_000_000  # Some 0.3 ms, after which a thread sleeps.
@@ -130,7 +128,7 @@ class ThreadTeam:
             them all. What one of those calls raises is passed on.
         """
         address, no_signals = address_of(function, *idle), np.zeros(1, np.int64)
-        lead = entry_point(_leader(str(numba.typeof(idle))), address, no_signals, 0, 0, idle)
+        lead = entry_point(_leader(type_name(idle)), address, no_signals, 0, 0, idle)
         return partial(self._run, partial(lead, address), entry_point(function, *idle))
 
     def _run(self, lead: Callable[..., None], function: Callable[..., None], shares: Sequence[Share]) -> None:

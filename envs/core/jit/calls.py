@@ -1,4 +1,4 @@
-"""Lets one kernel call another by its address.
+"""Quick calls of a kernel: by its address from another kernel, and past Numba's dispatch from Python.
 
 A runner can then mix a game's driver with any bots, and none of them is compiled again for the mix.
 """
@@ -6,11 +6,42 @@ A runner can then mix a game's driver with any bots, and none of them is compile
 from collections.abc import Callable, Hashable
 from typing import Any
 
+import numba
+import numpy as np
+
 from .backend import backend
-from .entry import type_key
 
 _kernels: dict[int, Callable[..., None]] = {}
 _addresses: dict[Hashable, int] = {}
+_entry_points: dict[Hashable, Callable[..., Any]] = {}
+
+
+def type_key(value: Any) -> Hashable:
+    """A key that two values share only if Numba gives them one type. For records it is far quicker to get."""
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        return type(value), value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
+    if isinstance(value, tuple):
+        return type(value), *map(type_key, value)
+    return numba.typeof(value)
+
+
+def entry_point(kernel: Any, *arguments: Any) -> Callable[..., Any]:
+    """Call `kernel` once, and return it for further arguments of the very same types, which nothing checks.
+
+    Telling the type of a record array takes as long as a whole step of a small game.
+    """
+    kernel(*arguments)
+    if not hasattr(kernel, "overloads"):  # Uncompiled.
+        return kernel
+    if (key := (kernel, type_key(arguments))) not in _entry_points:
+        _entry_points[key] = kernel.compile(tuple(map(numba.typeof, arguments)))
+    return _entry_points[key]
+
+
+def type_name(value: Any) -> str:
+    """Numba's type for a value, as a text that is the same in every process."""
+    return str(numba.typeof(value))
 
 
 def address_of(function: Callable[..., None], *arguments: Any) -> int:

@@ -3,9 +3,8 @@ import pytest
 
 from freebooter.envs.core import UserError
 from freebooter.envs.core.jit.backend import STOCK
-from freebooter.envs.core.jit.calls import address_of, call_at
+from freebooter.envs.core.jit.calls import address_of, call_at, type_key
 from freebooter.envs.core.jit.compiling import kernel
-from freebooter.envs.core.jit.entry import type_key
 
 
 def _pay(purses, coins):
