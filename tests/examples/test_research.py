@@ -32,14 +32,17 @@ def assert_plays_legally_and_learns(main, steps, **options):
     assert before.means != after.means
 
 
+@pytest.mark.slow
 def test_self_play():
     assert_plays_legally_and_learns(example("self_play")["main"], (0, 1))
 
 
+@pytest.mark.slow
 def test_torchrl_ppo():
     assert_plays_legally_and_learns(example("torchrl_ppo")["main"], (16, 48), batch=16)
 
 
+@pytest.mark.slow
 def test_a_cnn_soon_beats_random():
     _, cnn = example("cnn")["main"](6000, episodes=100).agents
     assert cnn.score_minus_first.above(0)
@@ -59,18 +62,21 @@ def test_the_cnn_finds_each_neighbour_in_one_place_on_odd_and_even_rows():
     assert wind.tolist() == [[[0, 2, 1], [3, 0, 4], [2, 1, 0]]] * 8
 
 
+@pytest.mark.slow
 def test_the_curriculum_moves_on_and_beats_random(capsys):
     _, agent = example("curriculum")["main"](24_000, episodes=50).agents
     assert "Stage 1 after" in capsys.readouterr().out
     assert agent.score_minus_first.above(0)
 
 
+@pytest.mark.slow
 def test_mcts_finishes_a_race_in_40_lines():
     assert example("mcts")["main"](simulations=25, episodes=1)[0] > 1
     assert len((EXAMPLES / "mcts.py").read_text("utf-8").splitlines()) <= 40
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_torchrls_gym_wrapper_carries_a_constant_info_through_an_episode(game):
     from tensordict.nn import TensorDictModule
     from torchrl.envs import GymWrapper, check_env_specs
@@ -87,6 +93,7 @@ def test_torchrls_gym_wrapper_carries_a_constant_info_through_an_episode(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_torchrls_pettingzoo_wrapper_plays_a_game_out_by_its_masks(game):
     from torchrl.envs import PettingZooWrapper
 

@@ -22,6 +22,7 @@ either_learner = pytest.mark.parametrize("own", [{}, {"wrappers": VecNormalize}]
 
 
 @either_learner
+@pytest.mark.slow
 def test_a_callback_is_called_as_by_sb3_and_changes_nothing(tmp_path, own):
     run = brief(tmp_path / "watched", callback=(ours := Spy()), **own)
     np.testing.assert_equal(weights(run), weights(brief(tmp_path / "alone", **own)))

@@ -24,6 +24,7 @@ def test_training_and_the_choice_of_the_best_policy_meet_only_the_levels(tmp_pat
     assert spy.levels == maps == {3, 9}
 
 
+@pytest.mark.slow
 def test_the_gap_is_that_of_the_best_policy_and_resuming_is_exact(tmp_path):
     options = {"levels": range(5, 50, 5), "config": BRIEF, "steps": 1024}
     with pytest.raises(KeyboardInterrupt):
@@ -37,6 +38,7 @@ def test_the_gap_is_that_of_the_best_policy_and_resuming_is_exact(tmp_path):
     assert wanted.seen != wanted.unseen
 
 
+@pytest.mark.slow
 def test_the_command_reports_the_gap(cli, tmp_path):
     tunes = [word for key in ("envs", "ppo.rollout_steps") for word in ("--tune", f"{key}={TINY[key]}")]
     status, out, _ = cli("train", "sailing", "--steps", 256, "--levels", "0-9", "--out", "a", *tunes)

@@ -42,6 +42,7 @@ def test_it_plays_as_the_old_policy_while_the_values_are_learned(tmp_path, game,
     np.testing.assert_allclose(new.probabilities(obs, masks), old.probabilities(obs, masks), atol=1e-4)
 
 
+@pytest.mark.slow
 def test_it_learns_fields_and_actions_that_the_old_policy_lacks(tmp_path):
     champion, (obs, masks) = load_agent("sailing", "champion"), in_play("sailing")
     (whole,), lost = champion.networks, np.bincount(champion.act(obs, masks)).argmax()
@@ -73,6 +74,7 @@ def test_the_envs_are_spread_over_the_stages_of_an_episode():
     assert np.histogram(steps, 3, (0, steps.max()))[0].min() >= 12
 
 
+@pytest.mark.slow
 def test_resuming_is_exact_and_needs_no_original(tmp_path):
     source = tiny(
         tmp_path / "source", steps=256, recipe=TINY | {"network": {"layers": [7], "activation": "tanh"}}

@@ -112,6 +112,7 @@ def untrained(kind, envs, policy="MlpPolicy", **options):
 @pytest.mark.parametrize(
     ("kind", "with_mask"), [(kind, False) for kind in (MaskablePPO, PPO, A2C, DQN, QRDQN)] + [(PPO, True)]
 )
+@pytest.mark.slow
 def test_an_sb3_model_exports_with_its_statistics_and_chooses_as_it_does(cli, kind, with_mask):
     obs, masks = met_in_play(make_vec_env("sailing", 8, seed=0), 40)
     envs = VecNormalize(make_vec_env("sailing", 8, seed=1, mask_in_observation=with_mask), clip_obs=2.0)
