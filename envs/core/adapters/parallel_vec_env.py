@@ -10,7 +10,6 @@ from gymnasium.vector.utils import batch_space
 from ..agent import Context
 from ..errors import UserError, need_reset, whole_number
 from ..game import Game
-from .infos import spread
 from .learner import ConfigsLike
 from .vector_env import GameVectorEnv
 
@@ -55,7 +54,7 @@ class ParallelVecEnv(GameVectorEnv):
         if max_cycles is not None and options.setdefault("max_episode_steps", max_cycles) != max_cycles:
             raise UserError("max_cycles and max_episode_steps are one limit. Give one of them.")
         super().__init__(game, num_envs, config, **options)
-        self.seats = self.learner.shape[1]
+        self.seats, self._everywhere = self.learner.shape[1], np.ones(self.learner.shape, bool)
         self.possible_agents = [f"{self.game.seat_name}_{seat}" for seat in range(self.seats)]
         self.seat_observation_space = self.learner.presentation.space()
         self.seat_action_space = spaces.Discrete(len(self.action_names))
@@ -87,9 +86,10 @@ class ParallelVecEnv(GameVectorEnv):
         )
 
     def _standing_infos(self, tables: np.ndarray | None = None) -> dict[str, Any]:
-        alive = self._alive
-        turns = {"alive": alive, "decides": self.learner.slots["deciding"] & alive}
-        return super()._standing_infos(tables) | spread(np.ones(alive.shape, bool), turns)
+        infos, alive = super()._standing_infos(tables), self._alive
+        infos["alive"], infos["decides"] = alive.copy(), self.learner.batch.slots["deciding"] & alive
+        infos["_alive"], infos["_decides"] = self._everywhere.copy(), self._everywhere.copy()
+        return infos
 
 
 def parallel_vec_env(game: str | Game, n: int, config: ConfigsLike = None, **options: Any) -> ParallelVecEnv:
