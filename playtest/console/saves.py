@@ -1,4 +1,4 @@
-"""Where a game in progress is kept. A file is replaced only if it is just as this session left or read it."""
+"""Where a game in progress is kept. A file is replaced only if it is just as this game left or read it."""
 
 import hashlib
 from itertools import count

@@ -1,7 +1,7 @@
 """A world: what one history left behind. Making or loading one checks every field against the map."""
 
 import os
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -23,7 +23,6 @@ from ..happenings import Happening, Why
 from ..rules.items import Effect
 from ..state import (
     BEST,
-    FIRST_BAND,
     MAX_BANDS,
     MAX_HEALTH,
     MAX_HEIGHT,
@@ -31,12 +30,12 @@ from ..state import (
     MAX_SITES,
     MAX_TURNS,
     MAX_WIDTH,
-    MONSTERS,
     WORST,
     Item,
     Plea,
 )
-from .names import COMPASS, Position, bearing, offset, power_id, power_sign
+from .consistency import check_world
+from .names import COMPASS, Position, bearing, offset
 
 FORMAT_VERSION = 1
 _LARGE = 10**9
@@ -382,123 +381,5 @@ class World(Part):
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
-        for check in (_check_powers, _check_map, _check_places, _check_remains, _check_chronicle):
-            check(self)
+        check_world(self)
         return self
-
-
-def _require(holds: object, problem: str) -> None:
-    if not holds:
-        raise ValueError(problem)
-
-
-def _sized(rows: Iterable[Sized], count: int, length: int) -> bool:
-    """Whether there are `count` rows, each of this `length`."""
-    return [len(row) for row in rows] == [length] * count
-
-
-def _check_powers(world: World) -> None:
-    """Each power has the id and sign of its place, and relationships are the same both ways."""
-    seats = len(world.factions)
-    numbered = [*enumerate(world.factions), *enumerate(world.pirates, FIRST_BAND)]
-    for power, own in numbered:
-        _require((own.id, own.sign) == (power_id(power), power_sign(power)), f"{own.id} is out of its place")
-    _require(_sized(world.relations, seats, seats), f"relations must be {seats} rows of {seats}")
-    _require(world.relations == tuple(zip(*world.relations, strict=True)), "relations differ by direction")
-
-
-def _check_map(world: World) -> None:
-    """The map has its stated size and only known signs, and every position is on it."""
-    chart = world.map
-    holders = [own for own in world.factions if own.survived] + [own for own in world.pirates if own.at_large]
-    for name, rows, signs in (
-        ("land", chart.land, "#"),
-        ("owners", chart.owners, [own.sign for own in holders]),
-    ):
-        _require(_sized(rows, chart.height, chart.width), f"map.{name} is not {chart.width}x{chart.height}")
-        strays = set("".join(rows)) - {".", *signs}
-        _require(not strays, f"map.{name} has {sorted(strays)[:5]}, which stand for nothing there")
-    places = {
-        "islands": [island.centre for island in world.islands],
-        "factions and pirates": [power.home for power in world.powers.values()],
-        "ships": [ship.where for ship in world.ships if ship.where],
-        "clues": [clue.near for clue in world.clues],
-        "timeline": [at for frame in world.timeline for tiles in frame.tiles.values() for at in tiles],
-    }
-    for name in ("ports", "wrecks", "treasures", "events"):
-        places[name] = [part.where for part in getattr(world, name)]
-    for name, positions in places.items():
-        outside = [at for at in positions if at[0] >= chart.width or at[1] >= chart.height]
-        _require(not outside, f"{name}: {outside[:1]} is off the map")
-
-
-def _check_places(world: World) -> None:
-    """Ports and ships agree with the map, and name only known powers and items."""
-    factions, powers = {faction.id for faction in world.factions}, world.powers
-    items = {None, *(relic.id for relic in world.items)}
-    _require(len(items) == len(world.items) + 1, "items lists one twice")
-    _require(len({port.where for port in world.ports}) == len(world.ports), "two ports share a tile")
-    for port in world.ports:
-        _require(
-            world.is_land(port.where) and port.island < len(world.islands), f"{port.name} is on no island"
-        )
-        _require(port.owner == world.owner_at(port.where), f"the map gives {port.name} another owner")
-        _require(factions.issuperset(port.friendly_with), f"{port.name} is friendly with an unknown faction")
-    for ship in world.ships:
-        _require(ship.owner in powers and ship.item in items, f"{ship.name} has an unknown owner or item")
-        afloat = ship.fate == "afloat"
-        _require(afloat == (ship.where is not None) == (ship.health > 0), f"{ship.name} is and is not afloat")
-        _require(not (ship.where and world.is_land(ship.where)), f"{ship.name} is on land")
-
-
-def _check_remains(world: World) -> None:
-    """Wrecks are of sunk ships, treasures are on land, and every clue is true."""
-    sunk = {ship.id: ship.item for ship in world.ships if ship.fate == "sunk"}
-    for wreck in world.wrecks:
-        _require(not world.is_land(wreck.where), f"the wreck of {wreck.name} is on land")
-        _require(sunk.pop(wreck.ship, "") == wreck.item, f"the wreck of {wreck.name} matches no sunk ship")
-    for number, treasure in enumerate(world.treasures):
-        on_land = world.is_land(treasure.where) and treasure.island < len(world.islands)
-        _require(on_land, f"treasure {number} is on no island")
-        _require(
-            treasure.buried_by in {band.id for band in world.pirates}, f"no pirates buried treasure {number}"
-        )
-    for number, clue in enumerate(world.clues):
-        _require(
-            clue.target < len(getattr(world, f"{clue.about}s")), f"clue {number} tells of no {clue.about}"
-        )
-        target = world.target_of(clue)
-        same = (clue.event, clue.item) == (target.event, target.item if isinstance(target, Wreck) else None)
-        _require(same and world.fits(clue, target.where), f"clue {number} is not true")
-
-
-def _check_chronicle(world: World) -> None:
-    """Events are in order and after their causes, and the wars and the timeline agree with them."""
-    known, seats = {*world.powers, power_id(MONSTERS)}, len(world.factions)
-    ships = {ship.id for ship in world.ships}
-    for number, entry in enumerate(world.events):
-        _require(entry.id == number and entry.when <= world.turns, f"event {number} is out of its place")
-        _require(known.issuperset(entry.who), f"event {number} names an unknown power")
-        _require(ships.issuperset(entry.ships or ()), f"event {number} names an unknown ship")
-        _require(all(cause < number for cause in entry.why.causes), f"event {number} comes before its cause")
-    cited = [(war.event, "war_started") for war in world.wars]
-    if world.events:
-        cited += [(wreck.event, "ship_sunk") for wreck in world.wrecks]
-        cited += [(treasure.event, "treasure_buried") for treasure in world.treasures]
-    for event, what in cited:
-        _require(
-            event < len(world.events) and world.events[event].what == what, f"event {event} is no {what}"
-        )
-    for war in world.wars:
-        _require(known.issuperset(war.attackers + war.defenders), f"{war.name} names an unknown power")
-        _require(war.began <= (war.ended or world.turns) <= world.turns, f"{war.name} has impossible dates")
-    turns = [frame.turn for frame in world.timeline]
-    _require(
-        turns == list(range(1, world.turns + 1 if world.events else 1)), "the timeline needs one frame a turn"
-    )
-    signs = {".", *(power.sign for power in world.powers.values())}
-    for frame in world.timeline:
-        whole = _sized((frame.strengths, frame.sides, *frame.relations), seats + 2, seats)
-        _require(
-            whole and signs.issuperset(frame.tiles), f"turn {frame.turn} of the timeline fits other powers"
-        )
