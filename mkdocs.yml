@@ -60,26 +60,30 @@ nav:
       - tutorials/change-a-rule.md
       - tutorials/add-an-opponent.md
   - How-to guides:
-      - how-to/train.md
-      - how-to/self-play.md
-      - how-to/generalise.md
-      - how-to/use-sb3.md
-      - how-to/use-a-curriculum.md
-      - how-to/use-raw-observations.md
-      - how-to/write-a-bot.md
-      - how-to/write-a-planner.md
-      - how-to/evaluate.md
-      - how-to/collect-a-dataset.md
-      - how-to/set-difficulty.md
-      - how-to/export.md
-      - how-to/change-the-settings.md
-      - how-to/playtest.md
-      - how-to/compare.md
-      - how-to/play.md
-      - how-to/watch.md
-      - how-to/explore-a-history.md
-      - how-to/add-a-rule.md
-      - how-to/add-a-game.md
+      - Training:
+          - how-to/training/train.md
+          - how-to/training/self-play.md
+          - how-to/training/generalise.md
+          - how-to/training/use-sb3.md
+          - how-to/training/use-a-curriculum.md
+          - how-to/training/use-raw-observations.md
+          - how-to/training/collect-a-dataset.md
+      - Agents:
+          - how-to/agents/write-a-bot.md
+          - how-to/agents/write-a-planner.md
+          - how-to/agents/evaluate.md
+          - how-to/agents/set-difficulty.md
+          - how-to/agents/export.md
+      - Playtesting:
+          - how-to/playtesting/playtest.md
+          - how-to/playtesting/compare.md
+          - how-to/playtesting/play.md
+          - how-to/playtesting/watch.md
+          - how-to/playtesting/explore-a-history.md
+      - Rules and games:
+          - how-to/rules/change-the-settings.md
+          - how-to/rules/add-a-rule.md
+          - how-to/rules/add-a-game.md
   - Games:
       - games/sailing.md
       - games/sectors.md

@@ -31,7 +31,8 @@ HEAD = f"""# Results
 `python benchmarks/results.py` writes this page from the commands that it shows. Their seeds start at
 {UNSEEN}, a family that training and tuning never met. Brackets are 95% intervals, and "less `expert`" is
 paired by seed. Each game's page says what its score and success are.
-[Set an opponent's difficulty](../how-to/set-difficulty.md) explains `champion`, `easy`, `normal` and `hard`.
+[Set an opponent's difficulty](../how-to/agents/set-difficulty.md) explains `champion`, `easy`, `normal`
+and `hard`.
 `champion:0` is the lowest skill.
 """
 

@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from . import (
+from .commands import (
     calibrate,
     chronicle,
     collect,

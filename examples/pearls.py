@@ -1,4 +1,4 @@
-"""Pearls: a whole game in one file, as docs/how-to/add-a-game.md describes.
+"""Pearls: a whole game in one file, as docs/how-to/rules/add-a-game.md describes.
 
 `freebooter play examples.pearls:GAME`
 

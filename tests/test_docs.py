@@ -80,8 +80,8 @@ def test_commands_and_code_run_and_print_what_is_shown(page, tmp_path, monkeypat
 def test_the_toy_game_uses_only_what_the_docs_teach():
     source = (ROOT / "examples/pearls.py").read_text("utf-8")
     pages = (
-        "how-to/add-a-game",
-        "how-to/add-a-rule",
+        "how-to/rules/add-a-game",
+        "how-to/rules/add-a-rule",
         "reference/game-contract",
         "explanation/hidden-information",
     )
@@ -94,7 +94,7 @@ def test_the_toy_game_uses_only_what_the_docs_teach():
 
 @pytest.mark.slow
 def test_the_toy_game_passes_the_conformance_suite():
-    page = (ROOT / "docs/how-to/add-a-game.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/how-to/rules/add-a-game.md").read_text(encoding="utf-8")
     words = re.findall(r"^pytest .*", page, re.MULTILINE)[0].split()
     run = subprocess.run([sys.executable, "-m", *words, "-v"], cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout

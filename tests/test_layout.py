@@ -67,7 +67,7 @@ def test_generic_code_imports_no_game_and_names_none(sources):
         if not GAMES & {part.removesuffix("_v0.py") for part in path.parts}
         and GAMES & words(tree).union(*imports(path, tree))
     }
-    assert knowing == {"envs/__init__.py", "cli/chronicle.py"}  # The list of games, and Backstory's command.
+    assert knowing == {"envs/__init__.py", "cli/commands/chronicle.py"}  # The games, and a command of one.
 
 
 @pytest.mark.slow

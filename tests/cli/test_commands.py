@@ -171,7 +171,7 @@ def test_a_result_is_saved_even_if_stdout_is_closed(cli, monkeypatch):
     def closed(*_, **__):
         raise BrokenPipeError
 
-    monkeypatch.setattr("freebooter.cli.evaluate.say", closed)
+    monkeypatch.setattr("freebooter.cli.commands.evaluate.say", closed)
     cli("eval", "sailing", "expert", "--episodes", 5, "--out", "e.json")
     assert json.loads(Path("e.json").read_text())["episodes"] == 5
 

@@ -1,0 +1,115 @@
+"""`freebooter chronicle`: tells, saves and searches Backstory's histories."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, BadParameter, Exit, Option
+
+from ..options import Config, Json, Sets, check_out, configured
+from ..terminal import progress_bar, say, say_status
+
+if TYPE_CHECKING:
+    from ...envs.backstory import World
+    from ...envs.backstory.history.finding import Found
+
+_TRIES, _MOST_TRIES, _MATCHES = 1000, 1_000_000, 5
+
+
+def command(
+    game: Annotated[str, Argument(metavar="[backstory]", show_default=False)] = "backstory",
+    seed: Annotated[
+        int | None, Option(help="The history's seed, or the first that --find tries.  [default: 0]")
+    ] = None,
+    why: Annotated[int | None, Option(metavar="ID", help="Walk back through this event's causes.")] = None,
+    world_file: Annotated[
+        Path | None, Option("--world", metavar="FILE", help="Read a saved world, and simulate nothing.")
+    ] = None,
+    find: Annotated[
+        list[str] | None,
+        Option(metavar="EVENTS", help="Search seeds for events such as 'truce then treasure'. Repeatable."),
+    ] = None,
+    within: Annotated[
+        int | None, Option(metavar="TURNS", help="With --find: the most turns from one event to the next.")
+    ] = None,
+    matches: Annotated[
+        int | None, Option(min=1, help=f"With --find: stop at this many.  [default: {_MATCHES}]")
+    ] = None,
+    tries: Annotated[
+        int | None, Option(min=1, max=_MOST_TRIES, help=f"With --find: seeds to try.  [default: {_TRIES}]")
+    ] = None,
+    config: Config = None,
+    sets: Sets = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the history as a page (.html), or the world (.json).")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Simulate a Backstory world, and tell its history."""
+    from ...envs.backstory import World, causes_of, explain, simulate, story
+
+    if world_file and (seed is not None or config or sets):
+        raise BadParameter("A saved world has its own seed and rules.", param_hint="--world")
+    if game.lower() != "backstory":
+        raise BadParameter("Only backstory leaves a chronicle.", param_hint="GAME")
+    if find and (world_file or why is not None):
+        raise BadParameter("It searches new histories, so it takes no --world or --why.", param_hint="--find")
+    if not find and (within is not None or matches or tries):
+        raise BadParameter("--within, --matches and --tries go with --find.")
+    if within is not None and not any(re.search(r",|\bthen\b", pattern.lower()) for pattern in find or ()):
+        raise BadParameter("It needs events in order, such as 'war then truce'.", param_hint="--within")
+    check_out(out, (".html", ".json"), "world" if out and out.suffix.lower() == ".json" else None)
+    rules = configured("backstory", config, sets)[1]
+    if find:
+        first = _search(find, seed or 0, tries or _TRIES, matches or _MATCHES, within, rules, as_json)
+        if out:
+            _save(simulate(first.seed, rules), out, first.events[-1].id)
+        return
+    world = World.load(world_file) if world_file else simulate(seed or 0, rules)
+    if out:
+        _save(world, out, why)
+    if as_json and why is None:
+        print(json.dumps(world.model_dump(mode="json")))
+    elif as_json and why is not None:
+        print(json.dumps({"events": [entry.model_dump(mode="json") for _, entry in causes_of(world, why)]}))
+    elif why is not None:
+        say(explain(world, why))
+    elif not (out and out.suffix.lower() == ".html"):
+        say(story(world))
+
+
+def _save(world: "World", out: Path, event: int | None) -> None:
+    from ...envs.backstory.page import save_page
+
+    save_page(world, out, event) if out.suffix.lower() == ".html" else world.save(out)
+    say_status(f"Saved {out}, with the history of seed {world.seed}")
+
+
+def _search(
+    patterns: list[str], seed: int, tries: int, matches: int, within: int | None, rules: Any, as_json: bool
+) -> "Found":
+    """Prints the matches, and returns the first. With none, the command ends with status 1."""
+    from ...envs.backstory import find_histories
+    from ...envs.core.chance import seed_range
+
+    def seeds() -> Iterator[int]:
+        for done, number in enumerate(seed_range(seed, tries).tolist()):
+            update(completed=done)
+            yield number
+
+    with progress_bar("Searching", tries) as update:
+        found = list(islice(find_histories(patterns, seeds(), rules, within=within), min(matches, tries)))
+    tried = found[-1].seed - seed + 1 if len(found) == matches else tries
+    if as_json:
+        rows = [one._asdict() | {"events": [event._asdict() for event in one.events]} for one in found]
+        print(json.dumps({"tried": tried, "found": rows}))
+    for one in () if as_json else found:
+        lines = (f"  Turn {event.when}: {event.text} [{event.id}]" for event in one.events)
+        say("\n".join([f"Seed {one.seed}, {one.name}", *lines]))
+    say_status(f"Found {len(found) or 'none'} in seeds {seed} to {seed + tried - 1}.")
+    if not found:
+        raise Exit(1)
+    return found[0]
