@@ -9,9 +9,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..envs.core import Agent, BotRule, ConfigLike, Game, GameConfig, UserError, load_game
+from ..envs.core import Agent, BotRule, ConfigLike, Game, GameConfig, UserError, load_game, mix
 from ..envs.core.assets import by_name
-from ..envs.core.errors import echo, unknown, whole_number
+from ..envs.core.chance import check_seed
+from ..envs.core.errors import echo, true_or_false, unknown, whole_number
 from ..envs.core.registry import import_attribute
 from ..envs.core.seated import AgentError, Seated, cause_of
 from ..envs.core.storage.files import means_a_file
@@ -20,7 +21,7 @@ from .bot import Bot, random
 from .champions import load_champion
 from .policies.policy import Policy
 from .policies.skill import DIFFICULTIES, Weakened, check_skill
-from .sb3 import from_sb3
+from .sb3 import SB3Agent, from_sb3
 from .search import DEFAULT_BUDGET, Search
 
 BEST_POLICY = "best.safetensors"
@@ -28,6 +29,7 @@ LAST_POLICY = "last.safetensors"
 _COMMON_NAMES = ("random", "house", "search", "champion")  # They mean the same in every game.
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)")
 _SEARCH = re.compile(r"search(?::(-?\d{1,20}))?(?::(-?\d{1,20}))?", re.IGNORECASE)
+_SAMPLING = {"sample": True, "greedy": False}  # What may follow an @ at the end of a name.
 
 
 class OtherRules(UserWarning):
@@ -84,6 +86,7 @@ def load_agent(
     config: ConfigLike = None,
     seat: int = 0,
     skill: float | str | None = None,
+    sample: bool | None = None,
 ) -> Agent:
     """Load an agent by its name or its file.
 
@@ -97,6 +100,9 @@ def load_agent(
         seat: The seat that it will play.
         skill: From 0 to 1, to weaken the champion or another policy. The names `champion:0.4`, `easy`,
             `normal` and `hard` do the same.
+        sample: Whether a trained policy or an SB3 model samples its actions, or always plays the likeliest.
+            By default a policy does as its file says. A name that ends in `@sample` or `@greedy` does the
+            same, as in `runs/kuhn@greedy`.
 
     Returns:
         The agent, whose `act(obs, mask)` takes one observation or a batch.
@@ -107,12 +113,21 @@ def load_agent(
     game = load_game(game)
     whole_number("The seat", seat, 0, game.most_seats - 1)
     rules = game.configure(config)
+    bare, suffix = split_sampling(name)
+    if suffix is not None and sample is not None:
+        raise UserError(f"{name} says already whether it samples. Give {bare} with sample.")
+    name, sample = bare, suffix if sample is None else true_or_false("sample", sample)
     own = isinstance(name, str) and name.lower() in _declared(game)  # A game may have an `easy` of its own.
     if isinstance(name, str) and not own and (named := _named_skill(name)) is not None:
         if skill is not None:
             raise UserError(f"{name} has a skill already. Ask for champion with a skill.")
         name, skill = "champion", named
     agent = _find(game, name, rules, seed, seat)
+    if sample is None and isinstance(agent, Policy) and agent.card.samples:
+        sample = True
+    if sample is not None:
+        seed = mix(check_seed(seed), seat) if sample else seed  # Or two seats would draw the same numbers.
+        agent = with_sampling(str(name), agent, sample, seed)
     warn_of_other_rules(str(name), agent, game, rules, seat)
     if skill is None:
         return agent
@@ -120,6 +135,25 @@ def load_agent(
         raise UserError(f"Only the champion and other trained policies take a skill, and {name} is neither.")
     beginner = Bot(game, bots(game).get("novice", random), rules, seed)
     return agent if check_skill(skill) == 1 else Weakened(game, agent, beginner, check_skill(skill), seed)
+
+
+def split_sampling(name: Any) -> tuple[Any, bool | None]:
+    """A name without its `@sample` or `@greedy`, and whether it asks for samples, if it says."""
+    bare, _, suffix = name.rpartition("@") if isinstance(name, str) else ("", "", "")
+    if not bare or suffix.lower() not in _SAMPLING or os.path.exists(os.path.expanduser(name)):
+        return name, None
+    return bare, _SAMPLING[suffix.lower()]
+
+
+def with_sampling(name: str, agent: Any, samples: bool, seed: int = 0) -> Any:
+    """A copy of the policy or SB3 model `name` that samples, or that does not. Other agents are refused."""
+    if isinstance(agent, Seated):
+        return Seated(with_sampling(name, agent.player, samples, seed), agent.name)
+    if not isinstance(agent, Policy | SB3Agent):
+        raise UserError(
+            f"Only a trained policy or an SB3 model can sample or be greedy, and {name} is neither."
+        )
+    return agent.with_sampling(samples, seed)
 
 
 def _named_skill(name: str) -> float | str | None:
@@ -182,6 +216,7 @@ def _changes(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") 
 
 def is_reference(name: str) -> bool:
     """Whether an agent's name is of code to run, as `module:attr` and `sb3:model.zip` are."""
+    name = split_sampling(name)[0]
     ours = _SEARCH.fullmatch(name) or _named_skill(name) is not None
     return ":" in name and not (ours or Path(name).exists() or Path(name).drive)
 

@@ -27,6 +27,7 @@ class SB3Agent(BatchAgent):
         inputs: The form of its observations.
         statistics: Its `VecNormalize`, if it had one.
         deterministic: Whether it plays its likeliest action.
+        exploration: For DQN and its kin, the share of random actions when it samples. Otherwise `None`.
     """
 
     def __init__(
@@ -40,7 +41,13 @@ class SB3Agent(BatchAgent):
         self.inputs, self.deterministic = inputs, deterministic
         self._maskable = "action_masks" in inspect.signature(self.policy.predict).parameters
         self._uniforms = None if deterministic else Uniforms(seed)
-        self._exploration = getattr(model, "exploration_rate", None)  # Of DQN and its kin.
+        self.exploration = getattr(model, "exploration_rate", None)
+
+    def with_sampling(self, samples: bool, seed: int = 0) -> Self:
+        """A copy that samples its actions, by `seed` where it has no context, or that plays the likeliest."""
+        other = copy.copy(self)
+        other.deterministic, other._uniforms = not samples, Uniforms(seed) if samples else None
+        return other
 
     def act(self, obs: Any, mask: np.ndarray, context: Context | None = None) -> Any:
         """Choose actions. Observations in the model's own form are used as they are, and need no context."""
@@ -82,9 +89,9 @@ class SB3Agent(BatchAgent):
         best, after = self.policy.predict(seen, deterministic=True, **given, **recurrent)
         if self._uniforms is None:
             return best, after
-        if self._exploration is not None:
-            probabilities = np.full(masks.shape, self._exploration / masks.shape[1])
-            probabilities[np.arange(len(best)), best] += 1 - self._exploration
+        if self.exploration is not None:
+            probabilities = np.full(masks.shape, self.exploration / masks.shape[1])
+            probabilities[np.arange(len(best)), best] += 1 - self.exploration
         else:
             probabilities = self._probabilities(seen, given, state, after)
         return sample_actions(probabilities, self._uniforms.next(len(probabilities), context)), after

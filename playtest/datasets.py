@@ -14,7 +14,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
-from ..agents.loader import agent_names, is_reference
+from ..agents.loader import agent_names, is_reference, split_sampling
 from ..agents.sb3_files import PREFIX
 from ..agents.seating import AgentLike, around, is_name, seated_outside
 from ..envs.core import ConfigLike, Game, UserError, env_id, load_game
@@ -173,6 +173,8 @@ def _lasting_name(game: Game, opponent: AgentLike) -> str | None:
             "Give opponents as names, files or module:attr."
         )
     name = os.fspath(opponent)
+    if (bare := split_sampling(opponent)[0]) != opponent:
+        return _lasting_name(game, bare) + name[len(bare) :]
     if name.lower().startswith(PREFIX):
         return PREFIX + str(user_path(name[len(PREFIX) :]).absolute())
     known = isinstance(opponent, str) and (name.lower() in agent_names(game) or is_reference(name))

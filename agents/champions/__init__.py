@@ -25,4 +25,4 @@ def load_champion(game: Game, seat: int = 0) -> Policy:
     order, card = [scene.name for scene in game.scenes], policies[0].card
     networks = [network for policy in policies for network in policy.networks]
     networks.sort(key=lambda network: order.index(network.scene) if network.scene in order else len(order))
-    return Policy(game, networks, card.activation, card.config, card.recipe, card.other_configs)
+    return Policy(game, networks, card.activation, card.config, card.recipe, card.other_configs, card.samples)

@@ -14,7 +14,7 @@ from ...envs.core.seated import Seated
 from ...envs.core.storage.files import check_output, check_side_file, replacing, user_path
 from .. import sb3_files
 from ..champions import load_champion
-from ..loader import policy_file
+from ..loader import policy_file, split_sampling, with_sampling
 from ..network import Network
 from ..sb3 import SB3Agent, SB3AgentWithMemory, from_sb3
 from .inference import NEVER
@@ -22,12 +22,14 @@ from .policy import Policy
 
 OPSET, IR_VERSION = 13, 7  # Old enough for game engines' runtimes.
 _ILLEGAL = np.float32(-3e38)  # Below NEVER, so that a legal action always wins.
+_ALMOST_1 = np.float32(1 - 2**-22)  # The total times this is below the total, so a legal action is found.
 
 
 class _Graph:
     """The nodes and constants of an ONNX graph that is being built."""
 
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix  # Keeps its names apart from those of a graph that it extends.
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -38,9 +40,10 @@ class _Graph:
         names = []
         for given in inputs:
             if not isinstance(given, str):
-                self.constants.append(numpy_helper.from_array(np.asarray(given), f"c{len(self.constants)}"))
+                constant = f"{self._prefix}c{len(self.constants)}"
+                self.constants.append(numpy_helper.from_array(np.asarray(given), constant))
             names.append(given if isinstance(given, str) else self.constants[-1].name)
-        name = name or f"{operator}{len(self.nodes)}"
+        name = name or f"{self._prefix}{operator}{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [name], **attributes))
         return name
 
@@ -57,8 +60,26 @@ def _logits(graph: _Graph, network: Network, activation: str, action_count: int)
     return graph.add("Gather", values, columns, axis=1)
 
 
+def _make_sampling(model: Any) -> None:
+    """Give a model the input `random`, by which its `action` is drawn from the softmax of its `logits`."""
+    from onnx import TensorProto, helper
+
+    graph = _Graph("sampling/")
+    totals = graph.add("CumSum", graph.add("Softmax", "logits", axis=1), np.int64(1))
+    luck = graph.add("Unsqueeze", graph.add("Clip", "random", np.float32(0), _ALMOST_1), np.array([1]))
+    passed = graph.add("Greater", totals, graph.add("Mul", luck, graph.add("ReduceMax", totals, axes=[1])))
+    graph.add("ArgMax", graph.add("Cast", passed, to=TensorProto.FLOAT), name="action", axis=1, keepdims=0)
+    model.graph.node.remove(next(node for node in model.graph.node if "action" in node.output))
+    model.graph.node.extend(graph.nodes)
+    model.graph.initializer.extend(graph.constants)
+    model.graph.input.append(helper.make_tensor_value_info("random", TensorProto.FLOAT, ["batch"]))
+
+
 def to_onnx(policy: Policy) -> Any:
-    """The ONNX model: inputs `obs` and `action_mask`, outputs `action` and masked `logits`, all batched."""
+    """The ONNX model: inputs `obs` and `action_mask`, outputs `action` and masked `logits`, all batched.
+
+    A policy that samples has a third input, `random`.
+    """
     require_extra("onnx", "onnx")
     from onnx import TensorProto, helper
 
@@ -86,6 +107,8 @@ def to_onnx(policy: Policy) -> Any:
         ir_version=IR_VERSION,
         producer_name="freebooter",
     )
+    if card.samples:
+        _make_sampling(model)
     return _signed(model, card.model_dump_json(exclude={"networks"}))
 
 
@@ -94,25 +117,28 @@ def sb3_to_onnx(agent: SB3Agent) -> Any:
     require_extra("onnx", "onnx")
     from .sb3_export import traced
 
-    game, policy = agent.game, agent.policy
+    game, policy, samples = agent.game, agent.policy, not agent.deterministic
     obstacles = {
         "it stacks frames, and a graph remembers nothing": agent.inputs.stacks,
         "it has a recurrent state, and a graph remembers nothing": isinstance(agent, SB3AgentWithMemory),
         "it reads the board's grid, for which a graph has no input": agent.inputs.presentation.grid_shape,
-        "a graph never samples, as deterministic=False asks": not agent.deterministic,
+        "its samples are a learner's random moves, not a strategy": samples and agent.exploration is not None,
     }
     if cause := next((cause for cause, holds in obstacles.items() if holds), None):
         raise UserError(f"This {agent.__name__} cannot be exported: {cause}.")
     if hasattr(policy, "actors"):  # A checkpoint of our own learner.
         networks = [actor.frozen() for actor in policy.actors]
-        return to_onnx(Policy(game, networks, policy.activation_fn.__name__.lower(), {}, {}))
-    model = traced(agent, OPSET, float(_ILLEGAL))
+        return to_onnx(Policy(game, networks, policy.activation_fn.__name__.lower(), {}, {}, samples=samples))
+    model = traced(agent.with_sampling(False), OPSET, float(_ILLEGAL))
+    if samples:
+        _make_sampling(model)
     model.producer_name, model.graph.name = "freebooter", f"freebooter {game.name}"
     about = {
         "game": game.name,
         "observation_names": game.layout.names,
         "observation_scales": game.layout.scales.tolist(),
         "action_names": game.action_names,
+        "samples": samples,
     }
     return _signed(model, json.dumps(about))
 
@@ -132,10 +158,18 @@ def _checksum(model: Any) -> str:
 
 def default_export(policy: str | os.PathLike[str]) -> Path:
     """The file beside a policy that it is exported to. It is refused if it is not an unchanged export."""
+    policy = split_sampling(policy)[0]
     given = sb3_files.model_files(str(policy))[0] if _names_a_model(policy) else user_path(policy)
     path = given / "best.onnx" if given.is_dir() else given.parent / f"{given.stem}.onnx"
     check_side_file(path, path.is_file() and _is_export(path), "export")
     return path
+
+
+def input_names(path: Path) -> list[str]:
+    """The inputs of an exported graph."""
+    from onnx import load_model_from_string
+
+    return [port.name for port in load_model_from_string(path.read_bytes()).graph.input]
 
 
 def _is_export(path: Path) -> bool:
@@ -178,19 +212,23 @@ def export_onnx(policy: Any, out: str | os.PathLike[str], game: str | Game | Non
     Args:
         policy: A policy, a policy file, a run folder for its best policy, or a game's name for its champion.
             Or an SB3 model: itself, `sb3:model.zip`, or what `from_sb3` gave. Its `VecNormalize` becomes part
-            of the graph, and if it knows no masks, the graph plays its best legal action.
+            of the graph, and if it knows no masks, the graph plays its best legal action. A name may end
+            in `@sample` or `@greedy`, as in `load_agent`.
         out: The file to write.
         game: The game that it plays, which is needed only for a game of your own.
 
     Returns:
         The path of the file. Its inputs are `obs` and `action_mask`, and its outputs `action` and `logits`.
+        If the policy samples, the input `random` takes a fresh number from 0 to 1 for each row.
 
     Raises:
         UserError: If it is no trained network, or needs memory or a grid.
     """
     check_output(out)
     game = None if game is None else load_game(game)
+    policy, samples = split_sampling(policy)
     agent = _loaded(policy, game)
+    agent = agent if samples is None else with_sampling(policy, agent, samples)
     agent = agent.player if isinstance(agent, Seated) else agent
     if not isinstance(agent, Policy | SB3Agent):
         raise UserError(f"Only a trained policy can be exported, not a {type(agent).__name__}.")

@@ -4,31 +4,34 @@ A layer adds up the rows of weights of its inputs that are not 0, in their order
 an observation and after a ReLU, and no row's result depends on its batch or on the processor.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from ...envs.core import Game, UserError, hot_rule, rule
+from ...envs.core import Game, UserError, hot_rule, mix, rule
+from ...envs.core.engine.buffers import FROM_EPISODE
 from ...envs.core.engine.driver import layouts
 from ...envs.core.jit.compiling import kernel, kernel_factory
 from ...envs.core.jit.indexing import unsigned
 from ...envs.core.jit.vectors import BLOCK, aligned, sum_rows, whole_lines
 from ..network import Network
+from ..sampling import SAMPLES, keyed_uniform
 
 NEVER = np.float32(-1e30)  # The logit of an action that no network was trained with.
 _ANY_SCENE = -1
 # The words start with these, and the place of each network.
-_NETWORKS, _IS_TANH, _WIDEST, _PLACES = range(4)
+_NETWORKS, _IS_TANH, _WIDEST, _DRAWS, _PLACES = range(5)
 # A network starts with these. Then come its fields, its actions, and each layer's width and first float.
 _WHEN, _FIELDS, _ACTIONS, _DEPTH, _LISTS = range(5)
 
 
-def pack(networks: Sequence[Network], activation: str) -> np.ndarray:
-    """The networks as the words that the kernels read."""
+def pack(networks: Sequence[Network], activation: str, samples: bool) -> np.ndarray:
+    """The networks, and whether actions are sampled, as the words that the kernels read."""
     sizes = [_LISTS + len(one.fields) + len(one.actions) + 2 * len(one.layers) for one in networks]
     widths = [max(weights.shape) for one in networks for weights, _ in one.layers]
-    head = [len(networks), activation == "tanh", _padded(max(widths))]
+    head = [len(networks), activation == "tanh", _padded(max(widths)), samples]
     head += (_PLACES + len(networks) + np.cumsum([0, *sizes[:-1]])).tolist()
     floats, tables = 2 * len(whole_lines(range(len(head) + sum(sizes)))), []
     for one in networks:
@@ -114,6 +117,21 @@ def _rate(observation: Any, data: Any, room: Any, logits: Any) -> bool:
     return True
 
 
+@rule
+def _sample(logits: Any, mask: Any, best: int, luck: float) -> int:
+    """The legal action on which `luck`, from 0 to 1, falls under the softmax. `best` has the top logit."""
+    top, total = logits[best], 0.0
+    for action in range(len(mask)):
+        logits[action] = math.exp(logits[action] - top) if mask[action] else 0.0
+        total += float(logits[action])
+    left = luck * total
+    for action in range(len(mask)):
+        left -= float(logits[action])
+        if left < 0:
+            return action
+    return best
+
+
 @kernel_factory
 def logits_kernel() -> Callable[..., None]:
     """The kernel that fills in a row of logits for each observation."""
@@ -127,7 +145,7 @@ def logits_kernel() -> Callable[..., None]:
 
 @kernel_factory
 def policy_kernel(game: Game) -> Callable[..., None]:
-    """The kernel of a `Policy`, which chooses each row's legal action with the highest logit."""
+    """The kernel of a `Policy`, which samples each row's action or takes its likeliest."""
     width, count = len(game.layout.names), len(game.actions)
 
     def choose(
@@ -154,6 +172,9 @@ def policy_kernel(game: Game) -> Callable[..., None]:
                     )
                 for action in range(best + 1, count):
                     best = action if mask[action] and logits[action] > logits[best] else best
+                if data[_DRAWS]:
+                    key = keys[row] if salt == FROM_EPISODE else mix(salt, keys[row])
+                    best = _sample(logits, mask, best, keyed_uniform(key, SAMPLES))
             chosen[row] = best
 
     return kernel(choose, f"{game.name}-policy", *layouts(game))

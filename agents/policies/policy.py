@@ -11,14 +11,17 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from ...envs.core import Context, Game, UserError, game_names, load_game
+from ...envs.core.chance import check_seed
+from ...envs.core.engine.buffers import FROM_EPISODE
 from ...envs.core.engine.driver import layouts
+from ...envs.core.errors import true_or_false
 from ...envs.core.storage.files import MEGABYTE, check_file, replacing
 from ...envs.core.storage.stored import checksummed_json, parse_stored
 from ..compiled import NO_WORDS, CompiledAgent, Keys
 from ..network import Layer, Network
 from .inference import logits_kernel, pack, policy_kernel, room_for
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Adds `samples`. A policy that does not sample is saved as 1, which every release reads.
 MAX_BYTES = 256 * MEGABYTE
 
 
@@ -45,10 +48,13 @@ class PolicyCard(BaseModel, allow_inf_nan=False):
     config: dict[str, Any]
     other_configs: list[dict[str, Any]] = []  # That it was also trained under.
     recipe: dict[str, Any]
+    samples: bool = False
 
 
 class Policy(CompiledAgent):
-    """A trained agent, which plays the legal action with the highest logit. It needs no torch.
+    """A trained agent, which plays its likeliest legal action or samples one. It needs no torch.
+
+    Samples follow from the episode's seed, so a seed gives the same episode in every runner.
 
     Args:
         game: The game that it plays.
@@ -57,6 +63,8 @@ class Policy(CompiledAgent):
         config: The rules that it was trained under, as JSON-ready data.
         recipe: The recipe that trained it, likewise.
         other_configs: Any other rules that it was also trained under.
+        samples: Whether it draws each action by its `probabilities`, as a bluff needs.
+        seed: For its samples where `act` is given no context.
 
     Attributes:
         card: What its file says about it, such as the names of its fields and actions.
@@ -70,16 +78,20 @@ class Policy(CompiledAgent):
         config: dict[str, Any],
         recipe: dict[str, Any],
         other_configs: Sequence[dict[str, Any]] = (),
+        samples: bool = False,
+        seed: int = 0,
     ) -> None:
         super().__init__(f"A {game.name} policy", game)
         self.networks = [
             replace(one, layers=[(np.array(w, "f4", order="C"), np.array(b, "f4")) for w, b in one.layers])
             for one in networks
         ]
-        self.data = pack(self.networks, activation)
+        self.data = pack(self.networks, activation, true_or_false("samples", samples))
+        self._seed, self._choices = check_seed(seed), 0
         self.room, self._no_setups = room_for(self.data, len(game.actions)), np.zeros(0, layouts(game).setup)
         self.card = PolicyCard.model_validate(
             {
+                "format_version": FORMAT_VERSION if samples else 1,
                 "game": game.name,
                 "observation_names": game.layout.names,
                 "observation_scales": game.layout.scales.tolist(),
@@ -89,8 +101,25 @@ class Policy(CompiledAgent):
                 "config": config,
                 "other_configs": other_configs,
                 "recipe": recipe,
+                "samples": samples,
             }
         )
+
+    def with_sampling(self, samples: bool, seed: int = 0) -> "Policy":
+        """Make a copy that samples its actions, or one that always plays the likeliest.
+
+        Args:
+            samples: Whether the copy samples.
+            seed: For its samples where `act` is given no context.
+
+        Returns:
+            The copy. A file that it saves keeps the choice.
+        """
+        return type(self)(*self._arguments(), samples, seed)
+
+    def _arguments(self) -> tuple[Any, ...]:
+        card = self.card
+        return self.game, self.networks, card.activation, card.config, card.recipe, card.other_configs
 
     def logits(self, observations: np.ndarray) -> np.ndarray:
         """Rate every action, legal or not.
@@ -109,7 +138,7 @@ class Policy(CompiledAgent):
         return logits
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        """How likely training would be to try each action.
+        """How likely each action is when the policy samples, as it did in training.
 
         Args:
             observations: A batch of observations.
@@ -123,23 +152,20 @@ class Policy(CompiledAgent):
         return weights / weights.sum(axis=1, keepdims=True)
 
     def kernel(self) -> Callable[..., None]:
-        """The kernel that plays each row's legal action with the highest logit."""
+        """The kernel that runs the networks, and chooses each row's action."""
         return policy_kernel(self.game)
 
     def keys(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> Keys:
-        """Nothing, since a policy has no chance and reads no rules."""
-        return NO_WORDS, NO_WORDS, 0, 0, self._no_setups
+        """The context's chance, or without one the policy's own. It reads no rules."""
+        if not self.card.samples:
+            return NO_WORDS, NO_WORDS, 0, 0, self._no_setups
+        if context is not None:
+            return context.keys, NO_WORDS, FROM_EPISODE, 0, self._no_setups
+        first, self._choices = self._choices, self._choices + len(masks)
+        return np.arange(first, self._choices), NO_WORDS, self._seed, 0, self._no_setups
 
     def __reduce__(self) -> tuple[Any, ...]:
-        card = self.card
-        return type(self), (
-            self.game,
-            self.networks,
-            card.activation,
-            card.config,
-            card.recipe,
-            card.other_configs,
-        )
+        return type(self), (*self._arguments(), self.card.samples, self._seed), {"_choices": self._choices}
 
     def save(self, path: Path) -> None:
         """Save the policy as a safetensors file, whole or not at all.
@@ -176,7 +202,9 @@ class Policy(CompiledAgent):
         if card.game != game.name:
             raise UserError(f"{path} is a policy for {card.game}, not for {game.name}.")
         networks = _matched_by_name(path, card, layers, game)
-        return cls(game, networks, card.activation, card.config, card.recipe, card.other_configs)
+        return cls(
+            game, networks, card.activation, card.config, card.recipe, card.other_configs, card.samples
+        )
 
 
 def _read(path: Path) -> tuple[PolicyCard, list[list[Layer]]]:

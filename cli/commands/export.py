@@ -21,10 +21,13 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Save a policy for a game engine, with masking inside the graph."""
-    from ...agents.policies.export import default_export, export_onnx
+    from ...agents.policies.export import default_export, export_onnx, input_names
 
     out = out or default_export(policy)
     check_out(out, (".onnx",))
     path = export_onnx(policy, out, game)
-    note = "Inputs: obs and action_mask, as float32 with a batch axis. Outputs: action and logits."
-    output_result({"file": str(path)}, as_json, None, lambda: say(f"Saved {path}\n{note}"))
+    inputs = input_names(path)
+    note = f"Inputs: {', '.join(inputs)}, as float32 with a batch axis. Outputs: action and logits."
+    if "random" in inputs:
+        note += "\nThis policy samples: give random a fresh number from 0 to 1 at each decision."
+    output_result({"file": str(path), "inputs": inputs}, as_json, None, lambda: say(f"Saved {path}\n{note}"))

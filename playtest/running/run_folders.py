@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ...agents.loader import BEST_POLICY, LAST_POLICY, agent_names
+from ...agents.loader import BEST_POLICY, LAST_POLICY, agent_names, split_sampling
 from ...agents.sb3_files import BEST_MODEL, LAST_MODEL, PREFIX, model_files
 from ...agents.seating import AgentLike, is_name
 from ...envs.core import Game
@@ -32,6 +32,7 @@ class Training(BaseModel):
 
 def training_of(game: Game, agent: AgentLike) -> Training | None:
     """How an agent was trained, if it is a run folder or one of its two policy files."""
+    agent = split_sampling(agent)[0]
     if not is_name(agent) or (isinstance(agent, str) and agent.lower() in agent_names(game)):
         return None
     path: Path = model_files(str(agent))[0] if str(agent).lower().startswith(PREFIX) else user_path(agent)

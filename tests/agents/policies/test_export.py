@@ -144,7 +144,7 @@ class Contrary(ActorCriticPolicy):
     [
         (lambda envs: untrained(RecurrentPPO, envs, "MlpLstmPolicy"), "recurrent"),
         (lambda envs: untrained(PPO, VecFrameStack(envs, 2)), "stacks frames"),
-        (lambda envs: from_sb3(untrained(PPO, envs), deterministic=False), "never samples"),
+        (lambda envs: from_sb3(untrained(DQN, envs), deterministic=False), "random moves"),
         (lambda _: untrained(PPO, make_vec_env("sailing", 4, observation="raw"), "MultiInputPolicy"), "grid"),
         (lambda envs: untrained(PPO, envs, Contrary), "Contrary cannot be exported"),
     ],
