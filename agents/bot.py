@@ -10,35 +10,19 @@ from ..envs.core import (
     Context,
     Game,
     GameConfig,
-    Mask,
     Stream,
-    below,
     mix,
-    rule,
     scratch,
     start,
 )
 from ..envs.core.chance import check_seed
+from ..envs.core.defaults.rules import random as random
 from ..envs.core.engine.buffers import FROM_EPISODE
 from ..envs.core.engine.driver import layouts, setup_of, stand_in
 from ..envs.core.engine.rule_sets import make_setup
 from ..envs.core.jit.compiling import follow_edits, kernel, kernel_factory
 from ..envs.core.jit.indexing import unsigned
 from .compiled import CompiledAgent, Keys
-
-
-@rule
-def random(seen: Any, mask: Mask, config: Any, dice: Stream) -> int:
-    """Any legal action, each as likely as the next."""
-    legal = 0
-    for action in range(len(mask)):
-        legal += int(mask[action])
-    skipped = below(dice, legal)
-    for action in range(len(mask)):
-        skipped -= int(mask[action])
-        if skipped < 0:
-            return action
-    return 0
 
 
 @kernel_factory

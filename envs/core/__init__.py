@@ -4,20 +4,45 @@ from .agent import Agent, Context
 from .assets import Assets
 from .chance import Stream, below, between, draw, happens, mix, start, uniform
 from .config.settings import GameConfig, Settings, setting
-from .episode import MAX_SEATS, NO_ACTION, PLAYING, Episode, GameState, end_seat, playing, tick
+from .episode import (
+    GAME_OVER,
+    MAX_SEATS,
+    NO_ACTION,
+    PLAYING,
+    Episode,
+    GameState,
+    end_game,
+    end_seat,
+    playing,
+    tick,
+)
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
 from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
 from .grids import BoardGrid, Planes
-from .hidden import Hidden, owned
+from .hidden import Deck, Die, Hidden, owned
 from .interface import Interface, Menu, Option, Room, too_dear, unless
 from .jit.compiling import hot_rule, rule
 from .observation import Seen
-from .records import Array, Byte, Grid, Kind, Record, Short, as_plain, clear, copy_into, scratch
+from .records import (
+    Array,
+    Byte,
+    Grid,
+    Kind,
+    PerSeat,
+    Record,
+    Short,
+    Within,
+    as_plain,
+    clear,
+    copy_into,
+    scratch,
+)
 from .registry import env_id, game_names, load_game, register_game
 from .scenes import Scene
 
 __all__ = [
+    "GAME_OVER",
     "MAX_SEATS",
     "NOBODY",
     "NO_ACTION",
@@ -31,6 +56,8 @@ __all__ = [
     "ConfigLike",
     "Content",
     "Context",
+    "Deck",
+    "Die",
     "Episode",
     "Event",
     "Game",
@@ -45,6 +72,7 @@ __all__ = [
     "Menu",
     "Opening",
     "Option",
+    "PerSeat",
     "Planes",
     "Record",
     "Room",
@@ -55,6 +83,7 @@ __all__ = [
     "Stream",
     "UserError",
     "View",
+    "Within",
     "as_plain",
     "below",
     "between",
@@ -62,6 +91,7 @@ __all__ = [
     "copy_into",
     "draw",
     "emit",
+    "end_game",
     "end_seat",
     "env_id",
     "game_names",

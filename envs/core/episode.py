@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from .chance import Chance
-from .events import Log
+from .events import NOBODY, Log
 from .jit.compiling import rule
 from .records import Array, Record
 
@@ -13,6 +13,8 @@ MAX_SEATS = 8
 """The most seats that any game may have."""
 PLAYING = 0
 """The ending of a seat that has not ended, and the first member of every game's enum of endings."""
+GAME_OVER = 1
+"""The other ending of a game that declares none of its own."""
 NO_ACTION = -1
 """What `step` is given for a seat that has no decision."""
 
@@ -97,3 +99,16 @@ def end_seat(episode: Episode, seat: int, ending: int, success: bool) -> None:
     if playing(episode, seat):
         episode.endings[seat] = ending
         episode.successes[seat] = success
+
+
+@rule
+def end_game(episode: Episode, winner: int = NOBODY, ending: int = GAME_OVER) -> None:
+    """End the episode of every seat that is still playing.
+
+    Args:
+        episode: The state's `episode`.
+        winner: The seat that succeeds, or `NOBODY` for a draw or a defeat.
+        ending: A member of the game's `endings`, other than `PLAYING`.
+    """
+    for seat in range(episode.seats):
+        end_seat(episode, seat, ending, seat == winner)

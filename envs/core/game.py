@@ -13,12 +13,12 @@ from .assets import Assets, TableSource, read_table
 from .chance import Stream
 from .config.settings import GameConfig
 from .config.settings_files import build_settings, parse_assignments, read_toml
+from .defaults import DERIVED, missing_parts, rules
 from .errors import UserError, unknown
 from .events import Event, Log
 from .grids import BoardGrid
 from .hidden import Hidden, bytes_of
 from .interface import Interface
-from .jit.compiling import rule
 from .observation import ObservationLayout
 from .records import Array, Kind, RecordType, dtype_of
 from .scenes import Scene
@@ -32,11 +32,6 @@ Mask = Array[int]
 """One number for each action, which is 1 if the action is legal and 0 if it is not."""
 BotRule = Callable[[Any, Mask, Any, Stream], int]
 """A compiled bot: (observation in the game's units, mask, config, its own dice) to a legal action."""
-
-
-@rule
-def _no_hint(state: Any) -> None:
-    pass
 
 
 @dataclass(frozen=True)
@@ -121,20 +116,20 @@ class Game:
         assets: The game's own bots and other agents, presets, training recipes, playtest plan and limits.
     """
 
-    name: str
-    description: str
-    seat_name: str
+    name: str = DERIVED
+    description: str = DERIVED
+    seat_name: str = "player"
 
-    config: type[GameConfig]
+    config: type[GameConfig] = GameConfig
     state: RecordType
-    observation: RecordType
-    summary: RecordType
+    observation: RecordType = DERIVED
+    summary: RecordType = DERIVED
     actions: Mapping[str, str]
-    fallbacks: tuple[int, ...]
+    fallbacks: tuple[int, ...] = DERIVED
     resignations: tuple[int, ...] = ()
     steps_per_tick: int = 1000
-    endings: type[Kind]
-    events: type[Kind]
+    endings: type[Kind] = rules.Ending
+    events: type[Kind] = rules.NoEvents
     hidden: Sequence[Hidden] = ()
     content: Mapping[str, Content] = field(default_factory=dict)
     currencies: tuple[str, ...] = ()
@@ -148,21 +143,21 @@ class Game:
     # Compiled rules.
     reset: Callable[[Any, Any, Log], None]
     step: Callable[[Any, Array[int], Any, Log], None]
-    decides: Callable[[Any, int], bool]
+    decides: Callable[[Any, int], bool] = DERIVED
     legal: Callable[[Any, int, Any, Mask], None]
-    observe: Callable[[Any, int, Any, Any], None]
+    observe: Callable[[Any, int, Any, Any], None] = DERIVED
     score: Callable[[Any, int, Any], float]
-    potential: Callable[[Any, int, Any], float]
-    summarise: Callable[[Any, int, Any, Any], None]
-    resample: Callable[[Any, int, Any], None]
-    house: BotRule
-    warm: Callable[[Any], None] = _no_hint
+    potential: Callable[[Any, int, Any], float] = rules.no_potential
+    summarise: Callable[[Any, int, Any, Any], None] = DERIVED
+    resample: Callable[[Any, int, Any], None] = DERIVED
+    house: BotRule = rules.random
+    warm: Callable[[Any], None] = rules.no_prefetch
 
     # Plain Python, run only when somebody looks.
-    view: Callable[[Any, Any], View]
-    tell: Callable[[Event, Any, Any], str]
-    text: Callable[[View], str]
-    picture: Callable[[View], np.ndarray]
+    view: Callable[[Any, Any], View] = DERIVED
+    tell: Callable[[Event, Any, Any], str] = DERIVED
+    text: Callable[[View], str] = DERIVED
+    picture: Callable[[View], np.ndarray] = DERIVED
     chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None
     interface: Interface = field(default_factory=Interface)
     assets: Assets = field(default_factory=Assets)
@@ -171,6 +166,8 @@ class Game:
         for hidden in self.hidden:
             for path in hidden.fields:
                 bytes_of(dtype_of(self.state), path)  # Refuses a misspelt one.
+        for name, part in missing_parts(self):
+            object.__setattr__(self, name, part)
         if len(self.assets.champion_files()) > 1 and not self.role:
             raise UserError(f"Seats have no roles in {self.name}, so its champion is one file.")
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import numpy as np
 
 from .errors import UserError
-from .records import Array, RecordType, dtype_of
+from .records import ARRAYS, RecordType, dtype_of
 
 _INDEX = re.compile(r"\[(\d+)]")
 
@@ -35,17 +35,22 @@ class Seen:
         return 2.0 ** math.ceil(math.log2(self.typical or max(-self.low, self.high)))
 
 
+@dataclass(frozen=True)
+class OneHot(Seen):
+    """Describes one of a record's flags `is_NAME`, which together stand for a member of a `Kind`."""
+
+
 def _fields(hint: Any, name: str) -> Iterator[tuple[str, Seen]]:
     if get_origin(hint) is not Annotated:
         for field, inner in get_type_hints(hint, include_extras=True).items():
             yield from _fields(inner, f"{name}.{field}" if name else field)
         return
-    inner, note = get_args(hint)
-    if get_origin(inner) is Array:
-        for index in range(note):
-            yield from _fields(get_args(inner)[0], f"{name}[{index}]")
+    inner, *notes = get_args(hint)
+    if get_origin(inner) in ARRAYS:
+        for place in np.ndindex(*notes):
+            yield from _fields(get_args(inner)[0], name + "".join(f"[{index}]" for index in place))
     else:
-        yield name, note
+        yield name, notes[0]
 
 
 class ObservationLayout:
@@ -76,6 +81,18 @@ class ObservationLayout:
             shape = [int(last) + 1 for last in _INDEX.findall(self.names[places[-1]])]
             arrays[key] = np.reshape(places, shape or 1)
         return arrays
+
+    def in_words(self, observation: np.ndarray) -> list[str]:
+        """One flat observation for a person to read, such as `["coins 3", "card queen"]`."""
+        words = []
+        for (name, seen), value in zip(
+            self.fields.items(), (observation * self.scales).tolist(), strict=True
+        ):
+            if not isinstance(seen, OneHot):
+                words.append(f"{name} {value:g}")
+            elif value:
+                words.append(" ".join(name.rsplit(".is_", 1)))
+        return words
 
     def named(self, observation: np.ndarray) -> Any:
         """One flat observation as a record in the game's units, or a batch as an array of them."""

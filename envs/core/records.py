@@ -1,12 +1,16 @@
 """Fixed-size NumPy records, declared as annotated classes so that a type checker knows their fields."""
 
+import math
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import EnumType, IntEnum
 from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
+
+from .errors import UserError
 
 T = TypeVar("T")
 
@@ -26,11 +30,39 @@ class Array(Protocol[T]):
     def __iter__(self) -> Iterator[T]: ...
 
 
+class PerSeat(Array[T], Protocol[T]):
+    """The type of an `Array` with a place for each seat: `coins: Annotated[PerSeat[int], 4]`.
+
+    Rules index it by seat. For a field of the state itself, the default observation has the seat's own place
+    under `mine`, and those of the seats after it under `others`.
+    """
+
+
 class Grid(Protocol[T]):
     """The type of a field with rows and columns: `relations: Annotated[Grid[float], 8, 8]`."""
 
     def __getitem__(self, index: tuple[int, int], /) -> T: ...
     def __setitem__(self, index: tuple[int | slice, int | slice], value: T, /) -> None: ...
+
+
+ARRAYS = (Array, PerSeat, Grid)
+
+
+@dataclass(frozen=True)
+class Within:
+    """Gives the default observation a number's bounds and scale: `gold: Annotated[int, Within(0, 5000)]`.
+
+    Attributes:
+        low: The least value under any config.
+        high: The greatest.
+    """
+
+    low: float
+    high: float
+
+    def __post_init__(self) -> None:
+        if not -math.inf < self.low < self.high < math.inf:
+            raise UserError(f"Within takes a finite low and a greater high, not {self.low} and {self.high}.")
 
 
 class RecordType(type):
@@ -40,8 +72,8 @@ class RecordType(type):
 class Record(metaclass=RecordType):
     """The base class for declaring a record: named fields of fixed size, which rules read and write.
 
-    Annotate each field as `int`, `float`, `bool`, another record, an `Array` or a `Grid`. The class is never
-    instantiated. Values are `np.record`s of `dtype_of(cls)`, as `scratch` makes, and start at zero.
+    Annotate each field as `int`, `float`, `bool`, a `Kind`, another record, an `Array` or a `Grid`. The class
+    is never instantiated. Values are `np.record`s of `dtype_of(cls)`, as `scratch` makes, and start at zero.
     """
 
 
@@ -126,10 +158,12 @@ def field_dtype(hint: Any) -> np.dtype:
     """The dtype that a field's annotation asks for."""
     if get_origin(hint) is Annotated:
         inner, *notes = get_args(hint)
-        if get_origin(inner) in (Array, Grid):
+        if get_origin(inner) in ARRAYS:
             element = get_args(inner)[0]  # Numba has no arrays of bool inside records.
             return np.dtype((np.int8 if element is bool else field_dtype(element), tuple(notes)))
-        return np.dtype(notes[0])
+        return field_dtype(inner) if isinstance(notes[0], Within) else np.dtype(notes[0])
+    if isinstance(hint, KindType):
+        return field_dtype(int)
     return dtype_of(hint) if isinstance(hint, RecordType) else np.dtype(_SCALARS[hint])
 
 

@@ -20,9 +20,7 @@ def wrapped(lines: Iterable[str], width: int) -> list[str]:
 
 def observed(session: Session, width: int = WIDTH) -> list[str]:
     """The seat's observation by name, which is all that is sure to be no secret."""
-    layout = session.game.layout
-    values = (session.observation * layout.scales).tolist()
-    return flowed((f"{name} {value:g} " for name, value in zip(layout.names, values, strict=True)), width)
+    return flowed((f"{words} " for words in session.game.layout.in_words(session.observation)), width)
 
 
 def _plain_screen(session: Session, menu: Menu, room: Room) -> list[str]:
