@@ -173,7 +173,7 @@ def _find(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: int
     if word == "champion":
         return load_champion(game, seat)
     if asked := _SEARCH.fullmatch(word):
-        return Search(game, rules, int(asked[1] or DEFAULT_BUDGET), int(asked[2] or game.horizon))
+        return Search(game, rules, int(asked[1] or DEFAULT_BUDGET), int(asked[2] or game.assets.horizon))
     if word.startswith(sb3_files.PREFIX):
         model, statistics = sb3_files.load_model(str(name))
         return from_sb3(model, game, normalize=statistics, seed=seed)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-GameName = Annotated[str, Argument(metavar="GAME", help="A game's name, or module:attr for your own.")]
+GameName = Annotated[str, Argument(metavar="GAME", help="A game's name, or your FILE.py or module:attr.")]
 Config = Annotated[str | None, Option("--config", metavar="PRESET|FILE", help="The rules to play by.")]
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one rule. Repeatable.")]
 Seed = Annotated[int, Option("--seed", help="The first episode's seed.")]
@@ -64,7 +64,9 @@ def check_out(out: Path | None, suffixes: Sequence[str] = (".json",), kind: str 
 
 
 def is_saved_file(source: str) -> bool:
-    """Whether an argument that is a game or a file is the file."""
+    """Whether an argument that is a game or a saved file is the saved file."""
+    if source.lower().endswith(".py"):
+        return False
     return source.lower().endswith(".json") or os.path.isfile(os.path.expanduser(source))
 
 

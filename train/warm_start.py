@@ -49,7 +49,7 @@ def network_settings(policy: Policy) -> dict[str, Any]:
     return {
         "layers": tuple(hidden_widths(policy.networks[0])),
         "activation": policy.card.activation,
-        "by_scene": not policy.game.scenes or policy.networks[0].when is not None,
+        "by_scene": not policy.game.assets.scenes or policy.networks[0].when is not None,
     }
 
 
@@ -69,7 +69,9 @@ def starting_networks(policy: Policy, wanted: list[Network]) -> list[Network]:
     """
     fresh = {network.scene: network for network in wanted}
     today = {"all": Network.whole(policy.game)} | fresh
-    unplayed = {scene.name for scene in policy.game.scenes} - today.keys() if "all" not in fresh else ()
+    unplayed = (
+        {scene.name for scene in policy.game.assets.scenes} - today.keys() if "all" not in fresh else ()
+    )
     kept = [_grown(one, today.get(one.scene, one)) for one in policy.networks if one.scene not in unplayed]
     if not kept:
         scenes = ", ".join(network.scene for network in policy.networks)

@@ -22,7 +22,7 @@ def load_champion(game: Game, seat: int = 0) -> Policy:
     """
     paths = dict.fromkeys([champion_file(game, seat), *game.assets.champion_files()])
     policies = [Policy.load(path, game) for path in paths]
-    order, card = [scene.name for scene in game.scenes], policies[0].card
+    order, card = [scene.name for scene in game.assets.scenes], policies[0].card
     networks = [network for policy in policies for network in policy.networks]
     networks.sort(key=lambda network: order.index(network.scene) if network.scene in order else len(order))
     return Policy(game, networks, card.activation, card.config, card.recipe, card.other_configs, card.samples)

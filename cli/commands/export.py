@@ -15,7 +15,7 @@ def command(
     ],
     onnx: Annotated[bool, Option("--onnx", help="As ONNX, which is the one format so far.")] = True,
     game: Annotated[
-        str | None, Option(metavar="MODULE:ATTR", help="The game that it plays, if that is your own.")
+        str | None, Option(metavar="GAME", help="The game that it plays, if that is your own.")
     ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="[default: POLICY.onnx]")] = None,
     as_json: Json = False,

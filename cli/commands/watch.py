@@ -30,7 +30,7 @@ def command(
         Path | None, Option(metavar="FILE", help="Save a page (.html), a film (.gif) or a replay (.json).")
     ] = None,
     own_game: Annotated[
-        str | None, Option("--game", metavar="MODULE:ATTR", help="For a replay of your own game.")
+        str | None, Option("--game", metavar="GAME", help="For a replay of your own game.")
     ] = None,
 ) -> None:
     """Watch one episode in the terminal, or save it."""

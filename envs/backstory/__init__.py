@@ -37,9 +37,6 @@ GAME = Game(
     endings=Ending,
     events=Happening,
     hidden=hidden.HIDDEN,
-    content={"requests": Content(Plea, Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED)},
-    currencies=("resources",),
-    horizon=4,
     grid=GRID,
     reset=game.reset,
     step=game.step,
@@ -66,6 +63,9 @@ GAME = Game(
         recipes=RECIPES / "backstory",
         playtest=PLANS / "backstory.toml",
         limits=PLANS / "backstory-limits.toml",
+        content={"requests": Content(Plea, Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED)},
+        currencies=("resources",),
+        horizon=4,
     ),
 )
 

@@ -1,7 +1,7 @@
 """The game contract, and what a game's rules are written with."""
 
 from .agent import Agent, Context
-from .assets import Assets
+from .assets import Assets, Content
 from .chance import Stream, below, between, draw, happens, mix, start, uniform
 from .config.settings import GameConfig, Settings, setting
 from .episode import (
@@ -18,7 +18,7 @@ from .episode import (
 )
 from .errors import UserError
 from .events import NOBODY, Event, Log, emit
-from .game import BotRule, ConfigLike, Content, Game, Mask, Opening, View
+from .game import BotRule, ConfigLike, Game, Mask, Opening, View
 from .grids import BoardGrid, Planes
 from .hidden import Deck, Die, Hidden, owned
 from .interface import Interface, Menu, Option, Room, too_dear, unless

@@ -1,4 +1,4 @@
-"""What a game brings besides its rules: agents, presets, training recipes, a playtest plan and limits."""
+"""What a game brings besides its rules: agents, presets, recipes, limits, and hints for the tools."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,12 +8,29 @@ from typing import Any, TypeVar
 
 from .config.settings_files import read_toml
 from .errors import UserError, echo
+from .records import Kind
+from .scenes import Scene
 from .storage.files import PathLike
 
 T = TypeVar("T")
 
 TableSource = Mapping[str, Any] | PathLike
 """A dict of settings, or the TOML file that holds them."""
+
+
+@dataclass(frozen=True)
+class Content:
+    """A family of things whose use a playtest counts, such as weapons or encounters.
+
+    Attributes:
+        items: The enum of the family's members. The `subject` of both events is one of them.
+        offered: The kind of event that is emitted when a seat could choose a member.
+        chosen: The kind of event that is emitted when it does.
+    """
+
+    items: type[Kind]
+    offered: int
+    chosen: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +59,11 @@ class Assets:
         playtest: How much a playtest plays, as a dict or a TOML file with `episodes`, `trial_share`, `search`
             and `search_share`.
         limits: What `playtest --check default` holds the game to, as a dict or a TOML file.
+        content: Families of things whose use a playtest counts, by name.
+        currencies: Observed fields that pay for actions, and that the score leaves out.
+        commitments: Names of actions that are paid for later, so that a playtest never calls them free.
+        scenes: The kinds of decision. If there are any, one fits each decision and has its legal actions.
+        horizon: How many ticks of the clock `search` looks ahead by default.
     """
 
     bots: Mapping[str, Any] | str = field(default_factory=dict)
@@ -52,6 +74,11 @@ class Assets:
     recipes: Mapping[str, TableSource] | PathLike = field(default_factory=dict)
     playtest: TableSource | None = None
     limits: TableSource | None = None
+    content: Mapping[str, Content] = field(default_factory=dict)
+    currencies: tuple[str, ...] = ()
+    commitments: tuple[str, ...] = ()
+    scenes: tuple[Scene, ...] = ()
+    horizon: int = 10
 
     def __post_init__(self) -> None:
         if not isinstance(self.agents, Mapping):

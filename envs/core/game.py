@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .assets import Assets, TableSource, read_table
+from .assets import Assets, Content, TableSource, read_table
 from .chance import Stream
 from .config.settings import GameConfig
 from .config.settings_files import build_settings, parse_assignments, read_toml
 from .defaults import DERIVED, missing_parts, rules
-from .errors import UserError, unknown
+from .episode import GameState
+from .errors import UserError, echo, unknown
 from .events import Event, Log
 from .grids import BoardGrid
 from .hidden import Hidden, bytes_of
@@ -33,20 +34,7 @@ Mask = Array[int]
 BotRule = Callable[[Any, Mask, Any, Stream], int]
 """A compiled bot: (observation in the game's units, mask, config, its own dice) to a legal action."""
 
-
-@dataclass(frozen=True)
-class Content:
-    """A family of things whose use a playtest counts, such as weapons or encounters.
-
-    Attributes:
-        items: The enum of the family's members. The `subject` of both events is one of them.
-        offered: The kind of event that is emitted when a seat could choose a member.
-        chosen: The kind of event that is emitted when it does.
-    """
-
-    items: type[Kind]
-    offered: int
-    chosen: int
+_HINTS = ("content", "currencies", "commitments", "scenes", "horizon")
 
 
 @dataclass(frozen=True)
@@ -66,8 +54,11 @@ class Opening:
 class Game:
     """A whole game: its data, its rules and how it is shown. Every env and tool works from this object.
 
+    It needs `state`, `actions`, `reset`, `legal`, `step` and `score`, as in `examples/pig.py`. The defaults
+    of the rest are in docs/reference/game-contract.md.
+
     The fields from `reset` to `warm` are compiled rules. What they fill in (state, mask, observation or
-    summary) arrives zeroed. Those from `view` on are plain Python. `examples/pearls.py` is a small game.
+    summary) arrives zeroed. Those from `view` on are plain Python.
 
     Attributes:
         name: One word in lower case, which saved policies and replays carry.
@@ -85,11 +76,6 @@ class Game:
         endings: The enum of the ways in which a seat's episode ends. Its first member is `PLAYING`.
         events: The enum of the kinds of event that the rules emit.
         hidden: The fields of the state that a seat cannot see, and that `resample` draws anew.
-        content: Families of things whose use a playtest counts, by name.
-        currencies: Observed fields that pay for actions, and that the score leaves out.
-        commitments: Names of actions that are paid for later, so that a playtest never calls them free.
-        scenes: The kinds of decision. If there are any, one fits each decision and has its legal actions.
-        horizon: How many ticks of the clock `search` looks ahead by default.
         role: For seats with different roles, such as a captain and a raider. `role(config, seat)` is the
             config under which that seat is trained and evaluated, and for seat 0 it is `config` itself.
             Runners rotate agents through the seats only in a game that has no `role`.
@@ -113,7 +99,7 @@ class Game:
         picture: `picture(view)` is an RGB array.
         chronicle: `chronicle(state, config, events)` is the episode's whole history as a JSON-ready dict.
         interface: Menus and screens for `freebooter play`.
-        assets: The game's own bots and other agents, presets, training recipes, playtest plan and limits.
+        assets: What only tools read: the game's agents, presets, recipes and limits, and hints about it.
     """
 
     name: str = DERIVED
@@ -131,11 +117,6 @@ class Game:
     endings: type[Kind] = rules.Ending
     events: type[Kind] = rules.NoEvents
     hidden: Sequence[Hidden] = ()
-    content: Mapping[str, Content] = field(default_factory=dict)
-    currencies: tuple[str, ...] = ()
-    commitments: tuple[str, ...] = ()
-    scenes: tuple[Scene, ...] = ()
-    horizon: int = 10
     role: Callable[[Any, int], Any] | None = None
     opening: Opening | None = None
     grid: BoardGrid | None = None
@@ -162,14 +143,35 @@ class Game:
     interface: Interface = field(default_factory=Interface)
     assets: Assets = field(default_factory=Assets)
 
-    def __post_init__(self) -> None:
+    # Version 0.1 took these parts of `assets` here, and its games must go on working.
+    content: InitVar[Mapping[str, Content] | None] = None
+    currencies: InitVar[tuple[str, ...] | None] = None
+    commitments: InitVar[tuple[str, ...] | None] = None
+    scenes: InitVar[tuple[Scene, ...] | None] = None
+    horizon: InitVar[int | None] = None
+
+    def __post_init__(self, *hints: Any) -> None:  # pyright: ignore[reportGeneralTypeIssues]
+        for name, hint in zip(_HINTS, hints, strict=True):
+            if hint is not None:
+                if getattr(self.assets, name) != getattr(Assets(), name):
+                    raise UserError(f"{name} is given both to the Game and to its Assets. Keep the second.")
+                object.__setattr__(self, "assets", replace(self.assets, **{name: hint}))
+        self._check_declarations()
+        for name, part in missing_parts(self):
+            object.__setattr__(self, name, part)
+
+    def _check_declarations(self) -> None:
+        if not (isinstance(self.state, type) and issubclass(self.state, GameState)):
+            raise UserError(f"A game's state is a class that extends GameState, not {echo(self.state)}.")
+        if not (isinstance(self.config, type) and issubclass(self.config, GameConfig)):
+            raise UserError(f"A game's config is a class that extends GameConfig, not {echo(self.config)}.")
+        if not (isinstance(self.actions, Mapping) and self.actions):
+            raise UserError(f"A game's actions are a dict of names to meanings, not {echo(self.actions)}.")
         for hidden in self.hidden:
             for path in hidden.fields:
                 bytes_of(dtype_of(self.state), path)  # Refuses a misspelt one.
-        for name, part in missing_parts(self):
-            object.__setattr__(self, name, part)
         if len(self.assets.champion_files()) > 1 and not self.role:
-            raise UserError(f"Seats have no roles in {self.name}, so its champion is one file.")
+            raise UserError("Seats have no roles in this game, so its champion is one file.")
 
     @cached_property
     def layout(self) -> ObservationLayout:

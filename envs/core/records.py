@@ -10,7 +10,7 @@ from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_
 
 import numpy as np
 
-from .errors import UserError
+from .errors import UserError, echo
 
 T = TypeVar("T")
 
@@ -164,7 +164,14 @@ def field_dtype(hint: Any) -> np.dtype:
         return field_dtype(inner) if isinstance(notes[0], Within) else np.dtype(notes[0])
     if isinstance(hint, KindType):
         return field_dtype(int)
-    return dtype_of(hint) if isinstance(hint, RecordType) else np.dtype(_SCALARS[hint])
+    if isinstance(hint, RecordType):
+        return dtype_of(hint)
+    if hint not in _SCALARS:
+        raise UserError(
+            f"A record's field cannot be {echo(hint)}. It is an int, a float, a bool, a Kind or a Record, "
+            "or a fixed number of them, as in Annotated[Array[int], 4]."
+        )
+    return np.dtype(_SCALARS[hint])
 
 
 @cache

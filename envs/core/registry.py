@@ -1,18 +1,21 @@
 """Finds games by name, and gives each its Gymnasium and PettingZoo ids."""
 
 import copyreg
+import os
 import pkgutil
 from typing import Any
 
 import gymnasium
 import pettingzoo
 
-from .errors import UserError, unknown
+from .errors import UserError, echo, unknown
 from .game import Game
+from .storage.game_files import file_reference, import_from_file
 
 _ADAPTERS = f"{__package__}.adapters"
 _ENTRY_POINTS: dict[str, str] = {}
 _REFERENCES: dict[Game, str] = {}
+_TYPED: dict[Game, str] = {}
 
 
 def register_game(name: str, entry_point: str) -> None:
@@ -62,26 +65,32 @@ def load_game(game: str | Game) -> Game:
     """Find a game, and import it if need be.
 
     Args:
-        game: A registered name or its id (`sailing-v0`) in any letter case, the
-            `module:attr` of a game, or a game.
+        game: A registered name or its id (`sailing-v0`) in any letter case, a Python file that has
+            `GAME` (`pig.py`, or `pig.py:OTHER`), the `module:attr` of a game, or a game.
 
     Returns:
         The game.
 
     Raises:
-        UserError: If the name is unknown, or `module:attr` cannot be imported or is no `Game`.
+        UserError: If the name is unknown, or the file or module cannot be imported or is no `Game`.
     """
     if isinstance(game, Game):
         return game
     game = {env_id(name).lower().partition("/")[2]: name for name in _ENTRY_POINTS}.get(
         game.lower().removeprefix("freebooter/"), game
     )
-    if ":" not in game and game.lower() not in _ENTRY_POINTS:
+    reference = _ENTRY_POINTS.get(game.lower(), game)
+    if in_file := file_reference(reference):
+        found, reference = import_from_file(*in_file), "{}:{}".format(*in_file)
+    elif ":" in reference:
+        found = import_attribute(reference)
+    elif os.path.isfile(f"{game}.py"):
+        raise UserError(f"Unknown game {echo(game)}. For the one in your file, say {game}.py.")
+    else:
         raise unknown("game", game, _ENTRY_POINTS)
-    found = import_attribute(_ENTRY_POINTS.get(game.lower(), game))
     if not isinstance(found, Game):
         raise UserError(f"{game} is a {type(found).__name__}, not a Game.")
-    _REFERENCES[found] = _ENTRY_POINTS.get(game.lower(), game)
+    _REFERENCES[found], _TYPED[found] = reference, game
     return found
 
 
@@ -95,6 +104,11 @@ def reference_to(game: Game) -> str:
     if game not in _REFERENCES and not is_registered(game):
         raise UserError(f"This {game.name} is not registered. Register it, or load it by its module:attr.")
     return _REFERENCES[game]
+
+
+def named_as(game: Game) -> str:
+    """What a user would type for a game in a command: whatever last loaded it, or else a placeholder."""
+    return _TYPED.get(game, "MODULE:ATTR")
 
 
 def import_attribute(reference: str) -> Any:

@@ -12,6 +12,7 @@ import numpy as np
 
 from .adapters.views import table_view
 from .chance import STREAMS
+from .defaults import is_derived
 from .engine.batch import Batch
 from .engine.driver import LOOK, RESUME, STEP
 from .game import ConfigLike, Game
@@ -200,6 +201,8 @@ class _Audit:
     def _shown_alike(self, *rows: np.ndarray) -> bool:
         """Whether two states give the same text and picture, which may show what no observation holds."""
         game = self.game
+        if is_derived(game.view):  # It shows every field that is not declared hidden, so it proves nothing.
+            return True
         one, other = (table_view(game, row.view(self.dtype)[0], self.config) for row in rows)
         return game.text(one) == game.text(other) and np.array_equal(game.picture(one), game.picture(other))
 

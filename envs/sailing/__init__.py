@@ -27,8 +27,6 @@ GAME = Game(
     fallbacks=(Action.MOVE, Action.END_TURN),
     endings=Ending,
     events=Happening,
-    currencies=("ship.crew_points", "ship.speed"),
-    horizon=4,
     grid=GRID,
     reset=game.reset,
     step=game.step,
@@ -38,7 +36,6 @@ GAME = Game(
     score=game.score,
     potential=game.potential,
     summarise=game.summarise,
-    resample=game.resample,
     house=house,
     warm=warm,
     view=view,
@@ -55,6 +52,8 @@ GAME = Game(
         recipes=RECIPES / "sailing",
         playtest=PLANS / "sailing.toml",
         limits=PLANS / "sailing-limits.toml",
+        currencies=("ship.crew_points", "ship.speed"),
+        horizon=4,
     ),
 )
 

@@ -42,8 +42,6 @@ GAME = Game(
     endings=Ending,
     events=Happening,
     hidden=hidden.HIDDEN,
-    content=CONTENT,
-    scenes=SCENES,
     grid=GRID,
     reset=game.reset,
     step=game.step,
@@ -69,6 +67,8 @@ GAME = Game(
         recipes=RECIPES / "sectors",
         playtest=PLANS / "sectors.toml",
         limits=PLANS / "sectors-limits.toml",
+        content=CONTENT,
+        scenes=SCENES,
     ),
 )
 

@@ -21,7 +21,7 @@ from .scenes import SCENES
 from .state import State, Summary
 from .world.pool import realm_of
 
-CONTENT = dict(SECTORS.content) | {
+CONTENT = dict(SECTORS.assets.content) | {
     "finds": Content(Remains, Deed.SIGHTED, Deed.SALVAGED),
     "items": Content(Item, Deed.ITEM_SIGHTED, Deed.ITEM_RAISED),
 }
@@ -40,13 +40,8 @@ GAME = Game(
     endings=ENDINGS,
     events=EVENTS,
     hidden=hidden.HIDDEN,
-    content=CONTENT,
-    scenes=SCENES,
     role=role,
     opening=Opening("realm", realm_of),
-    currencies=("sea.ship.crew_points", "sea.ship.speed"),
-    commitments=tuple(name for name in ACTIONS if name.startswith("head_for")),  # Then it must be sailed.
-    horizon=3,
     steps_per_tick=20_000,  # A day may have a hundred rounds.
     grid=GRID,
     reset=game.reset,
@@ -73,6 +68,11 @@ GAME = Game(
         recipes=RECIPES / "voyage",
         playtest=PLANS / "voyage.toml",
         limits=PLANS / "voyage-limits.toml",
+        content=CONTENT,
+        scenes=SCENES,
+        currencies=("sea.ship.crew_points", "sea.ship.speed"),
+        commitments=tuple(name for name in ACTIONS if name.startswith("head_for")),  # Then it must be sailed.
+        horizon=3,
     ),
 )
 

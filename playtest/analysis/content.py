@@ -33,7 +33,9 @@ def items_of(game: Game) -> tuple[Item, ...]:
     for name in game.actions:
         families.setdefault(_INDEX.sub("_*", name), []).append(name)
     actions = [Item(ACTION, name, tuple(members)) for name, members in families.items()]
-    content = [Item(group, name) for group, family in game.content.items() for name in family.items.names()]
+    content = [
+        Item(group, name) for group, family in game.assets.content.items() for name in family.items.names()
+    ]
     return (*actions, *content)
 
 
@@ -46,7 +48,7 @@ def item_of_action(game: Game) -> np.ndarray:
 def item_events(game: Game) -> np.ndarray:
     """The events that offer or choose content, as rows of (event kind, column, first item, items)."""
     groups, rows = [item.group for item in items_of(game)], []
-    for group, family in game.content.items():
+    for group, family in game.assets.content.items():
         span = groups.index(group), len(family.items)
         rows += [(family.offered, OFFERED, *span), (family.chosen, CHOSEN, *span)]
     return np.array(rows, np.int64).reshape(-1, 4)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...agents.bot import random
 from ..reporting.report import Mirror
 from ..running.matches import Results
 from ..running.playing import CHOSEN, OFFERED
@@ -30,6 +31,11 @@ _SEAT_EDGE = 0.02  # Of win share beyond even, which the whole interval must pas
 _STYLE_EDGE = 2  # Times every other style's success rate.
 _LEAST_SKILL = 2  # Small effects. All of an agent's choices together should be worth so many.
 _STALEMATES = 0.05  # Of episodes.
+_NEED_AN_OPPONENT = {
+    *("dominant_action", "free_action", "habit", "dead_action", "unused_action"),
+    *("dominant_strategy", "leading_style"),
+}
+_NEED_A_JUDGE = {"seat_advantage", "stalemate", "weak_stalemate", "no_skill", "unclear_skill", "unchosen"}
 
 
 @dataclass(frozen=True)
@@ -260,6 +266,29 @@ def _if_dead(
             f"at every chance changes {tried[0].agent}'s score by {tried[0].forced.text('+.3f')}."
         )
         yield Claim(kind, item.name, text, _names(offered), _offering(offered[0], index, item))
+
+
+def supported(study: Study, judges: Sequence[Played], claims: Sequence[Claim]) -> list[Claim]:
+    """Drop the claims that would rest on a house that plays at random, and say that they were left open.
+
+    Any action may beat a random choice, or a random opponent, in a game that is perfectly sound.
+    """
+    best = judges[0]
+    if study.is_random_house(best.entrant):
+        dropped, judged = _NEED_AN_OPPONENT | _NEED_A_JUDGE, "Actions, seats, stalls and skill were"
+    elif study.game.house is random and study.config.seats > 1:
+        dropped, judged = _NEED_AN_OPPONENT, "Actions and styles were"
+    else:
+        return list(claims)
+    text = f"{judged} not judged, because the house plays at random. Give the game a rule `house`."
+    remark = Claim("random_house", "house", text, ["house"], _typical(best))
+    return [remark, *(claim for claim in claims if claim.kind not in dropped)]
+
+
+def about_no_clock(best: Played) -> Claim:
+    """Say that gain loops mean nothing in a game whose clock never moves."""
+    text = "Gain loops were not looked for, because the clock never moves. Call `tick` after each turn."
+    return Claim("no_clock", "clock", text, ["any agent"], _typical(best))
 
 
 def about_content(study: Study, ladder: Sequence[Played]) -> Iterator[Claim]:

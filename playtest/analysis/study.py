@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...agents.bot import random
 from ...agents.loader import bots
 from ...agents.seating import AgentLike, around, seated_outside
 from ...envs.core import Game, GameConfig
@@ -88,6 +89,10 @@ class Study:
     def seats(self) -> Sequence[int]:
         """The seats that agents play: all of them, or only `seat` where seats have roles."""
         return [self.seat] if self.game.role else range(self.config.seats)
+
+    def is_random_house(self, entrant: Entrant) -> bool:
+        """Whether an entrant is the house of a game that has none of its own."""
+        return self.game.house is random and str(entrant.agent).lower() == "house"
 
     def enter(self, name: str, agent: AgentLike, is_style: bool) -> Entrant:
         """Make an entrant of an agent. A game's own bot is a style unless it is one of the ranks of skill."""

@@ -136,7 +136,7 @@ def _tried(
                 difference_of(forced, usual, confidence),
                 difference_of(forced, banned, confidence),
                 len(item.actions) == 1
-                and not (eager.usage.times[index, PAID] or item.name in study.game.commitments),
+                and not (eager.usage.times[index, PAID] or item.name in study.game.assets.commitments),
                 int((forced > usual + _ROUNDING).sum()),
                 int((forced < usual - _ROUNDING).sum()),
                 len(seeds),

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...envs.core.canvas.pages import as_base64, page_tab, write_page
-from ...envs.core.registry import is_registered
+from ...envs.core.registry import is_registered, named_as
 from ...envs.core.storage.file_kinds import json_object, stored_kind
 from ...envs.core.storage.files import check_output, check_side_file, check_writable, user_path, write_text
 from ..films import save_page
@@ -22,6 +22,8 @@ _REMARKS = (
     "habit",
     "leading_style",
     "luck",
+    "no_clock",
+    "random_house",
     "skill",
     "unchosen",
     "unclear_skill",
@@ -104,7 +106,7 @@ class ReportFiles:
 
     def watch_command(self, report: Playtest, finding: Finding) -> str:
         """The shell command that shows a finding's replay from the step to look at."""
-        own = [] if is_registered(report.tested) else ["--game", "MODULE:ATTR"]
+        own = [] if is_registered(report.tested) else ["--game", named_as(report.tested)]
         start = ["--from", str(finding.step)] if finding.step else []
         return shlex.join(["freebooter", "watch", str(self.replays / finding.replay), *start, *own])
 

@@ -116,7 +116,7 @@ def play_matches(
         bool(only),
         game.stand_ins,
         counting,
-        np.flatnonzero(np.isin(game.layout.names, game.currencies)),
+        np.flatnonzero(np.isin(game.layout.names, game.assets.currencies)),
         item_of_action(game),
         item_events(game),
         np.zeros((count, len(items_of(game)), len(COLUMNS)), np.int32),

@@ -46,8 +46,13 @@ def samples(game: Game, results: Results, seat: int) -> dict[str, Sample]:
 
 
 def stalemates(results: Results) -> Sample:
-    """Whether in each episode no score changed for half the clock or more. It needs `counting`."""
-    return Sample((results.stalls >= np.maximum(results.clocks / 2, _SHORTEST_STALL)).astype(float), True)
+    """Whether in each episode no score changed for half the clock or more. It needs `counting`.
+
+    Where only the last move scores, as in chess, a score that stands still says nothing, so none stalls.
+    """
+    scored_at_end = (results.stalls >= results.clocks - 1).all() and np.ptp(results.scores) > 0
+    stalled = results.stalls >= np.maximum(results.clocks / 2, _SHORTEST_STALL)
+    return Sample((stalled & (not scored_at_end)).astype(float), True)
 
 
 def over_seats(by_seat: Sequence[dict[str, Sample]]) -> dict[str, Sample]:

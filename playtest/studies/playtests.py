@@ -17,7 +17,7 @@ from ...envs.core.errors import whole_number
 from ..analysis import findings
 from ..analysis.content import Item, items_of
 from ..analysis.evidence import record_evidence
-from ..analysis.loops import Loop, find_loops
+from ..analysis.loops import find_loops
 from ..analysis.luck import measure_luck
 from ..analysis.study import Entrant, Played, Study
 from ..analysis.trials import Trial, try_actions
@@ -101,7 +101,7 @@ def playtest(
         mirrors = _mirrors(study, judges, count)
         trials = try_actions(study, judges, trial_count)
     claims = [
-        *findings.about_loops(study, _loops(study, judges[0].entrant), judges[0]),
+        *_about_loops(study, ladder, judges[0]),
         *findings.about_styles(ladder),
         *findings.about_seats(mirrors),
         *findings.about_skill(ladder),
@@ -110,6 +110,7 @@ def playtest(
         *findings.about_stalemates(judges),
         *findings.about_content(study, ladder),
     ]
+    claims = findings.supported(study, judges, claims)
     claims.sort(key=lambda claim: FLAWS.index(claim.kind) if claim.kind in FLAWS else len(FLAWS))
     told, replays = [], {}
     for number, claim in enumerate(claims, 1):
@@ -166,7 +167,8 @@ def _mirrors(study: Study, judges: Sequence[Played], episodes: int) -> list[tupl
     seats = len(study.seats)
     if seats == 1:
         return []
-    chosen = [played for played in judges if played is judges[0] or played.entrant.name.lower() == "house"]
+    houses = [played for played in judges[1:] if played.entrant.name.lower() == "house"]
+    chosen = [judges[0], *(played for played in houses if not study.is_random_house(played.entrant))]
     seeds, found = seed_range(study.seed, episodes), []
     matches = [
         Match(study.game, study.config, [own.entrant.agent] * seats, seeds, counting=True) for own in chosen
@@ -181,10 +183,13 @@ def _mirrors(study: Study, judges: Sequence[Played], episodes: int) -> list[tupl
     return found
 
 
-def _loops(study: Study, explorer: Entrant) -> list[Loop]:
+def _about_loops(study: Study, ladder: Sequence[Played], explorer: Played) -> list[findings.Claim]:
+    if not any(played.pooled("clocks").any() for played in ladder):
+        return [findings.about_no_clock(explorer)]
     game, config, seat = study.game, study.config, study.seats[0]
-    agent = seated_outside(game, config, explorer.agent, seat)
-    return find_loops(game, config, seat, agent, seed_range(study.seed, _LOOP_EPISODES))
+    agent = seated_outside(game, config, explorer.entrant.agent, seat)
+    loops = find_loops(game, config, seat, agent, seed_range(study.seed, _LOOP_EPISODES))
+    return list(findings.about_loops(study, loops, explorer))
 
 
 def _item_report(

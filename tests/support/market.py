@@ -6,6 +6,7 @@ import numpy as np
 
 from freebooter.envs.core import (
     Array,
+    Assets,
     Content,
     Game,
     GameConfig,
@@ -194,7 +195,7 @@ GAME = Game(
     fallbacks=(Action.WORK,),
     endings=Ending,
     events=Happening,
-    content={"beasts": Content(Beast, Happening.SIGHTED, Happening.CAUGHT)},
+    assets=Assets(content={"beasts": Content(Beast, Happening.SIGHTED, Happening.CAUGHT)}),
     reset=reset,
     step=step,
     decides=decides,

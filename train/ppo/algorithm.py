@@ -256,7 +256,9 @@ def recipe_networks(envs: GameVecEnv, recipe: Recipe) -> list[Network]:
     """The networks that a run on these envs needs, with no layers yet."""
     game = envs.game
     one_role = game.role and not recipe.league.enabled
-    scenes = [Network.of(game, scene) for scene in game.scenes if not one_role or scene.seat == envs.seat]
+    scenes = [
+        Network.of(game, scene) for scene in game.assets.scenes if not one_role or scene.seat == envs.seat
+    ]
     return scenes if recipe.network.by_scene and scenes else [Network.whole(game)]
 
 

@@ -1,5 +1,6 @@
 """The parts that a `Game` gets where it declares none. docs/reference/game-contract.md lists them."""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -40,7 +41,7 @@ def missing_parts(game: Any) -> Iterator[tuple[str, Any]]:
     module = sys.modules.get(game.step.__module__)
     if game.name is DERIVED:
         file = Path(getattr(module, "__file__", None) or "game")
-        yield "name", (file.parent.name if file.stem == "__init__" else file.stem).lower()
+        yield "name", re.sub(r"\W", "_", file.parent.name if file.stem == "__init__" else file.stem).lower()
     if game.description is DERIVED:
         yield "description", (getattr(module, "__doc__", None) or "").strip().partition("\n")[0].rstrip(".")
     if game.fallbacks is DERIVED:

@@ -216,8 +216,3 @@ def summarise(state: State, seat: int, config: SailingConfig, summary: Summary) 
     racer = state.racers[seat]
     summary.rounds, summary.moves, summary.hull = racer.rounds, racer.moves, racer.ship.hull
     summary.collisions, summary.marks_passed, summary.place = racer.collisions, racer.next_mark, racer.place
-
-
-@rule
-def resample(state: State, seat: int, config: SailingConfig) -> None:
-    """Draw anew what a seat cannot see: nothing, since the weather to come is still to be drawn."""
