@@ -95,6 +95,7 @@ nav:
       - reference/commands.md
       - reference/training.md
       - reference/game-contract.md
+      - reference/mistakes.md
       - Games' tables:
           - reference/games/sailing.md
           - reference/games/sectors.md

@@ -19,6 +19,7 @@ from ..envs.core.chance import check_seed
 from ..envs.core.defaults.rules import random as random
 from ..envs.core.engine.buffers import FROM_EPISODE
 from ..envs.core.engine.driver import layouts, setup_of, stand_in
+from ..envs.core.engine.rule_checks import check_bot
 from ..envs.core.engine.rule_sets import make_setup
 from ..envs.core.jit.compiling import follow_edits, kernel, kernel_factory
 from ..envs.core.jit.indexing import unsigned
@@ -27,6 +28,7 @@ from .compiled import CompiledAgent, Keys
 
 @kernel_factory
 def _bot_kernel(game: Game, bot: BotRule) -> Callable[..., None]:
+    check_bot(bot)
     observation_dtype, stand_ins = game.layout.dtype, game.stand_ins
     scales, width, count = game.layout.scales, len(game.layout.names), len(game.actions)
 
@@ -54,7 +56,7 @@ def _bot_kernel(game: Game, bot: BotRule) -> Callable[..., None]:
             if mends and 0 <= action < count and not mask[action]:
                 chosen[row] = stand_in(mask, stand_ins)
 
-    return kernel(choose, f"{game.name}-{bot.__name__}", *layouts(game))
+    return kernel(choose, f"{game.name}-{bot.__name__}", *layouts(game), checks=game.checks)
 
 
 class Bot(CompiledAgent):

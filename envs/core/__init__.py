@@ -16,7 +16,7 @@ from .episode import (
     playing,
     tick,
 )
-from .errors import UserError
+from .errors import RuleError, UserError
 from .events import NOBODY, Event, Log, emit
 from .game import BotRule, ConfigLike, Game, Mask, Opening, View
 from .grids import BoardGrid, Planes
@@ -76,6 +76,7 @@ __all__ = [
     "Planes",
     "Record",
     "Room",
+    "RuleError",
     "Scene",
     "Seen",
     "Settings",

@@ -21,6 +21,10 @@ class UserError(ValueError):
         return brief(super().__str__())
 
 
+class RuleError(UserError):
+    """A mistake in a game's rule. Its message has the file, the line and what to do."""
+
+
 class MissingExtra(UserError, ImportError):
     """A feature's optional packages are not installed."""
 

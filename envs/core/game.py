@@ -76,6 +76,8 @@ class Game:
         endings: The enum of the ways in which a seat's episode ends. Its first member is `PLAYING`.
         events: The enum of the kinds of event that the rules emit.
         hidden: The fields of the state that a seat cannot see, and that `resample` draws anew.
+        checks: Whether your own rules are checked as they run, for an index out of range, an endless loop
+            and the like. False is for speed, once they are right. The built-in games' rules are not checked.
         role: For seats with different roles, such as a captain and a raider. `role(config, seat)` is the
             config under which that seat is trained and evaluated, and for seat 0 it is `config` itself.
             Runners rotate agents through the seats only in a game that has no `role`.
@@ -117,6 +119,7 @@ class Game:
     endings: type[Kind] = rules.Ending
     events: type[Kind] = rules.NoEvents
     hidden: Sequence[Hidden] = ()
+    checks: bool = True
     role: Callable[[Any, int], Any] | None = None
     opening: Opening | None = None
     grid: BoardGrid | None = None

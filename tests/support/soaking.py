@@ -10,7 +10,7 @@ import numpy as np
 from freebooter.agents.bot import Bot
 from freebooter.agents.loader import bots
 from freebooter.envs import load_game
-from freebooter.envs.core import Context, Game, GameConfig, UserError
+from freebooter.envs.core import Context, Game, GameConfig, RuleError, UserError
 from freebooter.envs.core.adapters.views import table_view
 from freebooter.envs.core.engine.batch import Batch
 from freebooter.envs.core.engine.driver import LOOK, STEP
@@ -132,4 +132,4 @@ def check_bounds_are_checked() -> None:
     game = load_game("sailing")
     batch = Soaking(game, game.configure(), 2, 0).batch
     batch.states[0].racers[0].ship.tile, batch.tasks[:] = len(batch.states[0].board.tiles) + 1, LOOK
-    np.testing.assert_raises(IndexError, batch.advance)
+    np.testing.assert_raises_regex(RuleError, "out of range", batch.advance)

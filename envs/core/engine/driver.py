@@ -16,6 +16,7 @@ from ..jit.compiling import hot_rule, kernel, kernel_factory, rule
 from ..jit.indexing import unsigned
 from ..jit.prefetch import prefetch, prefetch_head
 from ..records import Array, Byte, Record, clear, copy_into, dtype_of, record_dtype, scratch
+from .rule_checks import check_rules, checked_legal, stall_check
 
 FROM_SEED = -1  # A stream with no seed of its own.
 MAP_STREAM = STREAMS.index("map")
@@ -169,7 +170,9 @@ def _wiper(game: Game) -> Callable[[Any], None]:
 @kernel_factory
 def driver(game: Game) -> Callable[..., None]:
     """The kernel that carries out each table's request, then lets the house play until a caller is needed."""
-    reset, step, decides, legal, observe = game.reset, game.step, game.decides, game.legal, game.observe
+    check_rules(game)
+    reset, step, decides, observe = game.reset, game.step, game.decides, game.observe
+    legal, check_stall = checked_legal(game), stall_check(game)
     score, potential, summarise, house = game.score, game.potential, game.summarise, game.house
     wipe, warm, head = _wiper(game), game.warm, min(layouts(game).state.itemsize, _HEAD_BYTES)
     Observation, observation_dtype, shrink = game.observation, game.layout.dtype, 1 / game.layout.scales
@@ -255,7 +258,7 @@ def driver(game: Game) -> Callable[..., None]:
             if task == RESET:
                 reset(state, config, log)
 
-            answered = task >= STEP
+            answered, decided_at = task >= STEP, episode.steps
             while task != LOOK:
                 for seat in range(episode.seats):
                     actions[seat] = NO_ACTION
@@ -277,12 +280,13 @@ def driver(game: Game) -> Callable[..., None]:
                 if waiting or not followed or 0 < requests[row].until <= episode.clock:
                     break
                 if _past_step_limit(episode, steps_per_tick):
+                    check_stall(episode.steps - decided_at)
                     break
                 for seat in range(episode.seats):
                     if actions[seat] == NO_ACTION and playing(episode, seat) and decides(state, seat):
                         actions[seat] = house_action(state, seat, setup)
                     if actions[seat] != NO_ACTION:
-                        episode.last_actions[seat] = actions[seat]
+                        episode.last_actions[seat], decided_at = actions[seat], episode.steps
                 step(state, actions, config, log)
                 episode.steps += 1
                 answered = False
@@ -301,7 +305,9 @@ def driver(game: Game) -> Callable[..., None]:
                     observe(state, slot.seat, config, named[index])
                     _publish(observations, masks, index, shrink, slot.mask)
 
-    return kernel(advance, game.name, game.state, game.summary, Request, Log, *layouts(game))
+    return kernel(
+        advance, game.name, game.state, game.summary, Request, Log, *layouts(game), checks=game.checks
+    )
 
 
 @hot_rule
@@ -327,7 +333,7 @@ def resampler(game: Game) -> Callable[..., None]:
             start(state.chance.agents, mix(keys[row], 3))  # Or a planner would know what bots will roll.
             resample(state, seats[row], setup_of(setups, row).config)
 
-    return kernel(redraw, f"{game.name}-resampling", *layouts(game))
+    return kernel(redraw, f"{game.name}-resampling", *layouts(game), checks=game.checks)
 
 
 @kernel_factory
@@ -341,4 +347,4 @@ def grid_filler(game: Game) -> Callable[..., None]:
             row = rows[place]
             fill(states[row], seats[place], setups[requests[row].rules].config, grids[place])
 
-    return kernel(draw, f"{game.name}-grid", Request, *layouts(game))
+    return kernel(draw, f"{game.name}-grid", Request, *layouts(game), checks=game.checks)

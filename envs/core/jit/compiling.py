@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from . import lowering  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from .backend import NUMBA_CONFIG, STOCK, backend
 from .fingerprints import Fingerprint, fingerprint
+from .mistakes.reading import refuse_foreign_chance
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -82,21 +83,25 @@ def _forget_compiled_code() -> None:
         factory.cache_clear()
 
 
-def kernel(function: F, name: str, *layouts: Any) -> F:
+def kernel(function: F, name: str, *layouts: Any, checks: bool = True) -> F:
     """Turn a function into a kernel, which is compiled or loaded from the disk cache at its first call.
 
     Args:
         function: The entry point. It has the limits of a `rule`.
         name: What messages and the cache's folder call it.
         *layouts: The record classes and dtypes that it is passed, so that a change to one compiles it again.
+        checks: Whether the user's rules that it reaches are checked as they run.
 
     Returns:
-        The kernel, or `function` itself under `NUMBA_DISABLE_JIT=1`.
+        The kernel, or `function` itself under `NUMBA_DISABLE_JIT=1`. A call raises `RuleError` for a mistake.
     """
+    if STOCK:  # The tuned compiler looks only when it compiles, which keeps start-up short.
+        refuse_foreign_chance(function)
     if NUMBA_CONFIG.DISABLE_JIT:
         return function
     follow_edits()
-    reached = fingerprint(function, *layouts)
+    checks = vars(function)["checks"] = checks or bool(NUMBA_CONFIG.BOUNDSCHECK)
+    reached = fingerprint(function, checks, *layouts)
     _fingerprints.append(reached)
     # Closures of one function share a symbol name, and cached code is linked by name.
     function.__qualname__ = f"{function.__name__}_{reached.digest}"

@@ -11,8 +11,10 @@ from typing import Any
 from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, ir
-from numba.core.errors import LoweringError, new_error_context  # pyright: ignore[reportAttributeAccessIssue]
+from numba.core.errors import LoweringError, TypingError, new_error_context  # pyright: ignore[reportAttributeAccessIssue]
 from numba.core.lowering import Lower
+
+from .mistakes.guards import Guarded
 
 _DATA, _SHAPE = 4, 5  # Their places in an array's header.
 _COUNTER = types.range_iter64_type
@@ -21,11 +23,37 @@ _COUNTER = types.range_iter64_type
 compiled_rules: dict[Any, tuple[Any, Any]] = {}
 
 
-class LeanLower(Lower):
-    """Numba's lowering, for a function with no reference counts, no `try` and no debug information."""
+class RuleLower(Lower):
+    """Numba's lowering, for a function that has no Python environment."""
 
     context: Any
     builder: Any
+    loc: Any
+
+    def lower_print(self, inst: Any) -> None:
+        """Lower `print`. Numba's own finds no environment, and returns with the GIL held, which hangs."""
+        python = self.context.get_python_api(self.builder)
+        gil = python.gil_ensure()
+        for place, argument in enumerate([*inst.args, *filter(None, [inst.vararg])]):
+            kind = self.typeof(argument.name)
+            python.print_string(" " if place else "")
+            if place in inst.consts:
+                python.print_string(str(inst.consts[place]))
+            elif isinstance(kind, types.StringLiteral):
+                python.print_string(kind.literal_value)
+            elif isinstance(kind, types.Number | types.Boolean):
+                number = python.from_native_value(types.unliteral(kind), self.loadvar(argument.name))
+                python.print_object(number)
+                python.decref(number)
+            else:
+                raise TypingError(f"print cannot show {kind}", loc=self.loc)
+        python.print_string("\n")
+        python.gil_release(gil)
+
+
+class LeanLower(RuleLower):
+    """Numba's lowering, for a function with no reference counts, no `try` and no debug information."""
+
     flags: Any
 
     def init(self) -> None:
@@ -194,11 +222,8 @@ class LeanLower(Lower):
     def _item(self, variable: Any, index: Any) -> Any:
         """The address of one item of a contiguous array, or None if the subscript is of another sort."""
         array, builder = self.typeof(variable.name), self.builder
-        if (
-            index is None
-            or self.context.enable_boundscheck
-            or type(array) not in (types.Array, types.NestedArray)
-        ):
+        unchecked = self.context.enable_boundscheck and not isinstance(self, Guarded)
+        if index is None or unchecked or type(array) not in (types.Array, types.NestedArray):
             return None
         subscript: Any = self.typeof(index.name)
         many = bool(isinstance(subscript, types.BaseTuple))

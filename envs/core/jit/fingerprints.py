@@ -19,6 +19,7 @@ import numpy as np
 
 from ..errors import UserError
 from ..records import RecordType, dtype_of
+from .mistakes.places import is_users, mark_of
 
 _LIBRARIES = ("numba", "numpy", "math", "cmath", "operator", "_operator", "builtins", "random")
 _OURS = __name__.rsplit(".", 2)[0]  # Its functions that are no rules are compiled by `lowering`.
@@ -33,16 +34,22 @@ _ATTRIBUTE_LOADS = (
 _first_fields: dict[RecordType, str] = {}
 # The files that decide what machine code a rule becomes.
 _COMPILER_FILES = ("emitting", "linking", "lowering", "passes", "rule_cache", "tuned", "typing_memo")
+_COMPILER_FILES += ("mistakes/faults", "mistakes/guards")
 _COMPILER = hashlib.sha256(
-    "".join(Path(__file__).with_stem(name).read_text("utf-8") for name in _COMPILER_FILES).encode()
+    "".join((Path(__file__).parent / f"{name}.py").read_text("utf-8") for name in _COMPILER_FILES).encode()
 ).hexdigest()
+_CONFIG: Any = numba.config  # pyright: ignore[reportPrivateImportUsage]
 
 
 def fingerprint(*roots: Any) -> "Fingerprint":
     """The `Fingerprint` of all that `roots` reach, together with the compiler and its settings."""
-    config: Any = numba.config  # pyright: ignore[reportPrivateImportUsage]
     versions = (sys.version, numba.__version__, np.__version__)
-    return Fingerprint(versions, (config.BOUNDSCHECK, int(config.OPT)), _COMPILER, *roots)
+    return Fingerprint(versions, (_CONFIG.BOUNDSCHECK, int(_CONFIG.OPT)), _COMPILER, *roots)
+
+
+def takes_checks(function: Any) -> bool:
+    """Whether a checked kernel checks this rule: a user's, or under `NUMBA_BOUNDSCHECK=1` any."""
+    return "rule" in vars(function) and (is_users(function) or bool(_CONFIG.BOUNDSCHECK))
 
 
 class Fingerprint:
@@ -55,11 +62,12 @@ class Fingerprint:
         digest: Equal digests mean equal compiled code, unless something is `unknown`.
         unknown: Values that cannot be described. Code that uses one must not be cached.
         jitted: Whether it reaches a function under Numba's own decorator, which keeps its compiled form.
+        checkable: Whether it reaches a rule that `takes_checks`.
     """
 
     def __init__(self, *roots: Any) -> None:
         self.unknown: list[str] = []
-        self.jitted = False
+        self.jitted = self.checkable = False
         self._codes: dict[FunctionType, tuple[CodeType, Any]] = {}
         self._bindings: dict[tuple[int, str], tuple[dict[str, Any], str, Any]] = {}
         self._cells: list[tuple[Any, Any]] = []
@@ -139,6 +147,9 @@ class Fingerprint:
             return
         code, cells = function.__code__, function.__closure__ or ()
         self._codes[function] = code, function.__defaults__
+        if takes_checks(function):  # Its checks say which line failed.
+            self.checkable = True
+            yield f"{mark_of(function)} {vars(function).get('returns')}"
         self._cells += [(cell, cell.cell_contents) for cell in cells]
         if (
             function.__doc__ and function.__doc__ not in code.co_consts[1:]
@@ -146,7 +157,7 @@ class Fingerprint:
             code = code.replace(co_consts=tuple(None if c is function.__doc__ else c for c in code.co_consts))
         yield from self._describe((code, function.__defaults__, *(cell.cell_contents for cell in cells)))
         if "rule" in vars(function) or function in self._roots or not function.__module__.startswith(_OURS):
-            for first, *attributes in _globals_in(code):
+            for first, *attributes in globals_in(code):
                 if first in function.__globals__:
                     yield from self._describe(self._look_up(function.__globals__, first, attributes))
 
@@ -173,7 +184,7 @@ def _is_a_librarys(value: Any) -> bool:
 
 
 @lru_cache(4096)  # A rule is read again for each of its callers.
-def _globals_in(code: CodeType) -> list[list[str]]:
+def globals_in(code: CodeType) -> list[list[str]]:
     """Each global that the code loads, with the attributes that it then takes. `dis` is ten times slower."""
     found: list[list[str]] = []
     raw, extra, following = code.co_code, 0, False
@@ -190,4 +201,4 @@ def _globals_in(code: CodeType) -> list[list[str]]:
         elif operation != EXTENDED_ARG:
             following = False
     inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return found + [names for nested in inner for names in _globals_in(nested)]
+    return found + [names for nested in inner for names in globals_in(nested)]

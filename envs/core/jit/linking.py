@@ -5,6 +5,7 @@ Left alone, Numba does both for every rule, together with all that it calls, and
 
 import gc
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -16,15 +17,19 @@ import llvmlite.binding as llvm
 from numba.core.codegen import CodeLibrary, JITCodeLibrary
 from numba.core.compiler import Compiler, compile_result
 from numba.core.environment import Environment
-from numba.core.errors import TypingError
+from numba.core.errors import ForceLiteralArg, NumbaError, TypingError
 from numba.core.funcdesc import PythonFunctionDescriptor, default_mangler
 from numba.core.registry import cpu_target
+from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import signature
 
+from ..errors import RuleError, UserError
 from . import rule_cache
 from .emitting import compiled_rules
 from .fingerprints import Fingerprint, fingerprint
-from .notices import Progress
+from .mistakes.reading import refuse_foreign_chance
+from .mistakes.wording import explain, explain_call, wrong_result
+from .notices import Progress, say
 from .passes import pipeline
 from .rule_cache import RuleCode
 from .typing_memo import forget_answers, remembering, spelt
@@ -34,6 +39,8 @@ _ENVIRONMENT = "NumbaEnv"  # So does one with this in its name, which Numba defi
 
 _compiled: dict[Any, Fingerprint] = {}  # The rules that Numba has in memory, and what they were then.
 _running: list[Progress] = []  # Of the compile that is under way. Numba's lock lets only one be.
+_failed: dict[tuple[Any, ...], RuleError] = {}  # In that compile, by the rule and its arguments' types.
+_FAILURE = "Failed rule #"
 
 
 def forget_rules() -> None:
@@ -64,6 +71,7 @@ def _compiling(name: str) -> Iterator[Progress]:
             yield progress
     finally:
         _running.clear()
+        _failed.clear()
         if not gc.get_freeze_count():  # Count them all as old, or they would be searched three times over.
             gc.freeze()
             gc.unfreeze()
@@ -82,19 +90,24 @@ class _Compiler(Compiler):
 
 
 class KernelCompiler(_Compiler):
-    """Numba's compiler for a kernel, with a short message for a rule that cannot be compiled."""
+    """Numba's compiler for a kernel. It raises a `RuleError` for a rule that cannot be compiled."""
 
     def compile_extra(self, func: Any) -> Any:
-        """Compile a function. Numba's own error spells out every record at every level of calls."""
-        try:
-            with _compiling(vars(func)["kernel"]):
-                self.state.library = _KernelLibrary(self.state.targetctx.codegen(), func.__qualname__)
-                self.state.library.enable_object_caching()
-                return super().compile_extra(func)
-        except TypingError as error:
-            innermost = str(error).rpartition("Failed in nopython mode pipeline")[2].splitlines()[1:16]
-            lines = [line if len(line) < 200 else f"{line[:150]}..." for line in innermost]
-            raise TypingError("\n".join(["A rule cannot be compiled:", *lines])) from None
+        """Compile a function, with all the rules that it reaches."""
+        refuse_foreign_chance(func)
+        name, state = vars(func)["kernel"], self.state
+        # Callees read the flag. The context was made without it, so Numba adds no checks of its own.
+        state.flags.boundscheck = vars(func)["checks"] and fingerprint(func).checkable
+        with _compiling(name):
+            state.library = _KernelLibrary(state.targetctx.codegen(), func.__qualname__)
+            state.library.enable_object_caching()
+            try:
+                compiled = super().compile_extra(func)
+            except NumbaError as error:
+                raise _explained(func, error) from None
+        if unknown := vars(func).get("uncached"):
+            say(f"compiling {name} at every run, since an edit to {unknown} could not be noticed")
+        return compiled
 
 
 class RuleCompiler(_Compiler):
@@ -103,12 +116,27 @@ class RuleCompiler(_Compiler):
     def compile_extra(self, func: Any) -> Any:
         """Load a rule from the cache, or compile it and store it there."""
         with _compiling(func.__name__) as progress:
-            compiled = self._load_or_compile(func, progress)
-        compiled_rules[compiled.entry_point] = compiled.fndesc, compiled.library
-        return compiled
+            if (call := (func, *self.state.args)) not in _failed:
+                try:
+                    compiled = self._load_or_compile(func, progress)
+                except (UserError, ForceLiteralArg):
+                    raise
+                except Exception as error:
+                    _failed[call] = _explained(func, error)
+                else:
+                    if not (wrong := wrong_result(func, compiled.signature.return_type)):
+                        compiled_rules[compiled.entry_point] = compiled.fndesc, compiled.library
+                        return compiled
+                    _failed[call] = wrong
+            # Numba may yet succeed with other types. If not, all that it passes on to the caller is text.
+            raise TypingError(f"{_FAILURE}{list(_failed).index(call)}: {_failed[call]}")
 
     def _load_or_compile(self, func: Any, progress: Progress) -> Any:
-        state = self.state
+        state, caller = self.state, ConfigStack.top_or_none()
+        if func not in _compiled:
+            _compiled[func] = fingerprint(func)
+        # A rule that reaches nothing to check is compiled once, for kernels with checks and without.
+        state.flags.boundscheck = bool(caller and caller.boundscheck and _compiled[func].checkable)
         library = state.library = _RuleLibrary(state.targetctx.codegen())
         if key := self._key(func):
             state.targetctx.mangler = partial(_symbol, f"{func.__module__}.{func.__qualname__}", key)
@@ -136,13 +164,11 @@ class RuleCompiler(_Compiler):
     def _key(self, func: Any) -> str | None:
         """A hash of all that decides the rule's IR, or None if some of that cannot be described."""
         state = self.state
-        if func not in _compiled:
-            _compiled[func] = fingerprint(func)
         reached, kinds = _compiled[func], [rule_cache.describe(kind) for kind in state.args]
         if reached.unknown or reached.jitted or None in kinds or state.flags.debuginfo or not func.__module__:
             return None
         target = (spelt(state.flags), state.targetctx.codegen().magic_tuple())
-        whole = (func.__module__, func.__qualname__, reached.digest, kinds, target)
+        whole = (func.__module__, func.__qualname__, reached.digest, vars(func).get("returns"), kinds, target)
         return hashlib.sha256(repr(whole).encode()).hexdigest()[:32]
 
     def _result_of(self, func: Any, code: RuleCode) -> Any:
@@ -177,6 +203,14 @@ class RuleCompiler(_Compiler):
             lifted=(),
             fndesc=described,
         )
+
+
+def _explained(function: Any, error: Exception) -> RuleError:
+    """Why a function could not be compiled, which may be a mistake in a rule that it calls."""
+    if passed_on := re.search(rf"{_FAILURE}(\d+)", str(error)):
+        (callee, *_), inner = list(_failed.items())[int(passed_on[1])]
+        return explain_call(function, error, callee, inner)
+    return explain(function, error)
 
 
 def _symbol(rule: str, key: str, name: str, kinds: Any, **numbered: Any) -> str:

@@ -18,7 +18,9 @@ from numba.core.rewrites.registry import rewrite_registry
 from numba.core.ssa import reconstruct_ssa
 from numba.core.transforms import canonicalize_cfg
 
-from .emitting import LeanLower
+from .emitting import LeanLower, RuleLower
+from .fingerprints import takes_checks
+from .mistakes.guards import Guarded
 
 _IDLE = {
     untyped.WithLifting,
@@ -36,31 +38,36 @@ def pipeline(state: Any) -> Any:
     One with an inner function, a `yield`, a `try` or a `with` gets all of Numba's.
     """
     code, flags = state.func_id.code, state.flags
+    guarded = flags.boundscheck and takes_checks(state.func_id.func)
     has_inner = any(isinstance(constant, CodeType) for constant in code.co_consts)
     if has_inner or code.co_exceptiontable or state.func_id.is_generator or flags.debuginfo:
-        return DefaultPassBuilder.define_nopython_pipeline(state)
-    return _short_pipeline()
+        passes = DefaultPassBuilder.define_nopython_pipeline(state)
+        lowering = _lowering_pass(RuleLower, guarded)
+        passes.passes = [(lowering if step is typed.NativeLowering else step, n) for step, n in passes.passes]
+        passes.finalize()
+        return passes
+    return _short_pipeline(_lowering_pass(LeanLower, guarded))
 
 
 @cache
-def _short_pipeline() -> Any:
+def _short_pipeline(lowering: Any) -> Any:
     flags = SimpleNamespace(no_rewrites=False, enable_ssa=True, auto_parallel=SimpleNamespace(enabled=False))
     usual = DefaultPassBuilder.define_nopython_pipeline(SimpleNamespace(func_ir=None, flags=flags))
     passes = _Passes(usual.pipeline_name)
     for step, description in usual.passes:
         if step not in _IDLE:
-            passes.add_pass(_Lowering if step is typed.NativeLowering else step, description)
+            passes.add_pass(lowering if step is typed.NativeLowering else step, description)
     passes.finalize()
     return passes
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _Lowering(typed.NativeLowering):
-    _name = "freebooter_lowering"
-
-    @property
-    def lowering_class(self) -> Any:
-        return LeanLower
+@cache
+def _lowering_pass(base: type, guarded: bool) -> Any:
+    """The pass that writes LLVM's IR with one of our lowerings, and if `guarded` with its checks."""
+    name = f"{'Guarded' * guarded}{base.__name__}"
+    lowering = type(name, (Guarded, base), {}) if guarded else base
+    step = type(name, (typed.NativeLowering,), {"_name": f"freebooter_{name}", "lowering_class": lowering})
+    return register_pass(mutates_CFG=True, analysis_only=False)(step)
 
 
 class _Passes(PassManager):

@@ -11,12 +11,13 @@ from numba.extending import overload, register_jitable
 
 from ..errors import UserError
 from .fingerprints import Fingerprint
+from .mistakes.places import is_users
 from .notices import say
 
 
 def add_rule(function: Callable[..., Any]) -> None:
-    """Let compiled code call a function."""
-    register_jitable(function)
+    """Let compiled code call a function. A user's gets Numba's own bounds checks."""
+    register_jitable(boundscheck=is_users(function))(function)
 
 
 def make_kernel(function: Callable[..., Any], name: str, reached: Fingerprint) -> Any:

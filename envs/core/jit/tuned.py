@@ -17,6 +17,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, register_jitable, type_callable
 
+from ..errors import RuleError
 from . import linking
 from .fingerprints import Fingerprint
 from .kernel_cache import KernelCache, cache_folder
@@ -38,14 +39,30 @@ def make_kernel(function: Callable[..., Any], name: str, reached: Fingerprint) -
     """A function's compiled form, which at its first call is loaded from the disk cache or made."""
     vars(function)["kernel"] = name
     compiled: Any = numba.njit(pipeline_class=KernelCompiler, **_KERNEL_OPTIONS)(function)
+    for method in ("compile", "_compile_for_args"):
+        setattr(compiled, method, _without_numbas_frames(getattr(compiled, method)))
     if reached.unknown:
-        say(f"compiling {name} at every run, since an edit to {reached.unknown[0]} could not be noticed")
+        vars(function)["uncached"] = reached.unknown[0]
     else:
         try:
             compiled._cache = KernelCache(function, name, reached)
         except RuntimeError:
             say(f"compiling {name}, but cannot write to {cache_folder()}; set FREEBOOTER_CACHE")
     return compiled
+
+
+def _without_numbas_frames(method: Callable[..., Any]) -> Callable[..., Any]:
+    """One of a kernel's ways to compile itself, with a short traceback for a mistake in a rule."""
+
+    def compile_kernel(*arguments: Any) -> Any:
+        try:
+            return method(*arguments)
+        except RuleError as error:
+            found = error.with_traceback(None)
+        found.__context__ = None
+        raise found
+
+    return compile_kernel
 
 
 def forget_rules() -> None:

@@ -75,8 +75,10 @@ class _Typing(Context):
 
 
 def _no_such_field(record: Any, name: str) -> Exception:
-    near = get_close_matches(name, getattr(record, "fields", ()), 1)
-    return TypingError(f"The record has no field {name!r}." + "".join(f" Did you mean {n!r}?" for n in near))
+    fields = list(getattr(record, "fields", ()))
+    near = get_close_matches(name, fields, 1)
+    hint = f"Did you mean {near[0]!r}?" if near else f"Its fields are: {', '.join(fields)}."
+    return TypingError(f"The record has no field {name!r}. {hint}")
 
 
 class _Function(types.Function):

@@ -13,7 +13,7 @@ from freebooter.envs.core import jit
 
 JIT = Path(jit.__file__).resolve().parent
 SOURCE = JIT.parents[2]
-TUNED = ("tuned", "linking", "passes", "typing_memo", "emitting", "rule_cache", "kernel_cache")
+TUNED = ("tuned", "linking", "passes", "typing_memo", "emitting", "rule_cache", "kernel_cache", "guards")
 # What Numba's guide to extending it imports.
 PUBLIC = {
     "numba",
@@ -106,7 +106,7 @@ def numba_imports(path):
 def test_only_jit_imports_numba_and_only_its_tuned_files_import_private_parts():
     packages = ("agents", "cli", "configs", "envs", "playtest", "train")
     imports = {path: numba_imports(path) for name in packages for path in (SOURCE / name).rglob("*.py")}
-    assert {path.parent for path, names in imports.items() if names} == {JIT}
+    assert {path.parent for path, names in imports.items() if names} == {JIT, JIT / "mistakes"}
     assert {path.stem for path, names in imports.items() if names - PUBLIC} < set(TUNED)
 
 

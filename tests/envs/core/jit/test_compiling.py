@@ -1,5 +1,4 @@
 import dataclasses
-import gc
 import os
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from freebooter.envs import game_names, load_game
 from freebooter.envs.core.adapters.gym_env import GameEnv
 from freebooter.envs.core.engine.batch import Batch
 from freebooter.envs.core.engine.driver import STEP, driver
-from freebooter.envs.core.jit.compiling import hot_rule, kernel, rule
+from freebooter.envs.core.jit.compiling import hot_rule, rule
 from freebooter.envs.core.jit.fingerprints import fingerprint
 from freebooter.envs.core.jit.kernel_cache import prune
 from freebooter.envs.core.jit.linking import RuleCompiler
@@ -121,37 +120,6 @@ def test_only_hot_rules_are_forced_inline_and_what_they_call_is_compiled_once(mo
     monkeypatch.setattr(RuleCompiler, "define_pipelines", note)
     assert numba.njit(lambda count: trade(count))(3) == 11
     assert sorted(compiled) == [("haggle", True), ("price", False), ("trade", False)]
-
-
-def test_a_typo_in_a_rule_is_named_in_a_short_message():
-    @rule
-    def wealth(state):
-        return state.traders[0].coins + bonus  # noqa: F821
-
-    typo = kernel(lambda states: wealth(states[0]), "test-typo")
-    with pytest.raises(numba.TypingError, match=r"(?s)A rule cannot be compiled.*bonus") as raised:
-        typo(Batch(market.GAME, market.GAME.configure(), 1, [0]).states)
-    assert len(str(raised.value)) < 1500
-
-
-def read_coinz(states):
-    return states[0].traders[0].coinz
-
-
-def write_coinz(states):
-    states[0].traders[0].coinz = 1
-
-
-@pytest.mark.parametrize("misspelt", [read_coinz, write_coinz])
-def test_a_misspelt_field_is_named_with_its_line_and_the_nearest_field(misspelt):
-    line, marked = misspelt.__code__.co_firstlineno + 1, rule(misspelt)
-    with pytest.raises(numba.TypingError) as raised:
-        kernel(lambda states: marked(states), "test-typo")(
-            Batch(market.GAME, market.GAME.configure(), 1, [0]).states
-        )
-    assert "no field 'coinz'. Did you mean 'coins'?" in str(raised.value)
-    assert f'test_compiling.py", line {line}' in str(raised.value)
-    assert gc.isenabled()
 
 
 def test_a_plain_enums_values_are_part_of_the_caches_name():

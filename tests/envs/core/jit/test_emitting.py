@@ -70,11 +70,15 @@ def raises(ships, grid, a, b):
     return 6 // a
 
 
-@pytest.mark.parametrize("function", [subscripts, loops, built_ins, unusual, maybe, raises])
-def test_a_rule_gives_what_numba_gives(function, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("function", "checks"),
+    [(one, False) for one in (subscripts, loops, built_ins, unusual, maybe, raises)]
+    + [(subscripts, True), (loops, True)],
+)
+def test_a_rule_gives_what_numba_gives(function, checks, tmp_path, monkeypatch):
     monkeypatch.setenv("FREEBOOTER_CACHE", str(tmp_path))
     stock, marked = numba.njit(function), rule(types.FunctionType(function.__code__, globals()))
-    ours = kernel(lambda ships, grid, a, b: marked(ships, grid, a, b), "test-emitting")
+    ours = kernel(lambda ships, grid, a, b: marked(ships, grid, a, b), "test-emitting", checks=checks)
 
     def outcome(compiled, a, b):
         ships, grid = np.zeros(2, SHIP), np.arange(12.0).reshape(3, 4)

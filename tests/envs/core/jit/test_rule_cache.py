@@ -69,7 +69,7 @@ def run(folder, tax=10, sign="+", fields=(("hull", "i8"), ("mast", "i8"))):
     ran = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
     total, error, compiled = json.loads(ran.stdout)
-    assert error == "nothing to sell"
+    assert error.endswith("ValueError: nothing to sell")
     return total, compiled
 
 
