@@ -12,7 +12,6 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import numpy as np
 
 from ..envs.core import UserError, mix
-from ..envs.core.jit.fingerprints import fingerprint
 from ..envs.core.storage.files import check_format, replacing
 from .env_schedule import EnvSchedule
 from .ppo.algorithm import FastMaskablePPO
@@ -35,23 +34,13 @@ _DAMAGE = (
 )
 
 
-def _rules_digest(schedule: EnvSchedule) -> str:
-    """A hash of the rules and seating. Saved states are raw records, which only the same ones can read."""
-    game = schedule.all[0].game
-    seating = tuple(
-        (config.model_dump_json(), envs.num_envs, envs.seat)
-        for envs, config in zip(schedule.all, schedule.first_configs, strict=True)
-    )
-    return fingerprint(game.state, game.reset, game.step, seating).digest
-
-
 def save_checkpoint(path: Path, model: Model, schedule: EnvSchedule, seed: int, progress: Progress) -> None:
     """Write all that a run needs to resume. The file is written whole or not at all."""
     metadata = {
         "format_version": FORMAT_VERSION,
         "seed": seed,
         "progress": progress.model_dump(),
-        "rules": _rules_digest(schedule),
+        "rules": schedule.rules_digest,
         "curricula": schedule.curricula(),
         "halls": [envs.episode_metadata() for envs in schedule.all],  # The name that format 1 gives the envs.
     }
@@ -83,7 +72,7 @@ def load_checkpoint(
             add_past_self(steps)
         if "curricula" in metadata:
             schedule.restore_curricula(metadata["curricula"])
-        if same_rules := metadata["rules"] == _rules_digest(schedule):
+        if same_rules := metadata["rules"] == schedule.rules_digest:
             for envs, states, own in zip(schedule.all, tables, metadata["halls"], strict=True):
                 envs.restore_episodes(states, own)
         model.restore_wrappers(arrays)

@@ -1,5 +1,6 @@
 """The vector envs of a run, one for each config and seat, which take turns to give a rollout."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from ..agents import Policy, load_agent
 from ..agents.loader import bots
 from ..agents.seating import seated_outside
 from ..envs.core import Game, GameConfig, UserError, mix
+from ..envs.core.jit.fingerprints import fingerprint
 from ..envs.core.seated import Seated, label
 from .extensions import Extensions
 from .league import LeagueVecEnv
@@ -69,6 +71,25 @@ class EnvSchedule:
     def _teacher(self, envs: GameVecEnv) -> Seated | None:
         name = self._recipe.imitation.teacher
         return Seated(seated_outside(self._game, envs.config, name, envs.seat), warns=True) if name else None
+
+    @cached_property
+    def rules_digest(self) -> str:
+        """A hash of the rules and seating. Saved states are raw records, which only the same can read."""
+        game, pairs = self._game, zip(self.all, self.first_configs, strict=True)
+        seating = tuple((config.model_dump_json(), envs.num_envs, envs.seat) for envs, config in pairs)
+        return fingerprint(game.state, game.reset, game.step, seating).digest
+
+    def stagger(self, agent: Policy | None) -> None:
+        """Play on until each vector env's tables are spread evenly over the stages of an episode.
+
+        Tables that start together stay in step, so each rollout would teach one stage only.
+
+        Args:
+            agent: Who plays meanwhile. With `None` it is the teacher, and without a teacher nobody does.
+        """
+        for envs in self.all:
+            if player := Seated(agent) if agent else self._teachers[id(envs)]:
+                _stagger(envs, player)
 
     def seed(self, seed: int) -> None:
         """Give each vector env a seed of its own, derived from this one, for its next reset."""
@@ -133,3 +154,17 @@ class EnvSchedule:
                 seen.append(obs)
                 obs = envs.step(house.act(obs, envs.action_masks(), envs.context()))[0]
         return np.concatenate(seen)
+
+
+def _stagger(envs: GameVecEnv, player: Seated) -> None:
+    def step() -> np.ndarray:
+        return envs.step(player.ask(envs.observe(), envs.action_masks().view(np.int8), envs.context()))[2]
+
+    ended, length = np.zeros(envs.num_envs, bool), 0
+    while ended.mean() < 0.5:
+        ended, length = ended | step(), length + 1
+    starts = np.arange(envs.num_envs) * length // envs.num_envs
+    for now in range(length):
+        if len(tables := np.flatnonzero(starts == now)):
+            envs.abandon(tables)
+        step()

@@ -49,7 +49,7 @@ class Ppo(Settings):
     rollout_steps: int = setting(64, 2, 65_536, "Steps of each env between updates.")
     batch_size: int = setting(2048, 2, MAX_ROLLOUT, "Samples in a minibatch.")
     epochs: int = setting(3, 1, 100, "Passes over each rollout.")
-    learning_rate: float = setting(2e-3, 0, 1, "Adam's rate at the start of PPO.")
+    learning_rate: float = setting(2e-3, 0, 1, "The optimizer's rate at the start of PPO.")
     final_rate: float = setting(0.05, 0, 1, "The share of it that is left at the end. It falls evenly.")
     gamma: float = setting(0.98, 0, 1, "Discount for each step.")
     gae_lambda: float = setting(0.95, 0, 1, "Lower leans more on the value function.")
@@ -66,7 +66,7 @@ class Imitation(Settings):
     share: float = setting(0.25, 0, 1, "The share of the run that is spent on cloning.")
     batch_size: int = setting(512, 2, MAX_ROLLOUT, "Samples in a minibatch.")
     epochs: int = setting(2, 1, 100, "Passes over each rollout.")
-    learning_rate: float = setting(2e-3, 0, 1, "Adam's rate at the start of cloning. It falls like PPO's.")
+    learning_rate: float = setting(2e-3, 0, 1, "The rate at the start of cloning. It falls like PPO's.")
     smoothing: float = setting(
         0.02, 0, 1, "Probability spread over all legal actions, so that PPO still explores afterwards."
     )
@@ -78,7 +78,7 @@ class WarmStart(Settings):
     value_share: float = setting(
         0.25, 0, 0.9, "The share of the run in which only the value function learns."
     )
-    value_learning_rate: float = setting(2e-3, 0, 1, "Adam's rate during that.")
+    value_learning_rate: float = setting(2e-3, 0, 1, "The optimizer's rate during that.")
 
 
 class League(Settings):
@@ -111,6 +111,9 @@ class Recipe(Settings):
     minutes: float = setting(0.0, 0, 1_000_000, "Stop after this long. 0 for no such limit.")
     envs: int = setting(256, 1, MAX_ENVS, "Tables played at once.")
     threads: int = setting(1, 1, 256, "Torch's threads. Small networks gain little from more.")
+    optimizer: Literal["soap", "adam"] = Field(
+        default="soap", description="SOAP takes longer over each update, and needs far fewer than Adam."
+    )
     checkpoint_seconds: float = setting(30.0, 0, 86_400, "The longest time between checkpoints.")
     presets: tuple[str, ...] = Field(
         default=(), max_length=16, description="More rules to train under, taking turns with the run's own."
@@ -134,8 +137,17 @@ class Recipe(Settings):
 RecipeLike = str | os.PathLike[str] | Mapping[str, Any] | Recipe | None
 
 
+def stored_recipe(stored: Mapping[str, Any]) -> Recipe:
+    """The recipe that a run or a policy holds. Format 1 began with Adam, and no key for it."""
+    return build_settings(Recipe(optimizer="adam"), stored)
+
+
 def load_recipe(
-    game: str | Game, recipe: RecipeLike = None, assignments: Sequence[str] = (), init: InitLike = None
+    game: str | Game,
+    recipe: RecipeLike = None,
+    assignments: Sequence[str] = (),
+    init: InitLike = None,
+    base: Recipe | None = None,
 ) -> Recipe:
     """Load a game's default recipe, with changes laid over it.
 
@@ -146,18 +158,27 @@ def load_recipe(
         assignments: Last changes, each as `key=value`, such as `ppo.gamma=0.99`.
         init: The policy of a warm start. The default recipe then has its networks' shape and its objective,
             clones nobody, and has a small learning rate.
+        base: A recipe to change in place of the default, such as that of a run which is resumed.
 
     Returns:
         The checked recipe.
     """
     if isinstance(recipe, Recipe):
-        return build_settings(recipe, *parse_assignments(assignments))
+        return _changed(recipe, *parse_assignments(assignments))
     game = load_game(game)
     changes = recipe if recipe is None or isinstance(recipe, Mapping) else _recipe_source(game, Path(recipe))
-    layers: list[Mapping[str, Any]] = [read_table(game.assets.recipe), read_table(changes)]
-    if start := load_init(game, init):
-        layers.insert(1, recipe_changes(start))
-    return build_settings(Recipe(), *layers, *parse_assignments(assignments))
+    if base is None:
+        start = load_init(game, init)
+        base = _changed(Recipe(), read_table(game.assets.recipe))
+        base = _changed(base, recipe_changes(start) if start else {})
+    return _changed(_changed(base, read_table(changes)), *parse_assignments(assignments))
+
+
+def _changed(recipe: Recipe, *changes: Mapping[str, Any]) -> Recipe:
+    """The recipe with changes. A limit in steps or minutes replaces both, or the other might cut it short."""
+    given = {str(key).strip().lower(): value for layer in changes for key, value in layer.items()}
+    limits = {"steps": 0, "minutes": 0} if given.get("steps") or given.get("minutes") else {}
+    return build_settings(recipe, limits, *changes)
 
 
 def _recipe_source(game: Game, given: Path) -> TableSource:

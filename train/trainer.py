@@ -34,7 +34,7 @@ from .ppo.algorithm import new_model, recipe_networks
 from .ppo.stock import new_stock_model
 from .recipe import MAX_STEPS, Recipe
 from .runs import Point, Progress, Run, read_levels
-from .warm_start import open_new_actions, stagger, starting_networks
+from .warm_start import open_new_actions, starting_networks
 
 _EVALUATION = 1  # A purpose of training seeds. The envs use 0.
 
@@ -105,9 +105,8 @@ class Trainer:
                 if network.layers:
                     model.policy.actors[place].load(network)
         self.run.card.progress = self.progress
-        if self._start and not checkpoint.exists():
-            for envs in self.schedule.all:
-                stagger(envs, self._policy())
+        if not checkpoint.exists() and not self.is_stock:  # Wrappers would not see those steps.
+            self.schedule.stagger(self._policy() if self._start else None)
         model.use_envs(self.schedule.all[0])
         logs = str(self.run.folder / "tensorboard")
         model.set_logger(Logger(logs, [TensorBoardOutputFormat(logs)]))

@@ -19,7 +19,7 @@ from ..envs.core.storage.files import remove_drafts, write_text
 from ..playtest import evaluate
 from .exploit import measure_gain
 from .extensions import Extensions
-from .recipe import Recipe, RecipeLike, load_recipe
+from .recipe import Recipe, RecipeLike, load_recipe, stored_recipe
 from .runs import Run, RunCard, check_unused, default_folder, read_levels, stored_levels
 from .trainer import Status, Trainer
 from .warm_start import InitLike, load_init, network_settings
@@ -98,7 +98,7 @@ def train(
     if stored:
         config = (stored.league_config or stored.config) if config is None else config
         exploit = stored.exploit if exploit is None else exploit
-        recipe = build_settings(Recipe(), stored.recipe) if recipe is None else recipe
+        recipe = load_recipe(game, recipe, base=stored_recipe(stored.recipe))
         seed, seat = stored.seed if seed is None else seed, stored.seat if seat is None else seat
         opponents = stored.opponents if opponents is None else opponents
         levels = read_levels(stored.levels) if levels is None else levels
@@ -140,7 +140,7 @@ def train(
     _check_fit(card, plan, start)
     if stored:
         card = _continued(game, stored, card, budget_given="steps" in changes)
-        plan = build_settings(Recipe(), card.recipe)
+        plan = stored_recipe(card.recipe)
     else:
         check_unused(folder)
     run = Run(folder, card)
@@ -199,7 +199,7 @@ def _continued(game: Game, stored: RunCard, asked: RunCard, budget_given: bool) 
     budget = {key: asked.recipe[key] for key in ("steps", "minutes")}
     then = {
         "config": game.configure(stored.config).model_dump(mode="json"),
-        "recipe": build_settings(Recipe(), stored.recipe, budget).model_dump(mode="json"),
+        "recipe": stored_recipe(stored.recipe | budget).model_dump(mode="json"),
     }
     for name in ("config", "recipe", "seed", "seat", "opponents", "exploit", "levels"):
         if getattr(asked, name) != then.get(name, getattr(stored, name)):

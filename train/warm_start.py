@@ -14,7 +14,6 @@ from ..envs.core import Game, UserError
 from ..envs.core.config.settings_files import flattened
 from ..envs.core.errors import echo
 from ..envs.core.storage.files import means_a_file, user_path
-from .vec_env import GameVecEnv
 
 InitLike = str | os.PathLike[str] | Policy | None
 # A policy is the best answer only to its own objective, and its weights suit the inputs that it had.
@@ -93,25 +92,6 @@ def _grown(old: Network, today: Network) -> Network:
     biases[len(old.actions) :] -= _CLOSED
     layers[-1] = weights, biases
     return replace(old, fields=old.fields + fields, actions=old.actions + actions, layers=layers)
-
-
-def stagger(envs: GameVecEnv, policy: Policy) -> None:
-    """Play on until the envs are spread evenly over the stages of an episode.
-
-    Envs that start together stay in step, so each rollout would teach the value function one stage only.
-    """
-
-    def step() -> np.ndarray:
-        return envs.step(policy.choose(envs.observe(), envs.action_masks(), None))[2]
-
-    ended, length = np.zeros(envs.num_envs, bool), 0
-    while ended.mean() < 0.5:
-        ended, length = ended | step(), length + 1
-    starts = np.arange(envs.num_envs) * length // envs.num_envs
-    for now in range(length):
-        if len(tables := np.flatnonzero(starts == now)):
-            envs.abandon(tables)
-        step()
 
 
 @torch.no_grad()

@@ -83,16 +83,17 @@ def command(
     found, rules = configured(game, config, sets)
     from ...envs.core.storage.files import user_path
     from ...train import load_recipe, train
+    from ...train.recipe import stored_recipe
     from ...train.runs import Run, default_folder
     from ...train.warm_start import load_init
 
     folder, told = user_path(out) if out else default_folder(found.name, resume), []
-    start = (
-        Run.open(folder).first_policy
-        if resume and Run.open(folder).card.init
-        else load_init(found, init, seat or 0)
+    base = stored_recipe(Run.open(folder).card.recipe) if resume else None
+    start = None if resume else load_init(found, init, seat or 0)
+    plan, tuned = (
+        load_recipe(found, recipe, tune or (), start, base) if recipe or tune else None,
+        set_keys(tune),
     )
-    plan, tuned = load_recipe(found, recipe, tune or (), start) if recipe or tune else None, set_keys(tune)
     for flag, keys in _FLAG_KEYS.items():
         for key in sorted(keys & tuned):
             refuse(context, f"--tune {key} is given too. Give one of them.", flag)

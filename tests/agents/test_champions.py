@@ -14,9 +14,9 @@ from freebooter.agents.champions import champion_file
 from freebooter.agents.loader import OtherRules
 from freebooter.envs import load_game
 from freebooter.envs.core import UserError
-from freebooter.envs.core.config.settings_files import build_settings
 from freebooter.playtest import calibrate, evaluate
 from freebooter.train import Recipe, load_recipe
+from freebooter.train.recipe import stored_recipe
 from support.tables import GAMES
 
 SEATS = [(game, 0) for game in GAMES] + [("voyage", 1)]
@@ -36,7 +36,7 @@ def test_a_champion_is_small_and_comes_from_its_recipe_under_todays_rules(game, 
     path = champion_file(load_game(game), seat)
     assert path.stat().st_size <= 2_000_000
     made = {key: value for key, value in Policy.load(path).card.recipe.items() if key in Recipe.model_fields}
-    assert build_settings(Recipe(), made) == load_recipe(game, "raider" if seat else "champion")
+    assert stored_recipe(made) == load_recipe(game, "raider" if seat else "champion")
     with warnings.catch_warnings(action="error"):
         load_agent(game, "champion", seat=seat)
 

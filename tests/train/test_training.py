@@ -7,13 +7,14 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
+from sb3_contrib import MaskablePPO
 
 from freebooter.agents import load_agent
 from freebooter.envs import game_names
 from freebooter.envs.core import UserError
 from freebooter.envs.core.chance import TRAINING_SEEDS
 from freebooter.playtest import evaluate
-from freebooter.train import Run, make_vec_env, train
+from freebooter.train import Run, load_recipe, make_vec_env, train
 from freebooter.train.ppo.algorithm import FastMaskablePPO
 from support.learning import TINY, interrupt_at, tiny, weights
 from support.ships import SAMPLES
@@ -21,7 +22,7 @@ from support.ships import SAMPLES
 
 @pytest.mark.slow
 def test_it_learns_to_finish_a_short_course(tmp_path):
-    run = train("sailing", out=tmp_path, steps=600_000, config="short", recipe={"evaluation.count": 2})
+    run = train("sailing", out=tmp_path, steps=250_000, config="short", recipe={"evaluation.count": 2})
     assert run.card.progress.curve[0].success_rate < 0.1
     assert evaluate("sailing", run, config="short", episodes=200).agents[0].success_rate.mean > 0.8
     names = {path.name for path in tmp_path.iterdir()} - {".lock"}
@@ -39,7 +40,7 @@ def test_it_learns_to_finish_a_short_course(tmp_path):
 
     logged = EventAccumulator(str(tmp_path / "tensorboard")).Reload().Tags()["scalars"]
     assert {"eval/score", "rollout/ep_rew_mean", "train/value_loss"} <= set(logged)
-    assert FastMaskablePPO.load(run.checkpoint).num_timesteps == Run.open(tmp_path).card.progress.steps
+    assert MaskablePPO.load(run.checkpoint).num_timesteps == Run.open(tmp_path).card.progress.steps
 
 
 @pytest.mark.slow
@@ -133,3 +134,23 @@ def test_the_policy_file_plays_as_the_torch_model_does(tmp_path):
     wanted = FastMaskablePPO.load(run.checkpoint).predict(obs, action_masks=masks, deterministic=True)[0]
     np.testing.assert_array_equal(load_agent("sailing", run.last_policy).act(obs, masks), wanted)
     assert min(info["seed"] for info in envs.reset_infos) >= TRAINING_SEEDS
+
+
+def test_a_limit_in_a_recipe_replaces_the_default_budget():
+    budgets = [
+        (recipe.steps, recipe.minutes)
+        for recipe in (
+            load_recipe("sectors", {"Minutes": 30}),
+            load_recipe("sectors", {"minutes": 30}, ["steps=99"]),
+            load_recipe("sectors", None, ["minutes=30", "steps=99"]),
+        )
+    ]
+    assert budgets == [(0, 30), (99, 0), (99, 30)]
+
+
+def test_a_run_resumes_with_its_own_changes_though_the_defaults_have_moved(tmp_path):
+    folder = shutil.copytree(SAMPLES / "run", tmp_path / "run")
+    stored = Run.open(folder).card.recipe
+    assert stored["ppo"]["epochs"] != load_recipe("sailing").ppo.epochs
+    run = train("sailing", out=folder, resume=True, recipe={"envs": stored["envs"]})
+    assert run.card.recipe == stored

@@ -21,8 +21,13 @@ from ..vec_env import GameVecEnv
 from ..warm_start import hidden_widths
 from .backprop import Backprop, RowGroup, compiled
 from .losses import METRICS, clipped_loss, cloning_loss, sample_actions
+from .soap import Soap
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
+OPTIMIZERS: dict[str, dict[str, Any]] = {  # As `policy_kwargs`.
+    "soap": {"optimizer_class": Soap},
+    "adam": {"optimizer_kwargs": {"eps": 1e-7, "fused": True}},
+}
 Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], None]  # Takes logits, rows and actions.
 
 
@@ -275,7 +280,7 @@ def new_model(envs: GameVecEnv, recipe: Recipe, networks: list[Network] | None =
             "networks": [replace(one, layers=[]) for one in networks],
             "net_arch": widths | {f"pi {one.scene}": hidden_widths(one) for one in networks if one.layers},
             "activation_fn": ACTIVATIONS[network.activation],
-            "optimizer_kwargs": {"eps": 1e-7, "fused": True},
+            **OPTIMIZERS[recipe.optimizer],
         },
         **ppo_settings(recipe),
     )

@@ -18,7 +18,7 @@ from ..extensions import Extensions, name_of
 from ..recipe import Imitation, Recipe, load_recipe
 from ..vec_env import GameVecEnv
 from ..wrappers import check_assignments, memory, share_statistics, wrapped
-from .algorithm import ACTIVATIONS, ppo_settings
+from .algorithm import ACTIVATIONS, OPTIMIZERS, ppo_settings
 
 
 class _Steps(BaseCallback):
@@ -45,7 +45,7 @@ class _Steps(BaseCallback):
 class StockMaskablePPO(MaskablePPO):
     """MaskablePPO with SB3's own rollout and update, and the methods by which a run drives a learner.
 
-    What it saves is a plain MaskablePPO.
+    `MaskablePPO.load` opens what it saves.
     """
 
     rollout_buffer: Any
@@ -128,6 +128,8 @@ def new_stock_model(all_envs: Sequence[GameVecEnv], recipe: Recipe, own: Extensi
     share_statistics(list(outer.values()))
     policy = own.policy or ("MultiInputPolicy" if own.observation == "raw" else "MlpPolicy")
     options = _network_options(recipe, own, load_recipe(all_envs[0].game)) | own.policy_kwargs
+    if not {"optimizer_class", "optimizer_kwargs"} & options.keys():
+        options |= OPTIMIZERS[recipe.optimizer]
     try:
         model = StockMaskablePPO(policy, outer[all_envs[0]], policy_kwargs=options, **ppo_settings(recipe))
     except Exception as error:
