@@ -2,7 +2,7 @@
 
     python benchmarks/backprop.py [GAME ...] [--pairs N]
 
-Both use the game's default recipe, one thread, and the same rollout, weights, minibatches and optimizer.
+Both use the game's default recipe with Adam, one thread, and the same rollout, weights and minibatches.
 Autograd gets every other saving too: the compiled gather, no actor's work where one action is legal, and no
 critic's work on fields that are always 0 in a scene.
 """
@@ -72,7 +72,7 @@ def autograd_update(model: FastMaskablePPO) -> None:
 def row(game: str, pairs: int) -> list[str]:
     """Medians of interleaved pairs, after one that warms up. Fails if the two updates disagree."""
     torch.manual_seed(0)
-    recipe = load_recipe(game)
+    recipe = load_recipe(game, {"optimizer": "adam"})
     envs = make_vec_env(game, recipe.envs, seed=0, lean_infos=True)
     envs.reset()
     model = new_model(envs, recipe)

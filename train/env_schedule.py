@@ -80,16 +80,10 @@ class EnvSchedule:
         return fingerprint(game.state, game.reset, game.step, seating).digest
 
     def stagger(self, agent: Policy | None) -> None:
-        """Play on until each vector env's tables are spread evenly over the stages of an episode.
-
-        Tables that start together stay in step, so each rollout would teach one stage only.
-
-        Args:
-            agent: Who plays meanwhile. With `None` it is the teacher, and without a teacher nobody does.
-        """
+        """Stagger each vector env by this agent's play, or else by its teacher's, if it has one."""
         for envs in self.all:
             if player := Seated(agent) if agent else self._teachers[id(envs)]:
-                _stagger(envs, player)
+                stagger(envs, player)
 
     def seed(self, seed: int) -> None:
         """Give each vector env a seed of its own, derived from this one, for its next reset."""
@@ -156,7 +150,12 @@ class EnvSchedule:
         return np.concatenate(seen)
 
 
-def _stagger(envs: GameVecEnv, player: Seated) -> None:
+def stagger(envs: GameVecEnv, player: Seated) -> None:
+    """Play on until the tables are spread evenly over the stages of an episode.
+
+    Tables that start together stay in step, so each rollout would teach one stage only.
+    """
+
     def step() -> np.ndarray:
         return envs.step(player.ask(envs.observe(), envs.action_masks().view(np.int8), envs.context()))[2]
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from freebooter.agents import Policy, load_agent
+from freebooter.envs.core.seated import Seated
 from freebooter.train import Run, make_vec_env, train
-from freebooter.train.warm_start import stagger
+from freebooter.train.env_schedule import stagger
 from support.learning import TINY, interrupt_at, tiny, weights
 from support.tables import GAMES
 
@@ -69,7 +70,7 @@ def test_the_first_updates_keep_the_champions_score(tmp_path):
 def test_the_envs_are_spread_over_the_stages_of_an_episode():
     envs = make_vec_env("sailing", 64, seed=0, config={"race.round_limit": 8})
     envs.reset()
-    stagger(envs, load_agent("sailing", "champion"))
+    stagger(envs, Seated(load_agent("sailing", "champion")))
     steps = envs.learner.batch.steps
     assert np.histogram(steps, 3, (0, steps.max()))[0].min() >= 12
 

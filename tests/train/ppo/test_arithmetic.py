@@ -64,7 +64,9 @@ def test_an_update_has_the_stock_gradients_and_logs(game, changes):
 def test_several_steps_of_the_optimiser_end_at_the_stock_weights():
     ends = []
     for update in (FastMaskablePPO.train, MaskablePPO.train):
-        model, _ = frozen_learner("backstory", **{"ppo.epochs": 5, "network.activation": "tanh"})
+        # Adam, since SOAP's axes turn at the least rounding where eigenvalues are equal.
+        changes = {"ppo.epochs": 5, "network.activation": "tanh", "optimizer": "adam"}
+        model, _ = frozen_learner("backstory", **changes)
         model.max_grad_norm = 0.5
         model.fill_buffer()
         model.fill_buffer()  # A buffer is used again.
