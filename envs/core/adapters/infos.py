@@ -63,13 +63,14 @@ def spread(present: np.ndarray, columns: Mapping[str, Any]) -> dict[str, Any]:
     return infos
 
 
-def only(infos: Mapping[str, Any], tables: np.ndarray) -> dict[str, Any]:
-    """A vector env's infos with every env outside the mask `tables` blanked."""
-    kept = {}
+def take_out(infos: Mapping[str, Any], rows: np.ndarray) -> dict[str, Any]:
+    """Move the envs at `rows` out of a vector env's infos, into new ones that are blank for all the rest."""
+    taken = {}
     for key, values in infos.items():
         if isinstance(values, dict):
-            kept[key] = only(values, tables)
+            taken[key] = take_out(values, rows)
         else:
-            kept[key] = values.copy()
-            kept[key][~tables] = None if values.dtype.hasobject else 0
-    return kept
+            objects = values.dtype.hasobject  # An empty array of them holds None.
+            taken[key] = (np.empty if objects else np.zeros)(values.shape, values.dtype)
+            taken[key][rows], values[rows] = values[rows], None if objects else 0
+    return taken

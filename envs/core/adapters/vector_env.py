@@ -21,7 +21,7 @@ from ..game import Game
 from ..registry import load_game
 from .base import EnvBase
 from .gym_env import GameEnv
-from .infos import last_info, only, reward_split, spread
+from .infos import last_info, reward_split, spread, take_out
 from .learner import ConfigsLike, Learner
 from .options import RESET_OPTIONS, check_options, checked, fixed, step_limit
 from .presentation import Presentation, part_of
@@ -97,9 +97,7 @@ class GameVectorEnv(EnvBase, VectorEnv):
         self._alive = np.zeros(learner.shape, bool).reshape(self.num_envs, -1)
         self._over = np.zeros(self.num_envs, np.int64)
         self._finished = self._over[:0]  # Rows whose episode is over and not yet reset.
-        self._unused_last = np.zeros(
-            self._alive.size, last_dtype(game)
-        )  # Large, and most steps leave it blank.
+        self._unused_last = np.zeros(self._alive.size, last_dtype(game))  # Large, and often left blank.
         self._frames: list[list[Any]] = [[] for _ in range(self.num_envs if render_mode else 0)]
         self._last_random: Any = None  # To notice that a user has assigned `np_random`.
         if disable_env_checker is False:
@@ -183,17 +181,17 @@ class GameVectorEnv(EnvBase, VectorEnv):
         limit, last, size = self.max_episode_steps or MAX_SEED, self._unused_last, self._alive.size
         rewards, flags = np.zeros(size), np.zeros((LAST_KEYS + len(self._last_keys), size), bool)
         tables = batch.slots, batch.requests, self._alive, learner.first_step, limit
-        over = gatherer(self.game)(*tables, rewards, flags, last, self._over)
+        over, any_ended = gatherer(self.game)(*tables, rewards, flags, last, self._over)
         if self._every_seat:
             rewards, flags = rewards.reshape(shape), flags.reshape(-1, *shape)
-        terminated, truncated, illegal, success, stepped, stepped_too, every, *last_masks = flags
-        self._finished = self._over[: max(over, 0)].copy()
+        terminated, truncated, illegal, success, stepped, stepped_too, every = flags[:LAST_KEYS]
+        self._finished = self._over[:over].copy()
         infos["action_mask"], infos["_action_mask"] = masks, every
         infos["illegal_action"], infos["_illegal_action"] = illegal, stepped
         infos["is_success"], infos["_is_success"] = success, stepped_too
         if self.reward_parts:
             infos |= spread(stepped, {"reward_parts": reward_split(learner.slots)})
-        ended = self._last_infos(last, last_masks) if over >= 0 and not self.constant_info else {}
+        ended = self._last_infos(last, flags) if any_ended and not self.constant_info else {}
         if self.render_mode:
             self._draw(np.arange(self.num_envs), stale)
         if over > 0 and self.autoreset_mode == AutoresetMode.SAME_STEP:
@@ -302,33 +300,31 @@ class GameVectorEnv(EnvBase, VectorEnv):
         by_seat = spread(self._by_seat(tables), learner.constant_info(self.reward_parts)) if constant else {}
         return spread(tables, learner.table_info(constant)) | by_seat
 
-    def _last_infos(self, last: Any, masks: list[np.ndarray]) -> dict[str, Any]:
+    def _last_infos(self, last: Any, flags: np.ndarray) -> dict[str, Any]:
         """The keys of the last info, for the seats that have just ended."""
-        places = masks[0].nonzero()
-        if not len(places[0]):
-            return {}
         self._unused_last, last = np.zeros(len(last), last.dtype), last.reshape(self.learner.shape)
-        endings = np.empty(last.shape, object)
+        places, endings, summary = flags[LAST_KEYS].nonzero(), np.empty(last.shape, object), last["summary"]
         endings[places] = self.game.ending_names[self.learner.slots["ending"][places]]
-        summary = last["summary"]
-        columns = {"score": last["score"], "ending": endings} | {
-            name: summary[name] for name in summary.dtype.names
-        }
-        return columns | dict(zip(self._last_keys, masks, strict=True))
+        infos = {"score": last["score"], "ending": endings}
+        for name in summary.dtype.names:
+            infos[name] = summary[name]
+        for row, key in enumerate(self._last_keys, LAST_KEYS):
+            infos[key] = flags[row]
+        return infos
 
     def _restart(
         self, observations: np.ndarray, masks: np.ndarray, infos: dict[str, Any], ended: dict[str, Any]
     ) -> dict[str, Any]:
         """Reset finished rows within the step. Their own infos move to `final_info`."""
         rows, self._finished, learner = self._finished, self._over[:0], self.learner
-        done, final_obs = self._marked(rows), np.full(self.num_envs, None, object)
+        done, final_obs = self._marked(rows), np.empty(self.num_envs, object)
         shown = learner.show(observations[rows], masks[rows], rows)
         for place, row in enumerate(rows.tolist()):
             final_obs[row] = part_of(shown, place)
         # Where the caller has every seat, one may end before its table is done.
-        last, ended = (only(ended, done), only(ended, ~done)) if self._every_seat else (ended, {})
-        final_info = only(infos, done) | last | only(self._standing_infos(), done)
-        going_on = only(infos, ~done) | ended | {"action_mask": masks, "_action_mask": infos["_action_mask"]}
+        last, ended = (take_out(ended, rows), ended) if self._every_seat else (ended, {})
+        final_info = take_out(infos, rows) | last | take_out(self._standing_infos(), rows)
+        infos["_action_mask"][rows] = True  # The next episodes bring theirs.
         learner.restart(rows, observations, masks)
         if self.render_mode:
             self._draw(rows, rows)
@@ -338,7 +334,7 @@ class GameVectorEnv(EnvBase, VectorEnv):
             "final_info": final_info,
             "_final_info": done.copy(),
         }
-        return going_on | final | self._started(rows)
+        return infos | ended | final | self._started(rows)
 
     def _rows_to_reset(self, mask: Any) -> np.ndarray:
         if mask is None:

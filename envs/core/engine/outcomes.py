@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..game import Game
+from ..jit.calls import entry_point
 from ..jit.compiling import kernel, kernel_factory
 from ..records import copy_into, dtype_of, record_dtype
 from .driver import Request, layouts
@@ -22,12 +23,14 @@ def last_dtype(game: Game) -> np.dtype:
 
 
 @kernel_factory
-def gatherer(game: Game) -> Callable[..., int]:
+def gatherer(game: Game) -> Callable[..., tuple[int, bool]]:
     """The kernel that fills the zeroed `rewards`, `flags` and `last`, which have a place for each seat.
 
     `alive` has a row for each table and a column for each of the caller's seats, and is kept up to date. A
     table whose count of steps is `first_step` has just been reset. The kernel lists the tables whose episode
-    is over in `over`, and returns how many there are, or -1 if not even one seat has ended.
+    is over in `over`. It returns how many there are, and whether it wrote to `last`.
+
+    To save time, nothing checks the types of its arguments.
     """
 
     def gather(
@@ -40,8 +43,8 @@ def gatherer(game: Game) -> Callable[..., int]:
         flags: Any,
         last: Any,
         over: Any,
-    ) -> int:
-        count, width, news = 0, alive.shape[1], False
+    ) -> tuple[int, bool]:
+        count, width, any_ended = 0, alive.shape[1], False
         flags[EVERY, :] = True
         for row in range(len(slots)):
             steps, goes_on = requests[row].steps, False
@@ -60,15 +63,17 @@ def gatherer(game: Game) -> Callable[..., int]:
                 if slot.ending == 0 and steps < limit:
                     goes_on = True
                     continue
-                alive[row, column], news = False, True
-                flags[TRUNCATED, place] = slot.cut or steps >= limit
+                alive[row, column], flags[TRUNCATED, place] = False, slot.cut or steps >= limit
                 if slot.ending != 0:
                     flags[TERMINATED, place], flags[LAST_KEYS:, place] = not slot.cut, True
-                    last[place].score = slot.score
+                    last[place].score, any_ended = slot.score, True
                     copy_into(last[place].summary, slot.summary)
             if not goes_on:
                 over[count] = row
                 count += 1
-        return count if news else -1
+        return count, any_ended
 
-    return kernel(gather, f"{game.name}-vector", last_dtype(game), Request, *layouts(game))
+    compiled = kernel(gather, f"{game.name}-vector", last_dtype(game), Request, *layouts(game))
+    no_tables = np.zeros((0, 1), layouts(game).slot), np.zeros(0, dtype_of(Request)), np.zeros((0, 1), bool)
+    outputs = np.zeros(0), np.zeros((LAST_KEYS, 0), bool), np.zeros(0, last_dtype(game))
+    return entry_point(compiled, *no_tables, 0, 0, *outputs, np.zeros(0, np.int64))
