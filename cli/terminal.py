@@ -55,7 +55,7 @@ def fault_lines(illegal_actions: Mapping[str, int], cut_off: int) -> Iterator[st
         yield f"{name} chose {count:,} illegal action{'s' * (count > 1)}, and a fallback was played instead."
     if cut_off:
         yield f"The step limit cut off {cut_off:,} episode{'s' * (cut_off > 1)}, scored as things stood."
-        yield "If the rules should have ended them, see that they reach end_seat for every seat."
+        yield "If the rules should have ended them, see that they reach end_game, or end_seat for every seat."
 
 
 def output_result(data: Any, as_json: bool, out: Path | None, show: Callable[[], None]) -> None:

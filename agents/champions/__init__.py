@@ -11,7 +11,14 @@ def champion_file(game: Game, seat: int = 0) -> Path:
     files, role = game.assets.champion_files(), seat if game.role else 0
     if role >= len(files):
         whose = f" for seat {seat}" if files else ""
-        raise UserError(f"{game.name} has no champion{whose}. Train an agent with `freebooter train`.")
+        raise UserError(
+            f"{game.name} has no champion{whose}. Train an agent with `freebooter train`, and give the game "
+            "its best.safetensors as Assets(champion=...)."
+        )
+    if not files[role].is_file():
+        raise UserError(
+            f"The champion that {game.name} declares is missing: there is no file at {files[role]}."
+        )
     return files[role]
 
 

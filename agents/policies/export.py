@@ -12,13 +12,15 @@ from ...envs.core import Game, UserError, game_names, load_game
 from ...envs.core.errors import require_extra
 from ...envs.core.seated import Seated
 from ...envs.core.storage.files import check_output, check_side_file, replacing, user_path
+from ...envs.core.storage.game_files import file_reference
 from .. import sb3_files
 from ..champions import load_champion
-from ..loader import policy_file, split_sampling, with_sampling
+from ..loader import is_reference, policy_file, split_sampling, with_sampling
 from ..network import Network
 from ..sb3 import SB3Agent, SB3AgentWithMemory, from_sb3
 from .inference import NEVER
 from .policy import Policy
+from .skill import DIFFICULTIES
 
 OPSET, IR_VERSION = 13, 7  # Old enough for game engines' runtimes.
 _ILLEGAL = np.float32(-3e38)  # Below NEVER, so that a legal action always wins.
@@ -159,7 +161,10 @@ def _checksum(model: Any) -> str:
 def default_export(policy: str | os.PathLike[str]) -> Path:
     """The file beside a policy that it is exported to. It is refused if it is not an unchanged export."""
     policy = split_sampling(policy)[0]
-    given = sb3_files.model_files(str(policy))[0] if _names_a_model(policy) else user_path(policy)
+    if _names_a_model(policy):
+        given = sb3_files.model_files(str(policy))[0]
+    else:
+        given = Path(f"{load_game(str(policy)).name}.onnx") if _names_own_game(policy) else user_path(policy)
     path = given / "best.onnx" if given.is_dir() else given.parent / f"{given.stem}.onnx"
     check_side_file(path, path.is_file() and _is_export(path), "export")
     return path
@@ -189,18 +194,25 @@ def _names_a_model(policy: Any) -> bool:
     return isinstance(policy, str) and policy.lower().startswith(sb3_files.PREFIX)
 
 
+def _names_own_game(policy: Any) -> bool:
+    """Whether it is a game's Python file or its `module:attr`."""
+    return isinstance(policy, str) and bool(file_reference(policy) or is_reference(policy))
+
+
 def _loaded(policy: Any, game: Game | None) -> Any:
     """The agent that a name or a path stands for."""
     word = policy.lower() if isinstance(policy, str) and not Path(policy).exists() else ""
     if _names_a_model(policy):
         model, statistics = sb3_files.load_model(policy)
         return from_sb3(model, game, normalize=statistics)
-    if word in game_names():
+    if game and word in ("champion", game.name):  # A user's game may have the name of a built-in one.
+        return load_champion(game)
+    if word in game_names() or _names_own_game(policy):
         return load_champion(load_game(policy))
     if word == "champion":
-        if game is None:
-            raise UserError(f"To export a champion, give its game: {', '.join(game_names())}.")
-        return load_champion(game)
+        raise UserError(f"To export a champion, give its game: {', '.join(game_names())}, or your own.")
+    if word in DIFFICULTIES or word.startswith("champion:"):
+        raise UserError(f"A graph plays at full skill, so export champion and not {policy}.")
     if isinstance(policy, str | os.PathLike):
         return Policy.load(policy_file(user_path(policy)), game)
     return from_sb3(policy, game) if hasattr(policy, "predict") else policy
@@ -210,10 +222,10 @@ def export_onnx(policy: Any, out: str | os.PathLike[str], game: str | Game | Non
     """Save a policy as an ONNX model, for a game engine. The mask is applied inside the graph.
 
     Args:
-        policy: A policy, a policy file, a run folder for its best policy, or a game's name for its champion.
-            Or an SB3 model: itself, `sb3:model.zip`, or what `from_sb3` gave. Its `VecNormalize` becomes part
-            of the graph, and if it knows no masks, the graph plays its best legal action. A name may end
-            in `@sample` or `@greedy`, as in `load_agent`.
+        policy: A policy, a policy file, a run folder for its best policy, or for a game's champion what
+            `load_game` takes. Or an SB3 model: itself, `sb3:model.zip`, or what `from_sb3` gave. Its
+            `VecNormalize` becomes part of the graph, and if it knows no masks, the graph plays its best legal
+            action. A name may end in `@sample` or `@greedy`, as in `load_agent`.
         out: The file to write.
         game: The game that it plays, which is needed only for a game of your own.
 

@@ -197,7 +197,10 @@ class Policy(CompiledAgent):
         """
         card, layers = _read(path)
         if game is None and card.game not in game_names():
-            raise UserError(f"{path} is a policy for {card.game}, which is not one of the registered games.")
+            raise UserError(
+                f"{path} is a policy for {card.game}, which is not built in. "
+                "Name that game too, as with --game FILE.py."
+            )
         game = game or load_game(card.game)
         if card.game != game.name:
             raise UserError(f"{path} is a policy for {card.game}, not for {game.name}.")

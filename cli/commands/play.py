@@ -30,6 +30,9 @@ def command(
         Path | None, Option(metavar="FILE", help="Where the game is saved. [default: saves/GAME-SEED.json]")
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with --out, or with GAME's latest save.")] = False,
+    own_game: Annotated[
+        str | None, Option("--game", metavar="GAME", help="For a saved game of your own game.")
+    ] = None,
 ) -> None:
     """Play a game yourself, in the terminal. It is saved after every move."""
     from ...envs.core import load_game
@@ -40,8 +43,13 @@ def command(
     is_file = is_saved_file(source)
     if is_file or resume:
         refuse(context, "A saved game has its own seat, rules and seed.", "config", "sets", "seat", "seed")
+    if not is_file:
+        refuse(
+            context, "It is for a saved game. To play your own game, name it in place of GAME.", "own_game"
+        )
     if is_file:
-        console = resumed_game(Path(source), opponents=split_names(opponents), hints=hints, out=out)
+        game = load_game(own_game) if own_game else None
+        console = resumed_game(Path(source), game, opponents=split_names(opponents), hints=hints, out=out)
     elif resume:
         game = load_game(source)
         console = resumed_game(
@@ -65,12 +73,12 @@ def command(
         raise Exit(INTERRUPTED) from None
     finally:
         console.close()
-        _farewell(console, source)
+        _farewell(console)
 
 
-def _farewell(console: "Console", source: str) -> None:
+def _farewell(console: "Console") -> None:
     from ...agents.loader import is_reference
-    from ...envs.core.registry import is_registered
+    from ...envs.core.registry import is_registered, named_as
 
     session, path = console.session, str(console.saves.path)
     if not console.saves.begun:
@@ -84,7 +92,7 @@ def _farewell(console: "Console", source: str) -> None:
         say(console.result())
         return
     path = f"./{path}" if path.startswith("-") else path
-    words = [path] if is_registered(session.game) else [source, "--resume", "--out", path]
+    words = [path] if is_registered(session.game) else [path, "--game", named_as(session.game)]
     others = [name for seat, name in enumerate(session.names) if seat != session.seat]
     if console.rivals or any(map(is_reference, others)):  # A file brings back neither.
         words += [f"--opponents={name}" for name in (*others, *console.rivals)]

@@ -3,6 +3,8 @@
 import difflib
 import re
 import reprlib
+import sysconfig
+import traceback
 from collections.abc import Iterable
 from importlib.util import find_spec
 from numbers import Integral
@@ -12,6 +14,9 @@ from gymnasium.error import ResetNeeded
 
 _LONGEST_ECHO = 80  # Letters of one value that a message repeats.
 _LONGEST_WORD, _LONGEST_MESSAGE = 240, 1500  # A word may be a path.
+_PACKAGE = __name__.partition(".")[0]
+LIBRARIES = ("<frozen ", *{sysconfig.get_path(part) for part in ("stdlib", "purelib", "platlib")})
+"""How the names of the files of Python and of installed packages begin."""
 
 
 class UserError(ValueError):
@@ -57,6 +62,17 @@ def brief(message: str) -> str:
 def _cut(text: str, most: int) -> str:
     end = (most - len("...")) // 2
     return text if len(text) <= most else f"{text[:end]}...{text[-end:]}"
+
+
+def place_of(error: BaseException) -> str:
+    """The last place in the user's own code that an exception passed, as ` (FILE, line N)`, or `""`."""
+    places = [
+        f" ({frame.f_code.co_filename}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not str(frame.f_globals.get("__name__")).startswith(f"{_PACKAGE}.")
+        and not frame.f_code.co_filename.startswith(LIBRARIES)
+    ]
+    return "".join(places[-1:])
 
 
 def require_extra(extra: str, *packages: str) -> None:

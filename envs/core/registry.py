@@ -8,7 +8,7 @@ from typing import Any
 import gymnasium
 import pettingzoo
 
-from .errors import UserError, echo, unknown
+from .errors import UserError, echo, place_of, unknown
 from .game import Game
 from .storage.game_files import file_reference, import_from_file
 
@@ -83,7 +83,7 @@ def load_game(game: str | Game) -> Game:
     if in_file := file_reference(reference):
         found, reference = import_from_file(*in_file), "{}:{}".format(*in_file)
     elif ":" in reference:
-        found = import_attribute(reference)
+        found = import_attribute(reference, Exception)
     elif os.path.isfile(f"{game}.py"):
         raise UserError(f"Unknown game {echo(game)}. For the one in your file, say {game}.py.")
     else:
@@ -111,12 +111,15 @@ def named_as(game: Game) -> str:
     return _TYPED.get(game, "MODULE:ATTR")
 
 
-def import_attribute(reference: str) -> Any:
-    """Import what `module:attr` names, or raise a `UserError` that says why it cannot be."""
+def import_attribute(reference: str, *others: type[Exception]) -> Any:
+    """Import what `module:attr` names, or raise a `UserError` that says why it cannot be.
+
+    What the module itself raises is passed on, unless it is an error of importing or one of `others`.
+    """
     try:
         return pkgutil.resolve_name(reference)
-    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
-        raise UserError(f"Cannot import {reference}: {error}") from error
+    except (ImportError, AttributeError, ValueError, SyntaxError, *others) as error:
+        raise UserError(f"Cannot import {reference}: {error}{place_of(error)}") from error
 
 
 # A pickled game is only its `module:attr`, so another process gets the same game and compiles nothing again.

@@ -16,11 +16,10 @@ from .agent import Agent, Context, by_seat
 from .config.settings import GameConfig
 from .engine.batch import Batch, check_actions
 from .engine.buffers import Program
-from .errors import UserError, unknown
+from .errors import UserError, place_of, unknown
 from .game import Game
 from .registry import import_attribute
 
-_PACKAGE = __name__.partition(".")[0]
 _LONGEST_CAUSE = 400  # Characters.
 _opponent_loader: str
 
@@ -215,14 +214,8 @@ def cause_of(error: BaseException) -> str:
     """An exception in one line, with the last place in the user's own code that it passed."""
     if isinstance(error, UserError):
         return str(error)
-    places = [
-        f" ({frame.f_code.co_filename}, line {line})"
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if not str(frame.f_globals.get("__name__")).startswith(f"{_PACKAGE}.")
-        and "site-packages" not in frame.f_code.co_filename
-    ]
     words = traceback.format_exception_only(error)[-1].strip()[:_LONGEST_CAUSE]
-    return words + "".join(places[-1:])
+    return words + place_of(error)
 
 
 def label(agent: Any) -> str:

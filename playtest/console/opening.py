@@ -86,7 +86,9 @@ def resumed_game(
     if saved.player is None:
         raise UserError(f"{path} is a replay in which no person played. `freebooter watch` shows it.")
     if game is None and saved.game not in game_names():
-        raise UserError(f"{path} is a game of {saved.game}. Play its module:attr, with --resume and --out.")
+        raise UserError(
+            f"{path} is a game of {saved.game}. Say where that is, with --game FILE.py or MODULE:ATTR."
+        )
     game = saved.its_game(game)
     rules = game.configure(saved.config)
     if len(saved.agents) != rules.seats or any(saved.steps[0].actions):

@@ -39,7 +39,7 @@ def game_of(replay: Replay, own: str | None = None) -> Game:
     """
     if own is None and replay.game not in game_names():
         raise UserError(
-            f"This is a replay of {replay.game}. Say where that game is, with --game MODULE:ATTR."
+            f"This is a replay of {replay.game}. Say where that game is, with --game FILE.py or MODULE:ATTR."
         )
     return replay.its_game(own)
 

@@ -16,8 +16,10 @@ import numpy as np
 from ...agents.base import BatchAgent
 from ...agents.bot import Bot
 from ...agents.seating import AgentLike, around, is_name, seated
-from ...envs.core import Game, GameConfig, UserError
+from ...envs.core import Game, GameConfig, RuleError, UserError
+from ...envs.core.engine.rule_checks import is_checked
 from ...envs.core.errors import require_extra, whole_number
+from ...envs.core.jit.mistakes.places import mistake
 from ...envs.core.seated import AgentError, Seated, label
 from .matches import TABLES, Results, play_matches
 
@@ -128,6 +130,7 @@ class Workers:
     def __init__(self, jobs: int = 1, cluster: str | None = None, progress: Progress | None = None) -> None:
         self._jobs = jobs if jobs == -1 else whole_number("jobs, unless it is -1,", jobs, 1, MAX_JOBS)
         self._cluster, self._progress, self._client, self._exits = cluster, progress, None, ExitStack()
+        self._tried: set[Game] = set()
         self._stateful: dict[str | int, bool] = {}
         self.illegal_actions: dict[str, int] = {}  # By agent, over all seats. Only those that chose any.
         self.cut_off = 0  # Episodes that the step limit ended.
@@ -158,6 +161,8 @@ class Workers:
             Each match's results, in order.
         """
         pieces = [self._pieces(match) for match in matches]
+        for match in matches:
+            self._try_first(match)
         total, done = sum(len(match.seeds) for match in matches), 0
         stream, played = self._results([piece for own in pieces for piece in own]), []
         for own in pieces:
@@ -175,6 +180,20 @@ class Workers:
                 if count:
                     self.illegal_actions[label(agent)] = self.illegal_actions.get(label(agent), 0) + count
         return played
+
+    def _try_first(self, match: Match) -> None:
+        """Warn at once if a user's game seems never to end, since each episode would then take very long."""
+        game = match.game
+        if game in self._tried or not is_checked(game, game.step):
+            return
+        self._tried.add(game)
+        first = Match(game, match.config, [None] * len(match.lineup), match.seeds[:1]).play()
+        if (first.endings == len(game.endings)).any():
+            words = (
+                f"With the house in every seat, the game had not ended after {first.steps[0]:,} steps. "
+                "See that the rules reach end_game, or end_seat for every seat."
+            )
+            warnings.warn(str(mistake(game.step, None, words)), stacklevel=1)
 
     def _pieces(self, match: Match) -> list[Match]:
         """Names are looked up here, so that a mistake shows at once and workers need none of the files."""
@@ -216,6 +235,8 @@ class Workers:
             parallel: Any = Parallel(self._jobs, return_as="generator", batch_size=1)  # pyright: ignore
             try:
                 yield from parallel(delayed(_play_in_worker)(piece) for piece in pieces)
+            except RuleError as error:  # The worker's own traceback says nothing more.
+                raise error.with_traceback(None) from None
             except BrokenExecutor as error:
                 names = ", ".join(dict.fromkeys(label(one) for piece in pieces for one in piece.lineup))
                 raise AgentError(f"A worker died in play among {names}. Try it with --jobs 1.") from error

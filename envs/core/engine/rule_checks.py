@@ -29,13 +29,13 @@ def check_rules(game: Game) -> None:
     """Raise a `RuleError` if a rule takes the wrong arguments, or if nothing could ever end the game."""
     for role, call in _CALLS.items():
         check_rule(getattr(game, role), role, *call)
-    if _is_checked(game, game.step):
+    if is_checked(game, game.step):
         reached = reached_from(game.reset, game.step)
         if end_seat not in reached and not any(
             "endings" in f.__code__.co_names for f in reached if is_users(f)
         ):
-            words = "The game never ends: neither this rule nor any that it calls has end_seat. "
-            raise mistake(game.step, None, words + "Call it for each seat once the game is over.")
+            words = "The game never ends: neither this rule nor any that it calls has end_game or end_seat. "
+            raise mistake(game.step, None, words + "Call one once the game is over.")
 
 
 def check_bot(bot: Any) -> None:
@@ -46,7 +46,7 @@ def check_bot(bot: Any) -> None:
 def checked_legal(game: Game) -> Callable[..., None]:
     """The game's `legal`, which if it is checked raises when it marks no action."""
     legal = game.legal
-    if not _is_checked(game, legal):
+    if not is_checked(game, legal):
         return legal
     mark = mark_of(legal)
 
@@ -63,7 +63,7 @@ def checked_legal(game: Game) -> Callable[..., None]:
 
 def stall_check(game: Game) -> Callable[[int], None]:
     """The rule that is told, at the step limit, how many steps ago a seat last had a decision."""
-    checked = [one for one in (game.decides, game.step) if _is_checked(game, one)]
+    checked = [one for one in (game.decides, game.step) if is_checked(game, one)]
     if not checked:
         return _never_stalled
     mark, most = mark_of(checked[0]), game.steps_per_tick
@@ -81,5 +81,6 @@ def _never_stalled(steps: int) -> None:
     pass
 
 
-def _is_checked(game: Game, function: Any) -> bool:
+def is_checked(game: Game, function: Any) -> bool:
+    """Whether one of a game's rules is a user's, and the game has its checks on."""
     return game.checks and "rule" in vars(function) and is_users(function)

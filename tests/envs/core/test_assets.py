@@ -1,8 +1,11 @@
 """A game outside the package declares its agents, presets, recipes and limits, and the commands use them."""
 
 import dataclasses
+import importlib
+import io
 import json
 import pickle
+import shlex
 import sys
 from pathlib import Path
 
@@ -107,6 +110,44 @@ def test_playtest_follows_its_plan_and_checks_its_limits(game, cli):
     assert {mirror["episodes"] for mirror in json.loads(out)["mirrors"]} == {24}
     assert status == 1
     assert "Limit broken: timid.score" in err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("named", [[OWN], ["sailing", "--game", OWN]])
+def test_export_saves_its_champion_and_not_the_built_in_games(game, cli, named):
+    import onnx
+
+    assert cli("export", *named)[0] == 0
+    notes = {note.key: note.value for note in onnx.load("sailing.onnx").metadata_props}
+    assert json.loads(notes["freebooter"])["action_names"] == list(game.action_names)
+
+
+def test_export_refuses_a_difficulty_level(game, cli):
+    assert "plays at full skill" in cli("export", "easy", "--game", OWN)[2]
+
+
+@pytest.mark.slow
+def test_calibrate_weakens_its_champion(game, cli):
+    """The champion never surfaces, so it ties with the idler unless a lapse brings up some pearls."""
+    asked = ("--against", "idler", "--win-rate", 0.99, "--episodes", 8, "--config", "brief")
+    assert "skill 1 wins 50.0%" in cli("calibrate", OWN, *asked)[2]
+
+
+@pytest.mark.slow
+def test_play_says_how_to_go_on_with_its_saved_game(game, cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("d\nq\n"))
+    again = shlex.split(cli("play", OWN, "--out", "mine.json")[1].partition("Go on with: freebooter")[2])
+    assert again == ["play", "mine.json", "--game", OWN]
+    monkeypatch.setattr("sys.stdin", io.StringIO("q\n"))
+    assert "depth 1" in cli(*again)[1]
+    assert "--game cannot be used here" in cli("play", OWN, "--game", OWN)[2]
+
+
+def test_a_module_that_fails_is_told_with_its_line(cli):
+    Path("broken_game.py").write_text("\nGAME = Gaem()\n")
+    importlib.invalidate_caches()
+    status, _, err = cli("list", "broken_game:GAME")
+    assert (status, "'Gaem' is not defined" in err, "broken_game.py, line 2" in err) == (2, True, True)
 
 
 def test_an_env_seats_its_bot_by_name(game):

@@ -4,14 +4,13 @@ import dis
 import inspect
 import os
 import random
-import sysconfig
 from collections.abc import Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from ...errors import RuleError, echo
+from ...errors import LIBRARIES, RuleError, echo
 from ..fingerprints import globals_in
 from .places import is_users, mistake
 
@@ -19,7 +18,6 @@ NUMBER, TRUTH, ACTION = "a number", "True or False", "an action's number"
 """What `check_rule` may ask a rule to return."""
 
 _CHANCE_MODULES = ("random", "_random", "secrets", "numpy.random")
-_LIBRARIES = tuple({sysconfig.get_path(part) for part in ("stdlib", "purelib", "platlib")})
 _IMPORT = dis.opmap["IMPORT_NAME"]
 _FOREIGN_CHANCE = (
     "This chance comes from outside the game, so a seed would not give the same episode again. "
@@ -79,7 +77,7 @@ def reached_from(*roots: Any) -> list[Any]:
             value = getattr(value, "py_func", value) if callable(value) else value
             if isinstance(value, FunctionType) and value not in known:
                 known.add(value)
-                own = is_users(value) and not value.__code__.co_filename.startswith(_LIBRARIES)
+                own = is_users(value) and not value.__code__.co_filename.startswith(LIBRARIES)
                 found += [value] * (own or "rule" in vars(value))
     return found
 

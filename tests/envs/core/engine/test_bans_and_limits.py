@@ -77,6 +77,12 @@ def test_play_that_would_never_end_is_cut_off_and_reported():
 
 
 @pytest.mark.slow
+def test_a_study_warns_at_once_if_the_house_cannot_end_the_game():
+    with pytest.warns(UserWarning, match=r"(?s)market.py.*in step.*had not ended after 100 steps"):
+        evaluate(ENDLESS, "house", episodes=2, config={"wage": 0})
+
+
+@pytest.mark.slow
 def test_an_env_tells_it_as_a_truncation():
     env = GameEnv(ENDLESS, {"seats": 2, "wage": 0})
     env.reset(seed=0)
