@@ -59,6 +59,7 @@ nav:
       - tutorials/train-an-agent.md
       - tutorials/change-a-rule.md
       - tutorials/add-an-opponent.md
+      - tutorials/build-a-game.md
   - How-to guides:
       - Training:
           - how-to/training/train.md

@@ -8,6 +8,7 @@ import typer
 
 from .commands import (
     calibrate,
+    check,
     chronicle,
     collect,
     compare,
@@ -15,6 +16,7 @@ from .commands import (
     evaluate,
     export,
     listing,
+    new,
     play,
     playtest,
     tournament,
@@ -43,6 +45,8 @@ _COMMANDS = {
     "play": play,
     "watch": watch,
     "chronicle": chronicle,
+    "new": new,
+    "check": check,
     "config": config,
     "list": listing,
 }

@@ -28,6 +28,7 @@ TUTORIALS = {  # The picture that each one leaves in the reader's folder.
     "step-an-env": "race.png",
     "train-an-agent": "runs/first/curve.png",
     "change-a-rule": "mending.png",
+    "build-a-game": None,
     "add-an-opponent": "regatta.png",
 }
 
@@ -91,7 +92,8 @@ def follow_tutorial(name: str, scratch: Path) -> None:
         return f'```text title="Output"\n{next(outputs)[1]}```' if block[2] == "Output" else block[0]
 
     path.write_text(FENCE.sub(refilled, path.read_text(encoding="utf-8")), encoding="utf-8")
-    shutil.copy(scratch / TUTORIALS[name], FOLDER / f"{name}.png")
+    if picture := TUTORIALS[name]:
+        shutil.copy(scratch / picture, FOLDER / f"{name}.png")
 
 
 if __name__ == "__main__":

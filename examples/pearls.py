@@ -1,4 +1,4 @@
-"""Pearls: a whole game in one file, as docs/how-to/rules/add-a-game.md describes.
+"""Pearls: a game that replaces most defaults, as docs/how-to/rules/add-a-game.md describes.
 
 `freebooter play examples.pearls:GAME`
 
@@ -233,7 +233,6 @@ def menu(state: State, seat: int, config: Config) -> Menu:
 
 
 GAME = core.Game(
-    name="pearls",
     description="Dive for pearls, and surface before the shark",
     seat_name="diver",
     config=Config,

@@ -23,13 +23,20 @@ settings.load_profile("quick")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--game", metavar="MODULE:ATTR", help="Hold your own game to the conformance suite.")
+    parser.addoption("--game", metavar="GAME", help="Run only `freebooter check`, on your own game.")
 
 
 def pytest_configure(config):
-    if game := config.getoption("game"):
+    if config.getoption("game"):
         sys.path.append(os.getcwd())
-        os.environ["FREEBOOTER_TESTED_GAME"] = game  # For tables.py, here and in children.
+
+
+def pytest_generate_tests(metafunc):
+    if "checked_game" in metafunc.fixturenames:
+        from freebooter.envs import game_names
+
+        own = metafunc.config.getoption("game")
+        metafunc.parametrize("checked_game", [own] if own else game_names())
 
 
 @pytest.hookimpl(tryfirst=True)  # Before -m chooses by marks.
@@ -38,7 +45,7 @@ def pytest_collection_modifyitems(config, items):
         if "chromium" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
     if config.getoption("game"):
-        items[:] = [item for item in items if "game" in item.fixturenames]
+        items[:] = [item for item in items if "checked_game" in item.fixturenames]
 
 
 @pytest.fixture(autouse=True)

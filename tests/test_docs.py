@@ -2,8 +2,6 @@
 
 import re
 import runpy
-import subprocess
-import sys
 
 import pytest
 from markdown.extensions.toc import slugify
@@ -77,8 +75,9 @@ def test_commands_and_code_run_and_print_what_is_shown(page, tmp_path, monkeypat
             assert printed == block.text or (printed and (trained or language == "sh"))
 
 
-def test_the_toy_game_uses_only_what_the_docs_teach():
-    source = (ROOT / "examples/pearls.py").read_text("utf-8")
+def test_the_toy_games_use_only_what_the_docs_teach():
+    names = ("pearls", "pig", "kuhn", "leduc")
+    source = "".join((ROOT / f"examples/{name}.py").read_text("utf-8") for name in names)
     pages = (
         "how-to/rules/add-a-game",
         "how-to/rules/add-a-rule",
@@ -90,15 +89,6 @@ def test_the_toy_game_uses_only_what_the_docs_teach():
     used = {*imported, *re.findall(r"\b(?:core|canvas|chance|episode)\.(\w+)", source)}
     assert len(used) > 30
     assert used - set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", taught)))) == set()
-
-
-@pytest.mark.slow
-def test_the_toy_game_passes_the_conformance_suite():
-    page = (ROOT / "docs/how-to/rules/add-a-game.md").read_text(encoding="utf-8")
-    words = re.findall(r"^pytest .*", page, re.MULTILINE)[0].split()
-    run = subprocess.run([sys.executable, "-m", *words, "-v"], cwd=ROOT, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout
-    assert len(re.findall(r"\[pearls.* PASSED", run.stdout)) > 50
 
 
 @pytest.mark.slow
@@ -114,3 +104,10 @@ def test_an_example_runs(name, arguments, says, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", [name, *arguments])
     runpy.run_path(str(ROOT / f"examples/{name}.py"), run_name="__main__")
     assert says in capsys.readouterr().out
+
+
+def test_the_tutorials_game_is_the_example():
+    written = [
+        block.text for block in blocks(ROOT / "docs/tutorials/build-a-game.md") if block.title == "hog.py"
+    ]
+    assert (ROOT / "examples/pig.py").read_text("utf-8").endswith("\n\n".join(written[:3]))

@@ -202,6 +202,11 @@ class Game:
         """The largest number of seats that the config allows."""
         return self.config.model_json_schema()["properties"]["seats"]["maximum"]
 
+    @cached_property
+    def fewest_seats(self) -> int:
+        """The smallest number of seats that the config allows."""
+        return self.config.model_json_schema()["properties"]["seats"].get("minimum", 1)
+
     def seats_alike(self, config: GameConfig) -> bool:
         """Whether agents can meet in one episode on equal terms.
 

@@ -46,6 +46,12 @@ def find_leaks(game: Game, config: ConfigLike = None) -> list[str]:
     return list(findings.values())
 
 
+def shown_change(game: Game, seat: int, place: int) -> str:
+    """The message for a `resample` that changed one `place` of a seat's observation, followed by its mask."""
+    names = [*game.layout.names, *(f"whether {name} is legal" for name in game.actions)]
+    return _CHANGED.format(seat=seat, what=names[place])
+
+
 class _Tables:
     """A batch as one seat meets it. States go in and out as rows of bytes."""
 
@@ -139,8 +145,7 @@ class _Audit:
         live = tables.slots["ending"] == 0
         changed = (tables.look(copies) != seen)[live, :-1].any(axis=0)
         if changed.any():
-            names = [*self.game.layout.names, *(f"whether {name} is legal" for name in self.game.actions)]
-            yield "look", _CHANGED.format(seat=seat, what=names[changed.argmax()])
+            yield "look", shown_change(self.game, seat, int(changed.argmax()))
         donors = np.roll(truth, 1 + key % (_TABLES - 1), axis=0)
         for hidden in self.game.hidden:
             shapes = {self.places[path].shape[:-1] for path in hidden.fields}

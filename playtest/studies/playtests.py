@@ -41,6 +41,11 @@ class Plan(Settings):
     search_share: float = setting(0.1, 0.001, 1, "The share of the episodes that a planning agent plays.")
 
 
+def plan_of(game: Game) -> Plan:
+    """The game's own plan, laid over the default one."""
+    return build_settings(Plan(), read_table(game.assets.playtest))
+
+
 def playtest(
     game: str | Game,
     agents: Sequence[AgentLike] | Mapping[str, AgentLike] | None = None,
@@ -80,7 +85,7 @@ def playtest(
     game = load_game(game)
     rules = game.configure(config, seat=seat)
     whole_number("The seat", seat, 0, rules.seats - 1)
-    plan = build_settings(Plan(), read_table(game.assets.playtest))
+    plan = plan_of(game)
     count = whole_number(
         "episodes", plan.episodes if episodes is None else episodes, MIN_EPISODES, MAX_EPISODES
     )

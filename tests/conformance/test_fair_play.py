@@ -1,11 +1,6 @@
 """What every game owes the agents that play it, checked over many episodes."""
 
 import itertools
-import json
-import os
-import re
-import subprocess
-import sys
 
 import gymnasium as gym
 import numpy as np
@@ -15,8 +10,6 @@ from freebooter.agents import Network, Policy, load_agent
 from freebooter.agents.loader import bots
 from freebooter.agents.seating import seated
 from freebooter.envs import env_id, game_names, load_game
-from freebooter.envs.core.engine.driver import LOOK
-from freebooter.envs.core.secrecy import find_leaks
 from freebooter.playtest import play_matches, record_replay
 from support.tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, brief, fullest, make, play
 
@@ -40,16 +33,6 @@ def test_no_start_is_decided(game, config):
         assert obs in envs.observation_space
         assert not envs.learner.batch.states["episode"]["endings"][:, 0].any()
         assert not envs.step(load_agent(game, "house", config=config).act(obs, envs.action_masks()))[2].any()
-
-
-@pytest.mark.slow
-@each_table
-def test_each_seat_of_every_episode_gets_one_ending_and_the_goal_can_be_reached(game, config):
-    results = matches(game, config, [EXPERT, "house", "random"], range(60), tables=16)
-    assert (results.endings > 0).all()
-    assert np.isfinite(results.scores).all()
-    assert results.successes.any()
-    assert not results.illegal_actions.any()
 
 
 @pytest.mark.slow
@@ -91,53 +74,6 @@ def test_a_win_rewards_the_learner_in_every_seat(game):
             won |= live & over & info.get("is_success", False)
             live &= ~over
         assert returns[won].mean() > max(returns[~won].mean(), 0)
-
-
-@pytest.mark.slow
-@each_table
-def test_redrawing_what_is_hidden_changes_no_observation_or_mask(game, config):
-    """Bots see only these two, so it changes none of their actions either."""
-    envs, twin = (gym.make_vec(env_id(game), 24, config=config) for _ in range(2))
-    expert, rng = load_agent(game, EXPERT, config=config), np.random.default_rng(0)
-    obs, info = envs.reset(seed=0)
-    twin.reset(seed=0)
-    for step in range(200):
-        mask = info["action_mask"]
-        if step % 5 == 0:
-            twin.learner.batch.states[:] = envs.context().states(draw=step)
-            assert (twin.learner.batch.states["chance"] != envs.learner.batch.states["chance"]).all()
-            twin.learner.batch.tasks[:] = LOOK
-            np.testing.assert_equal(twin.learner.advance(), (obs, mask))
-        obs, _, _, _, info = envs.step(
-            np.where(rng.random(24) < 0.1, any_legal(rng, mask), expert.act(obs, mask))
-        )
-
-
-@pytest.mark.slow
-@each_game
-def test_a_planner_learns_nothing_that_its_seat_cannot_see(game):
-    leaks = find_leaks(load_game(game), fullest(game))
-    assert not leaks, "\n".join(leaks)
-
-
-@pytest.mark.slow
-@each_game
-def test_no_observed_field_is_constant(game):
-    """Elements of an array count as one field, since its last ones may be needed only rarely."""
-    lows, highs = [], []
-    for config in (config for name, config in TABLES if name == game):
-        envs, rng = gym.make_vec(env_id(game), 96, config=config), np.random.default_rng(0)
-        expert = load_agent(game, EXPERT, config=config)
-        obs, info = envs.reset(seed=0)
-        for _ in range(450):
-            mask, slips = info["action_mask"], rng.random(96) < np.linspace(-0.5, 0.7, 96)
-            obs, _, _, _, info = envs.step(np.where(slips, any_legal(rng, mask), expert.act(obs, mask)))
-            lows.append(obs.min(axis=0))
-            highs.append(obs.max(axis=0))
-    assert np.min(lows, axis=0) in envs.single_observation_space
-    assert np.max(highs, axis=0) in envs.single_observation_space
-    fields = np.array([re.sub(r"\[\d+\]", "", name) for name in envs.observation_names])
-    assert set(fields) - set(fields[np.min(lows, axis=0) < np.max(highs, axis=0)]) == set()
 
 
 @pytest.mark.slow
@@ -188,22 +124,3 @@ def test_a_policy_is_plain_arrays_and_names_a_wrong_game(game, tmp_path):
     for other in set(game_names()) - {game}:
         with pytest.raises(ValueError, match=f"policy for {game}, not for {other}"):
             load_agent(other, path)
-
-
-@pytest.mark.slow
-@each_game
-def test_the_rules_run_uncompiled_with_the_same_result(game):
-    code = f"""
-import json
-from support import tables
-steps = tables.play(tables.make("{game}"), 1, steps=25)
-print(json.dumps([[obs.tolist(), reward] for obs, reward, _, _ in steps]))
-"""
-    paths = os.pathsep.join(sys.path)
-    environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": paths}
-    ran = subprocess.run(
-        [sys.executable, "-W", "error::RuntimeWarning", "-c", code], env=environment, capture_output=True
-    )
-    assert ran.returncode == 0, ran.stderr.decode()
-    for (obs, reward), compiled in zip(json.loads(ran.stdout), play(make(game), 1, steps=25), strict=True):
-        np.testing.assert_allclose([*obs, reward], [*compiled[0], compiled[1]], atol=1e-5)

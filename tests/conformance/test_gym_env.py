@@ -15,7 +15,7 @@ from gymnasium.utils.env_checker import check_env
 from playthrough import GOLDEN, playthrough
 
 from freebooter.envs import env_id, load_game
-from support.tables import EXPERT, GAMES, OWN_GAME, TABLE_IDS, TABLES, any_legal, make, mid_game, play, trace
+from support.tables import EXPERT, GAMES, TABLE_IDS, TABLES, any_legal, make, mid_game, play, trace
 
 each_game = pytest.mark.parametrize("game", GAMES)
 each_table = pytest.mark.parametrize(("game", "config"), TABLES, ids=TABLE_IDS)
@@ -35,7 +35,6 @@ def test_gymnasium_and_sb3_find_nothing_to_warn_of(game):
 
 @pytest.mark.slow
 @each_game
-@pytest.mark.skipif(bool(OWN_GAME), reason="Only a built-in game has one.")
 def test_the_golden_playthrough_is_unchanged(game):
     """After a change of rules, run tests/playthrough.py and read the diff."""
     assert playthrough(game) == (GOLDEN / f"{game}.txt").read_text(encoding="utf-8")
@@ -155,19 +154,6 @@ def test_an_illegal_action_plays_the_fallback_or_raises_if_strict(game):
     assert legal.step(int(fallback))[4]["illegal_action"] is False
     legal.table.episode.illegal_actions[0] += 1
     assert env.snapshot() == legal.snapshot()
-
-
-@pytest.mark.slow
-@each_game
-def test_every_episode_ends_when_one_action_is_played_for_ever(game):
-    count = len(load_game(game).actions)
-    envs, ended = gym.make_vec(env_id(game), count), np.zeros(count, bool)
-    envs.reset(seed=0)
-    for _ in range(20_000):
-        ended |= envs.step(np.arange(count))[2]
-        if ended.all():
-            break
-    assert ended.all()
 
 
 @each_game

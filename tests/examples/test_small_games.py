@@ -6,6 +6,7 @@ import pytest
 from freebooter.envs import load_game
 from freebooter.envs.core.engine.batch import Batch
 from freebooter.envs.core.engine.driver import LOOK, STEP
+from freebooter.playtest import playtest
 from support.manual import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.bulk]
@@ -83,3 +84,20 @@ def test_pig_banks_what_is_held_loses_it_on_a_one_and_ends_at_the_goal():
 
 def test_pig_is_under_sixty_lines():
     assert len((ROOT / "examples/pig.py").read_text("utf-8").splitlines()) < 60
+
+
+@pytest.mark.parametrize("name", ["pig", "kuhn", "leduc"])
+def test_a_playtest_raises_no_flaw_and_says_what_it_left_open(name):
+    for seed in (0, 10_000, 20_000):
+        findings = playtest(f"examples.{name}:GAME", episodes=400, seed=seed).findings
+        assert [finding.text for finding in findings if finding.is_flaw] == []
+        assert "random_house" in {finding.kind for finding in findings}
+
+
+def hold_at_twenty(obs, mask):
+    return int(load_game("examples.pig:GAME").layout.named(obs).at_risk < 20)
+
+
+def test_a_game_that_scores_only_at_its_end_does_not_stall():
+    report = playtest("examples.pig:GAME", [hold_at_twenty, "random"], episodes=20)
+    assert [rung.metrics["stalemate_rate"].mean for rung in report.ladder] == [0, 0]

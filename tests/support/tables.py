@@ -1,34 +1,19 @@
 """The tables that the conformance suite plays at, and ways to play there."""
 
-import os
+import re
 
 import gymnasium as gym
 import numpy as np
 
-from freebooter.agents import agent_names, load_agent
-from freebooter.envs import env_id, game_names, load_game, register_game
+from freebooter.agents import load_agent
+from freebooter.envs import env_id, game_names, load_game
+from freebooter.playtest.authoring.conformance import tables_of
 
 GAMES = game_names()
-OWN_GAME = os.environ.get("FREEBOOTER_TESTED_GAME")  # From pytest's --game.
-if OWN_GAME:
-    GAMES = [load_game(OWN_GAME).name]
-    register_game(GAMES[0], OWN_GAME)
-# A user's game has no expert, so its house stands in.
-EXPERT = "expert" if not OWN_GAME or "expert" in agent_names(OWN_GAME) else "house"
-
-
-def _tables():
-    """(game, config) for each preset, and for two seats and the most seats."""
-    for name in GAMES:
-        game = load_game(name)
-        yield from ((name, preset) for preset in game.presets())
-        seated = {game.configure(preset).seats for preset in game.presets()}
-        for seats in sorted({min(2, game.most_seats), game.most_seats} - seated):
-            yield name, {"seats": seats}
-
-
-TABLES = list(_tables())
-TABLE_IDS = [f"{game}-{config if isinstance(config, str) else config['seats']}" for game, config in TABLES]
+EXPERT = "expert"
+_NAMED = [(game, *table) for game in GAMES for table in tables_of(load_game(game)).items()]
+TABLES = [(game, config) for game, _, config in _NAMED]
+TABLE_IDS = [f"{game}-{re.split('[ =]', label)[-1]}" for game, label, _ in _NAMED]
 
 
 def fullest(game):

@@ -8,6 +8,7 @@ import pytest
 
 from freebooter.envs import game_names, load_game
 from freebooter.envs.core.config.settings_files import leaves
+from freebooter.playtest.authoring.playouts import Breach
 from support.random_rules import random_config
 from support.ships import WORLD
 from support.soaking import Soaking, check_bounds_are_checked, soak_once
@@ -43,5 +44,5 @@ def test_a_broken_table_is_noticed():
     game = load_game("sailing")
     soaking = Soaking(game, game.configure(), 2, 0)
     soaking.batch.states[0].racers[0].ship.hull = 99
-    with pytest.raises(AssertionError, match=r"hull.*left the observation space"):
+    with pytest.raises(Breach, match=r"hull is 99, outside its bounds"):
         soaking.play(1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from ..errors import UserError
+from ..events import NOBODY
 from ..hidden import owned
 from ..observation import OneHot, Seen
 from ..records import Array, Grid, Kind, Record, RecordType
@@ -107,7 +108,7 @@ class _Observer:
         if field.kind is bool:
             return Seen(field.path)
         if field.path == TO_MOVE:
-            return Seen("The seat whose turn it is", 0, max(self.most_seats - 1, 1))
+            return Seen("The seat whose turn it is", NOBODY, max(self.most_seats - 1, 1))
         return Seen(field.path, -_EXACT, _EXACT, TYPICAL)
 
 
