@@ -104,13 +104,16 @@ def progress_bar(title: str, total: float | None) -> Iterator[Callable[..., None
 @contextmanager
 def episodes_bar() -> Iterator[Callable[[str, int, int], None]]:
     """A bar for the `progress` of `Workers`. Off a terminal, each stage gets one line."""
+    from ..playtest.learning.learner import TIMED_STAGES
+
     stages: list[str] = []
 
     def progress(stage: str, done: int, total: int) -> None:
-        update(description=stage, completed=done, total=total, note=f"{done:,} of {total:,} episodes")
-        if not sys.stderr.isatty() and stage not in stages and total >= _LONG_WORK:
+        unit = "seconds" if stage in TIMED_STAGES else "episodes"
+        update(description=stage, completed=done, total=total, note=f"{done:,} of {total:,} {unit}")
+        if not sys.stderr.isatty() and stage not in stages and (total >= _LONG_WORK or stage in TIMED_STAGES):
             stages.append(stage)
-            say_status(f"{stage}: {total:,} episodes")
+            say_status(f"{stage}: {total:,} {unit}")
 
     with progress_bar("Playing", None) as update:
         yield progress

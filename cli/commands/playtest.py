@@ -9,6 +9,7 @@ from typer import Argument, Context, Exit, Option
 from ...configs import EVALUATION_SEED
 from ..flags import refuse
 from ..options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, configured, split_names
+from ..playtest_tables import show_drama, show_learning
 from ..terminal import episodes_bar, output_result, say, say_status, say_table
 
 if TYPE_CHECKING:
@@ -32,6 +33,9 @@ def command(
         Option(metavar="FILE", help="Exit 1 if these limits are broken. `default` is the game's own."),
     ] = None,
     seat: Annotated[int, Option(help="Where seats have roles, the one to test.")] = 0,
+    learn: Annotated[
+        float | None, Option(metavar="MINUTES", help="Train an agent for this long, to look for exploits.")
+    ] = None,
     config: Config = None,
     sets: Sets = None,
     seed: Seed = EVALUATION_SEED,
@@ -62,6 +66,7 @@ def command(
             seed=seed,
             config=rules,
             seat=seat,
+            learn=learn,
             jobs=jobs,
             cluster=cluster,
             progress=progress,
@@ -99,3 +104,5 @@ def _show(report: "Playtest", files: "ReportFiles") -> None:
         for rung in report.ladder
     ]
     say_table(("agent", "score", "success", "clock", "episodes"), rows, (1, 2, 3, 4))
+    show_learning(report.learning)
+    show_drama(report.drama)

@@ -30,11 +30,12 @@ class Entrant:
     agent: AgentLike
     slow: bool
     is_style: bool  # A personality: a way to play, and not a degree of skill.
+    is_trained: bool = False  # By the playtest itself, so it differs from one playtest to the next.
 
     @property
     def is_judge(self) -> bool:
-        """Whether findings may rest on it: it is not random, and is quick enough for many trials."""
-        return not self.slow and self.name.lower() != "random"
+        """Whether findings may rest on it: it is neither random nor the learner, and is quick."""
+        return not (self.slow or self.is_trained) and self.name.lower() != "random"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import os
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass
 from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,6 +26,21 @@ MAX_FRAMES = 300  # A longer episode skips steps evenly.
 MAX_VIEW_BYTES, MAX_VIEW_KEYS, MAX_LOG = MEGABYTE, 1000, 1000
 _LAST_FRAME_MS = 2000
 _CAPTION_WIDTH = 79
+
+
+@dataclass(frozen=True)
+class Chances:
+    """The chance of winning at each step of a replay.
+
+    Attributes:
+        seats: The seats that compete. For one alone, it is the chance of success.
+        by_step: A row for each step, with a chance for each of those seats.
+        agent: Whose games the forecast was fitted to.
+    """
+
+    seats: list[int]
+    by_step: list[list[float]]
+    agent: str
 
 
 def game_of(replay: Replay, own: str | None = None) -> Game:
@@ -138,7 +154,13 @@ def _with_values(meaning: str, config: dict[str, Any]) -> str:
 
 
 def save_page(
-    game: Game, replay: Replay, path: str | os.PathLike[str], fps: float = 8, start: int = 0, note: str = ""
+    game: Game,
+    replay: Replay,
+    path: str | os.PathLike[str],
+    fps: float = 8,
+    start: int = 0,
+    note: str = "",
+    chances: Chances | None = None,
 ) -> None:
     """Save a replay as one self-contained HTML page, with a slider over all its steps.
 
@@ -149,7 +171,12 @@ def save_page(
         fps: Steps a second when the page plays.
         start: The step at which the page opens.
         note: A sentence to show above the picture.
+        chances: A curve to show below it, as in a playtest's `chances`.
     """
+    if chances and len(chances.by_step) != len(replay.steps):
+        raise UserError(
+            f"The chances are for {len(chances.by_step)} steps, not the replay's {len(replay.steps)}."
+        )
     reel, drawn = Reel(), game.picture if isinstance(game.picture, Drawn) else None
     draw = drawn.draw if drawn else game.picture
     marks = (drawn.signs, drawn.colours) if drawn else (SEAT_SIGNS, SEAT_COLOURS)
@@ -175,7 +202,15 @@ def save_page(
         "meanings": {name: _with_values(meaning, replay.config) for name, meaning in game.actions.items()},
         "badges": badges,
         "start": start,
+        "chances": chances and asdict(chances),
     }
     template = Path(__file__).with_name("replay.html")
-    fields = {"replay": replay, "badges": badges, "fps": fps, "start": start, "note": note}
+    fields = {
+        "replay": replay,
+        "badges": badges,
+        "fps": fps,
+        "start": start,
+        "note": note,
+        "chances": chances,
+    }
     write_page(path, template, data, **fields)

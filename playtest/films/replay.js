@@ -1,4 +1,4 @@
-const { parts, steps, agents, meanings, badges, start } = await unpack();
+const { parts, steps, agents, meanings, badges, start, chances } = await unpack();
 const MOST_ODDS = 8;
 
 const seatBadge = (seat) => agents.length > 1 && badge(...badges[seat]);
@@ -45,9 +45,30 @@ const rows = steps.map((step, number) => {
 });
 byId("moves").append(make("div", {}, rows));
 
+const across = (number) => number / Math.max(steps.length - 1, 1);
+
+function drawChances() {
+  const curve = byId("curve");
+  curve.querySelectorAll("polyline").forEach((line, place) => {
+    line.setAttribute("points", chances.by_step.map((row, number) => `${across(number)},${1 - row[place]}`).join(" "));
+  });
+  curve.onpointerdown = curve.onpointermove = (event) => {
+    const { left, width } = curve.getBoundingClientRect();
+    if (event.buttons) goTo(Math.round(((event.clientX - left) / width) * (steps.length - 1)));
+  };
+}
+
+function markChances(number) {
+  const shown = (chance, place) => make("span", {}, seatBadge(chances.seats[place]), `${Math.round(100 * chance)}%`);
+  byId("now").setAttribute("d", `M${across(number)} 0V1`);
+  byId("chances-now").replaceChildren(...chances.by_step[number].map(shown));
+}
+
+if (chances) drawChances();
 let tallest = 80; // The panel never shrinks, so that the list under it soon stays still.
 const goTo = makePlayer((number) => {
   showPicture(byId("picture"), parts, steps[number].picture);
+  if (chances) markChances(number);
   const played = make("div", { style: `min-height: ${tallest}px` }, decisions(steps[number]));
   byId("decision").replaceChildren(played);
   tallest = played.offsetHeight;

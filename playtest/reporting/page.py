@@ -12,6 +12,7 @@ from ...envs.core.canvas.pages import as_base64, page_tab, write_page
 from ...envs.core.registry import is_registered, named_as
 from ...envs.core.storage.file_kinds import json_object, stored_kind
 from ...envs.core.storage.files import check_output, check_side_file, check_writable, user_path, write_text
+from ..drama.chart import drama_chart
 from ..films import save_page
 from . import plots
 from .report import FLAWS, Finding, Playtest
@@ -21,6 +22,7 @@ _REMARKS = (
     "free_action",
     "habit",
     "leading_style",
+    "learned",
     "luck",
     "no_clock",
     "random_house",
@@ -139,6 +141,7 @@ def save_report(report: Playtest, out: str | os.PathLike[str] | ReportFiles) -> 
         "ladder": plots.ladder_chart,
         "luck": plots.luck_chart,
         "length": plots.length_chart,
+        "drama": lambda report: drama_chart(report.drama),
         "trials": plots.trials_chart,
     }
     charts = {name: as_base64(plots.as_svg(draw(report))) for name, draw in drawn.items()}
@@ -147,7 +150,8 @@ def save_report(report: Playtest, out: str | os.PathLike[str] | ReportFiles) -> 
     )
     for finding in report.findings:
         replay, path = report.replays[finding.replay], files.replays / finding.page
-        save_page(report.tested, replay, path, start=finding.step, note=finding.text)
+        chances = report.chances[finding.replay]
+        save_page(report.tested, replay, path, start=finding.step, note=finding.text, chances=chances)
     written = {path.name: _digest(path) for path in (files.page, files.data, *kept)}
     write_text(files.record, json.dumps(written, indent=2) + "\n")
     return files

@@ -5,11 +5,15 @@ from typing import Any
 
 from ...envs.core import Game
 from ..analysis.trials import Trial
+from ..drama.measures import Drama
+from ..films import Chances
+from ..learning.results import Learning
 from ..running.replays import Replay
 from ..stats.intervals import Estimate
 
 FLAWS = (
     "gain_loop",
+    "exploit",
     "dominant_strategy",
     "dominant_action",
     "seat_advantage",
@@ -101,10 +105,13 @@ class Playtest:
         variance: The shares of the variance in score that are due to `skill`, `seat`, `map` and `dice`.
         mirrors: Each seat's share of wins when one agent takes them all.
         items: The use and the trials of each action and piece of content.
+        drama: Comebacks and early decisions, in the games of the best agent and of the weakest.
+        learning: What the learner did, or `None` without `learn`.
         config: The rules that were played.
         illegal_actions: How many each agent chose, for those that chose any.
         cut_off: How many episodes the step limit ended.
         replays: The findings' replays, by file name.
+        chances: The chance of winning at each of their steps, by the same names.
         tested: The game itself.
     """
 
@@ -116,10 +123,13 @@ class Playtest:
     variance: dict[str, Estimate]
     mirrors: list[Mirror]
     items: list[ItemReport]
+    drama: list[Drama]
+    learning: Learning | None
     config: dict[str, Any]
     illegal_actions: dict[str, int]
     cut_off: int
     replays: dict[str, Replay] = field(repr=False)
+    chances: dict[str, Chances] = field(repr=False)
     tested: Game = field(repr=False)
 
     def as_dict(self) -> dict[str, Any]:
@@ -128,8 +138,8 @@ class Playtest:
         Returns:
             What `--json` prints: all but the replays, which are files of their own.
         """
-        plain = asdict(replace(self, replays={}, tested=None))
-        return {key: value for key, value in plain.items() if key not in ("replays", "tested")}
+        plain = asdict(replace(self, replays={}, chances={}, tested=None))
+        return {key: value for key, value in plain.items() if key not in ("replays", "chances", "tested")}
 
     def metrics(self) -> dict[str, Estimate]:
         """Collect every number that a limit can be set on.
@@ -139,6 +149,7 @@ class Playtest:
         """
         found = {f"{rung.name}.{name}": value for rung in self.ladder for name, value in rung.metrics.items()}
         found |= {f"variance.{name}": share for name, share in self.variance.items()}
+        found |= {name: value for drama in self.drama for name, value in drama.metrics().items()}
         for mirror in self.mirrors:
             found[f"{mirror.agent}.lead_changes"] = mirror.lead_changes
             found |= {f"{mirror.agent}.seat_{seat}": share for seat, share in enumerate(mirror.win_shares)}

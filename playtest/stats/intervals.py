@@ -113,6 +113,12 @@ def share_of(shares: np.ndarray, confidence: float = CONFIDENCE) -> Estimate:
     return _binomial(float(np.mean(shares)), len(shares) * centre * (1 - centre) / variance, confidence)
 
 
+def weighted_rate(shares: np.ndarray, weights: np.ndarray, confidence: float = CONFIDENCE) -> Estimate:
+    """The weighted mean of one share a seed. The interval is that of Kish's effective number of trials."""
+    trials = float(weights.sum() ** 2 / (weights @ weights))
+    return _binomial(float(np.average(shares, weights=weights)), trials, confidence)
+
+
 def rate_difference(differences: np.ndarray, confidence: float = CONFIDENCE) -> Estimate:
     """The mean difference of paired rates. Made-up pairs each way (after Bonett and Price) widen it."""
     mean, z = float(np.mean(differences)), _z(confidence)

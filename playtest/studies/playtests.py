@@ -21,6 +21,9 @@ from ..analysis.loops import find_loops
 from ..analysis.luck import measure_luck
 from ..analysis.study import Entrant, Played, Study
 from ..analysis.trials import Trial, try_actions
+from ..drama.forecasts import Forecasts
+from ..learning.exploits import train_learner
+from ..learning.learner import LEARNER, Coach
 from ..reporting.report import FLAWS, Finding, ItemReport, Mirror, Playtest, Rung, Use
 from ..running.matches import Results
 from ..running.playing import PAID
@@ -56,6 +59,7 @@ def playtest(
     seed: int = EVALUATION_SEED,
     config: ConfigLike = None,
     seat: int = 0,
+    learn: float | None = None,
     jobs: int = 1,
     cluster: str | None = None,
     progress: Progress | None = None,
@@ -75,6 +79,8 @@ def playtest(
         config: The rules: a preset's name, a TOML file, a dict of overrides or a config. `None` gives the
             defaults.
         seat: Where seats have roles, the only one that is played.
+        learn: Minutes in which an agent is trained under these rules, to look for exploits. It joins the
+            ladder as `learner`, and needs the `train` extra.
         jobs: How many processes play, or -1 for one a core. The results do not depend on it.
         cluster: The address of a Dask scheduler to play on.
         progress: Called with a stage's name, its episodes done, and its episodes in all.
@@ -90,10 +96,13 @@ def playtest(
         "episodes", plan.episodes if episodes is None else episodes, MIN_EPISODES, MAX_EPISODES
     )
     agents = [*bots(game), *filter(None, [plan.search])] if agents is None else agents
+    coach = None if learn is None else Coach(learn, progress)
     with Workers(jobs, cluster, progress) as workers:
         study = Study(game, rules, seat, seed, workers)
         own_styles = dict(labelled(list(styles)))
         named = _each_once([*labelled(agents), *labelled(list(extra)), *labelled(list(styles))])
+        if coach and LEARNER in map(str.lower, named):
+            raise UserError(f"The agent that learn trains is called {LEARNER}. Give yours another label.")
         entrants = [study.enter(name, agent, name in own_styles) for name, agent in named.items()]
         if not any(entrant.is_judge for entrant in entrants):
             raise UserError(
@@ -105,6 +114,7 @@ def playtest(
         variance = measure_luck(study, [played.entrant for played in judges], trial_count)
         mirrors = _mirrors(study, judges, count)
         trials = try_actions(study, judges, trial_count)
+        learner = train_learner(study, coach, ladder, count) if coach else None
     claims = [
         *_about_loops(study, ladder, judges[0]),
         *findings.about_styles(ladder),
@@ -115,12 +125,15 @@ def playtest(
         *findings.about_stalemates(judges),
         *findings.about_content(study, ladder),
     ]
+    if learner:
+        ladder, claims = learner.joining(ladder), learner.revised(claims)
     claims = findings.supported(study, judges, claims)
     claims.sort(key=lambda claim: FLAWS.index(claim.kind) if claim.kind in FLAWS else len(FLAWS))
-    told, replays = [], {}
+    told, replays, chances, forecasts = [], {}, {}, Forecasts(study, ladder, count)
     for number, claim in enumerate(claims, 1):
         name = f"{number:02}-{claim.kind}.json"
         replays[name], step = record_evidence(study, claim.evidence)
+        chances[name] = forecasts.chances(claim.evidence, replays[name])
         told.append(
             Finding(claim.kind, claim.kind in FLAWS, claim.subject, claim.text, claim.agents, name, step)
         )
@@ -133,10 +146,13 @@ def playtest(
         variance=variance,
         mirrors=[mirror for mirror, _, _ in mirrors],
         items=[_item_report(index, item, ladder, trials) for index, item in enumerate(items_of(game))],
+        drama=forecasts.drama(),
+        learning=learner.numbers if learner else None,
         config=rules.model_dump(mode="json"),
         illegal_actions=workers.illegal_actions,
         cut_off=workers.cut_off,
         replays=replays,
+        chances=chances,
         tested=game,
     )
 

@@ -36,6 +36,7 @@ class FastMaskablePPO(MaskablePPO):
 
     policy: Any
     rollout_buffer: Any
+    exploration = 0.0  # As in the recipe.
 
     def collect_rollouts(self, env: Any, callback: Any, *_: Any, **__: Any) -> bool:
         """Fill the buffer for SB3's `learn`."""
@@ -146,15 +147,21 @@ class FastMaskablePPO(MaskablePPO):
         advantages = np.zeros(buffer.count, np.float32)
         played = (buffer.masks, buffer.actions.ravel(), buffer.log_probs.ravel(), advantages)
         weights = (float(clip_range(self._current_progress_remaining)), float(self.ent_coef))
+
+        def loss(logits: np.ndarray, *scene: np.ndarray) -> None:
+            # A log barrier, which is the cross-entropy with even odds. Unlike the entropy's, its gradient
+            # does not vanish as an action's probability does.
+            if self.exploration:
+                compiled(cloning_loss)(pull := logits.copy(), *scene, *played[:2], 1.0)
+            compiled(clipped_loss)(logits, *scene, *played, *weights, metrics)
+            if self.exploration:
+                logits += self.exploration * pull
+
         for _ in range(self.n_epochs):
             for rows in buffer.minibatches(self.batch_size):
                 own = buffer.advantages.ravel()[rows]
                 advantages[rows] = (own - own.mean()) / (own.std(ddof=1) + 1e-8)
-                errors.append(
-                    self.optimizer_step(
-                        rows, lambda *scene: compiled(clipped_loss)(*scene, *played, *weights, metrics)
-                    )
-                )
+                errors.append(self.optimizer_step(rows, loss))
         self._n_updates += self.n_epochs
         logged = dict(zip(METRICS, metrics / (self.n_epochs * buffer.count), strict=True))
         logged["value_loss"] = np.mean(errors)
@@ -271,7 +278,7 @@ def new_model(envs: GameVecEnv, recipe: Recipe, networks: list[Network] | None =
     """An untrained model for these envs. Its actors have the recipe's shape, or that of `networks`."""
     network, networks = recipe.network, networks or recipe_networks(envs, recipe)
     widths = {"pi": list(network.layers), "vf": list(network.value_layers or network.layers)}
-    return FastMaskablePPO(
+    model = FastMaskablePPO(
         ScenePolicy,
         envs,
         rollout_buffer_class=SceneBuffer,
@@ -284,3 +291,5 @@ def new_model(envs: GameVecEnv, recipe: Recipe, networks: list[Network] | None =
         },
         **ppo_settings(recipe),
     )
+    model.exploration = recipe.ppo.exploration
+    return model

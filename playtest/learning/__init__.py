@@ -1,0 +1,1 @@
+"""A playtester that learns, and the exploits that it finds."""
