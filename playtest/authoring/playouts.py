@@ -61,7 +61,7 @@ class Playout:
         batch = self.batch
         for step in range(steps):
             self._choose()
-            before = batch.slots[["ending", "score"]].copy()
+            before: Any = batch.slots[["ending", "score"]].copy()
             over = before["ending"].all(axis=1)
             batch.tasks[:] = STEP
             batch.request_reset(over, batch.next_seeds(over))

@@ -98,6 +98,7 @@ def hold_at_twenty(obs, mask):
     return int(load_game("examples.pig:GAME").layout.named(obs).at_risk < 20)
 
 
-def test_a_game_that_scores_only_at_its_end_does_not_stall():
+def test_a_game_that_scores_only_at_its_end_does_not_stall_and_a_random_opponent_settles_no_action():
     report = playtest("examples.pig:GAME", [hold_at_twenty, "random"], episodes=20)
     assert [rung.metrics["stalemate_rate"].mean for rung in report.ladder] == [0, 0]
+    assert any(finding.text.startswith("Actions and styles were not judged") for finding in report.findings)

@@ -19,11 +19,12 @@ _WIDTH, _HEIGHT, _MARGIN, _LINE_HEIGHT = 640, 400, 16, 22  # Pixels.
 def public_view(fields: Sequence[Field]) -> Callable[[Any, Any], dict[str, Any]]:
     """The function `view` that has each field by its path. A place that any seat cannot see is `SECRET`."""
     shown = [field for field in fields if (field.is_own or field.path == CLOCK) and not field.never_seen]
+    # A secret that is not drawn by chance may be a player's choice, which the last actions would tell.
+    sealed = any(cover.hidden.drawn_from is None for field in fields for cover in field.covers)
 
     def view(state: Any, config: Any) -> dict[str, Any]:
-        return {
-            "fields": {field.path.removeprefix("episode."): _public(field, state, config) for field in shown}
-        }
+        values = {field.path.removeprefix("episode."): _public(field, state, config) for field in shown}
+        return {"fields": values} | ({"last_actions": [None] * config.seats} if sealed else {})
 
     return view
 

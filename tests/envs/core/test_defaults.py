@@ -207,6 +207,12 @@ def test_the_text_and_the_picture_show_the_fields():
     assert (GAME.picture(view) != GAME.picture(table_view(GAME, dealt(cups_up=True), CONFIG))).any()
 
 
+def test_the_view_keeps_the_last_actions_back_where_a_secret_may_be_chosen():
+    sealed = core.Game(**LEAST, config=Config, hidden=[Hidden("table")], resample=legal)
+    assert table_view(GAME, dealt(), CONFIG)["last_actions"] == ["go"] * 3
+    assert table_view(sealed, dealt(), CONFIG)["last_actions"] == [None] * 3
+
+
 def test_an_event_is_told_by_its_seat_kind_and_amount():
     event = core.scratch(core.Event)
     event.who, event.kind, event.amount = 2, Suit.COINS, 5

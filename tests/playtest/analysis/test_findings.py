@@ -12,6 +12,7 @@ from freebooter.playtest import Replay, load_limits, playtest
 from freebooter.playtest.analysis.findings import about_skill
 from freebooter.playtest.stats.metrics import Sample
 from support.market import MARKET
+from support.planted import Fault
 
 
 def flaws(config, agents=("house", "random"), episodes=200, **options):
@@ -67,6 +68,12 @@ def test_a_game_in_which_nothing_happens_is_a_stalemate_without_skill():
         MARKET, ["random", "support.market:whaler"], config={"harpoon_pay": 0, "wage": 9}, episodes=50
     )
     assert "no_skill" in {finding.kind for finding in report.findings}
+
+
+@pytest.mark.slow
+def test_a_game_whose_clock_never_moves_is_not_searched_for_loops():
+    report = playtest("support.planted:GAME", config={"fault": int(Fault.NO_CLOCK)}, episodes=20)
+    assert "no_clock" in {finding.kind for finding in report.findings}
 
 
 def test_skill_is_judged_against_random_and_not_against_a_worse_bot():
