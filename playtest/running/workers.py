@@ -1,6 +1,7 @@
 """Spreads matches over processes or a Dask cluster. The results are the same wherever they are played."""
 
 import inspect
+import os
 import pickle
 import sys
 import warnings
@@ -106,6 +107,12 @@ def _contents(player: Any) -> dict[str, bytes]:
     choose = getattr(player, "act", player)
     used = inspect.getclosurevars(choose).globals if inspect.isroutine(choose) else {}
     return {name: cloudpickle.dumps(value) for name, value in {"": player, **used}.items()}
+
+
+def _start_worker(folder: str, paths: list[str]) -> None:
+    """Let a worker import what its caller can, such as a user's game or bot."""
+    os.chdir(folder)
+    sys.path[:] = paths
 
 
 def _play_in_worker(match: Match) -> Results:
@@ -232,7 +239,9 @@ class Workers:
             for piece in {tuple(map(label, piece.lineup)): piece for piece in pieces}.values():
                 bots = [one if one and isinstance(one.player, Bot) else None for one in piece.lineup]
                 Match(piece.game, piece.config, bots, piece.seeds[:1]).play()
-            parallel: Any = Parallel(self._jobs, return_as="generator", batch_size=1)  # pyright: ignore
+            # joblib keeps its workers for as long as these arguments stay the same.
+            start: Any = {"initializer": _start_worker, "initargs": (os.getcwd(), list(sys.path))}
+            parallel: Any = Parallel(self._jobs, return_as="generator", batch_size=1, **start)  # pyright: ignore
             try:
                 yield from parallel(delayed(_play_in_worker)(piece) for piece in pieces)
             except RuleError as error:  # The worker's own traceback says nothing more.
