@@ -54,7 +54,7 @@ pictures: .venv/installed $(DEBIAN_CHROMIUM)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q --no-compile -c constraints.txt -e '.[train,cluster,offline,onnx,dev]'
+	$(BIN)/pip install -q --no-compile -c constraints.txt -e '.[train,cluster,offline,onnx,tune,dev]'
 	touch $@
 
 /usr/bin/chromium:

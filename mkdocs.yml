@@ -78,6 +78,7 @@ nav:
       - Playtesting:
           - how-to/playtesting/playtest.md
           - how-to/playtesting/compare.md
+          - how-to/playtesting/balance.md
           - how-to/playtesting/play.md
           - how-to/playtesting/watch.md
           - how-to/playtesting/explore-a-history.md
@@ -124,5 +125,6 @@ nav:
       - explanation/hidden-information.md
       - explanation/intervals.md
       - explanation/balance.md
+      - explanation/tuning.md
       - explanation/reliability.md
   - glossary.md

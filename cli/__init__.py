@@ -7,6 +7,7 @@ import warnings
 import typer
 
 from .commands import (
+    balance,
     calibrate,
     check,
     chronicle,
@@ -42,6 +43,7 @@ _COMMANDS = {
     "export": export,
     "playtest": playtest,
     "compare": compare,
+    "balance": balance,
     "play": play,
     "watch": watch,
     "chronicle": chronicle,

@@ -11,8 +11,11 @@ from .studies.comparisons import Comparison, Sweep, compare, sweep
 from .studies.evaluation import Evaluation, evaluate
 from .studies.playtests import playtest
 from .studies.tournaments import Tournament, tournament
+from .tuning.balancing import balance
+from .tuning.result import Balance
 
 __all__ = [
+    "Balance",
     "Calibration",
     "Collection",
     "Comparison",
@@ -26,6 +29,7 @@ __all__ = [
     "Sweep",
     "Tournament",
     "Workers",
+    "balance",
     "calibrate",
     "collect",
     "compare",

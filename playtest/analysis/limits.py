@@ -3,7 +3,9 @@
 import math
 import os
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ...envs.core import Game, UserError, load_game
 from ...envs.core.assets import read_table
@@ -54,23 +56,26 @@ class Limits:
         return broken
 
 
-def load_limits(game: str | Game, source: str | os.PathLike[str] = "default") -> Limits:
+def load_limits(game: str | Game, source: str | os.PathLike[str] | Mapping[str, Any] = "default") -> Limits:
     """Read a playtest's limits from a TOML file.
 
     Args:
         game: A built-in game's name, `module:attr`, or a `Game`.
-        source: The file, or `default` for the game's own limits.
+        source: The file, a dict with the same keys, or `default` for the game's own limits.
 
     Returns:
         The limits.
 
     Raises:
-        UserError: If the file has an unknown key, or sets no limit.
+        UserError: If the file has an unknown key, a `min` above its `max`, or no limit.
     """
-    table = load_game(game).assets.limits if source == "default" else user_path(source)
+    table = source if isinstance(source, Mapping) else user_path(source)
+    table = load_game(game).assets.limits if source == "default" else table
     if table is None:
         raise UserError(f"{load_game(game).name} declares no limits. Give a file, or set Assets.limits.")
-    path = table if isinstance(table, str | os.PathLike) else "Assets.limits"
+    path = (
+        table if isinstance(table, str | os.PathLike) else "the dict" if table is source else "Assets.limits"
+    )
     words: dict[str, list[str]] = {"forbid": [], "allow": []}
     bounds, seen = [], set()
     for key, value in flattened(read_table(table)):
@@ -90,6 +95,12 @@ def load_limits(game: str | Game, source: str | os.PathLike[str] = "default") ->
             raise UserError(f"{key} in {path} must be a number, not {echo(value)}.")
         else:
             bounds.append((name, end, float(value)))
+    highest = {name: value for name, end, value in bounds if end == "max"}
+    for name, end, value in bounds:
+        if end == "min" and value > highest.get(name, value):
+            raise UserError(
+                f"In {path}, the min of {name} is above its max: {value:g} and {highest[name]:g}."
+            )
     for kind in set(words["forbid"]) - set(FLAWS):
         raise unknown("flaw", kind, FLAWS)
     if not words["forbid"] and not bounds:
@@ -100,4 +111,4 @@ def load_limits(game: str | Game, source: str | os.PathLike[str] = "default") ->
 def _is_number(value: object) -> bool:
     if type(value) is int:
         return abs(value) <= sys.float_info.max
-    return type(value) is float and not math.isnan(value)
+    return isinstance(value, float) and not math.isnan(value)

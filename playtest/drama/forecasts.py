@@ -38,7 +38,7 @@ class Forecasts:
     def drama(self) -> list[Drama]:
         """Measure the games of the best agent and of the weakest, random and the planning ones apart."""
         judges = [played for played in self.ladder if played.entrant.is_judge]
-        return [self._measured(played) for played in (judges[:1] + judges[1:][-1:])]
+        return [self.measure(played) for played in (judges[:1] + judges[1:][-1:])]
 
     def chances(self, evidence: Evidence, replay: Replay) -> Chances:
         """The curve of a finding's replay. A planner is too slow to fit to, so the best other stands in."""
@@ -71,7 +71,8 @@ class Forecasts:
             self._fitted[key] = fit_forecast(self._contest.played(agents, seeds, tables), len(seeds), length)
         return self._fitted[key]
 
-    def _measured(self, played: Played) -> Drama:
+    def measure(self, played: Played) -> Drama:
+        """Measure one agent's games."""
         seats = self._contest.seats
         seat = None if len(seats) > 1 else seats[0]
         forecast, (agents, tables) = self._forecast(played, seat), self._table(played, seat)

@@ -8,6 +8,7 @@ import numpy as np
 from ..stats.intervals import Estimate, mean_of, share_of, weighted_rate
 from .regression import with_failure
 
+METRICS = ("comebacks", "favourite_changes", "decided_at", "decided_early")  # Those that a limit can name.
 DECIDED = 0.9  # The chance that the outcome must keep from then on.
 CLEAR_LEAD = 0.1  # By which a new favourite must pass the old one, so that a wobble is no lead change.
 STAGES = np.linspace(0, 1, 11)  # Shares of an episode's steps.
@@ -64,8 +65,7 @@ class Drama:
 
     def metrics(self) -> dict[str, Estimate]:
         """The numbers that a limit can be set on, by name."""
-        names = ("comebacks", "favourite_changes", "decided_at", "decided_early")
-        return {f"{self.agent}.{name}": getattr(self, name) for name in names}
+        return {f"{self.agent}.{name}": getattr(self, name) for name in METRICS}
 
 
 def drama_of(agent: str, seats: Sequence[int], curves: Sequence[np.ndarray], length: float) -> Drama:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...envs.core import Game
+from ...envs.core.records import dtype_of
 from ..running.matches import Results
 from .intervals import CONFIDENCE, Estimate, difference_of, mean_of, rate_difference, share_of
 
@@ -28,6 +29,12 @@ class Sample:
         if self.is_rate:
             return rate_difference(self.values - other.values, confidence)
         return difference_of(self.values, other.values, confidence)
+
+
+def metric_names(game: Game) -> list[str]:
+    """The names of the metrics that `samples` gives, which are known before anything is played."""
+    endings = [f"ending.{name}" for name in game.endings.names()[1:]]
+    return ["score", "success_rate", "clock", "steps", *endings, *(dtype_of(game.summary).names or ())]
 
 
 def samples(game: Game, results: Results, seat: int) -> dict[str, Sample]:

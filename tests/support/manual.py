@@ -111,13 +111,17 @@ def _run_commands(block, short):
                 pytest.raises(SystemExit) as stopped,
             ):
                 main()
-            assert stopped.value.code in ((0, 1) if "--check" in arguments else (0,)), arguments
+            assert stopped.value.code in ((0, 1) if _may_fail(arguments, short) else (0,)), arguments
             assert sys.stdout.tell() > before or "--out" in arguments, arguments
         elif program == "make":
             assert f"\n{arguments[0]}:" in (ROOT / "Makefile").read_text()
         else:  # Installers, tests and benchmarks are not run.
             paths = [word for word in arguments if word.endswith((".py", ".txt"))]
             assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def _may_fail(arguments, short):
+    return "--check" in arguments or (short and arguments[0] == "balance")
 
 
 def commands(block):
@@ -141,6 +145,8 @@ def shortened(arguments):
         words += _added(words, "--set", _BRIEF_EPISODES[words[1]])
     if "optimal" in words:
         words += _added(words, "--set", _SMALL_COURSE)
+    if name == "balance":
+        return [*words, "--minutes=0.005"]
     if name == "train" and "--resume" in words:
         return [*words, f"--steps={2 * _STEPS}"]
     if name == "train":
