@@ -1,4 +1,4 @@
-"""The terminal's tables of a playtest's learner and drama."""
+"""The terminal's tables of a playtest's worths, learner and drama."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from .terminal import say, say_table
 if TYPE_CHECKING:
     from ..playtest.drama.measures import Drama
     from ..playtest.learning.results import Learning
+    from ..playtest.reporting.report import ItemReport
 
 _MOST_HABITS = 5  # The page has them all.
 
@@ -30,6 +31,8 @@ def show_learning(learning: "Learning | None") -> None:
 
 def show_drama(dramas: Sequence["Drama"]) -> None:
     """Print how open each agent's games stay, and how good the forecast behind that is."""
+    if not dramas:
+        return
     columns = [
         (
             drama.comebacks.text(".1%"),
@@ -43,3 +46,15 @@ def show_drama(dramas: Sequence["Drama"]) -> None:
     names = ("comebacks", "lead changes", "decided after", "decided by halfway", "calibration error")
     say("")
     say_table(("drama", *(drama.agent for drama in dramas)), list(zip(names, *columns, strict=True)), (1, 2))
+
+
+def show_worth(items: Sequence["ItemReport"]) -> None:
+    """Print what each upgrade or item adds to the score, and whether that can be measured."""
+    worths = [
+        (item.full_name, worth.agent, worth.taken_text, worth.gain.text("+.3f"), worth.verdict_text)
+        for item in items
+        if (worth := item.worth)
+    ]
+    if worths:
+        say()
+        say_table(("upgrade or item", "agent", "taken", "worth in score", "verdict"), worths, (2, 3))

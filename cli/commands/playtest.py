@@ -1,6 +1,7 @@
 """`freebooter playtest`: looks for flaws, and checks limits."""
 
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +10,7 @@ from typer import Argument, Context, Exit, Option
 from ...configs import EVALUATION_SEED
 from ..flags import refuse
 from ..options import Cluster, Config, GameName, Jobs, Json, Seed, Sets, configured, split_names
-from ..playtest_tables import show_drama, show_learning
+from ..playtest_tables import show_drama, show_learning, show_worth
 from ..terminal import episodes_bar, output_result, say, say_status, say_table
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def command(
     learn: Annotated[
         float | None, Option(metavar="MINUTES", help="Train an agent for this long, to look for exploits.")
     ] = None,
+    replays: Annotated[bool, Option(help="Save a replay and its page for each finding.")] = True,
     config: Config = None,
     sets: Sets = None,
     seed: Seed = EVALUATION_SEED,
@@ -70,12 +72,16 @@ def command(
             jobs=jobs,
             cluster=cluster,
             progress=progress,
+            replays=replays,
         )
+    if config:
+        report = replace(report, rules=replace(report.rules, name=config + " with --set" * bool(sets)))
     try:
         save_report(report, files)
     finally:
         output_result(report.as_dict(), as_json, None, lambda: _show(report, files))
-    say_status(f"Saved {files.page}, {files.data} and each finding's replay and page in {files.replays}")
+    rest = f", and each finding's replay and page in {files.replays}" if replays else ""
+    say_status(f"Saved {files.page} and {files.data}{rest}")
     if limits:
         broken = limits.broken_by(report)
         say_status("\n".join(f"Limit broken: {reason}" for reason in broken) or "Every limit holds.")
@@ -84,15 +90,17 @@ def command(
 
 def _show(report: "Playtest", files: "ReportFiles") -> None:
     flaws = sum(finding.is_flaw for finding in report.findings)
-    say(
-        f"{report.game}: {flaws or 'no'} flaw{'' if flaws == 1 else 's'} found. Brackets are 95% intervals.\n"
-    )
+    say(f"{report.game}: {flaws or 'no'} flaw{'' if flaws == 1 else 's'} found. Brackets are 95% intervals.")
+    say(f"{report.rules.text}\n")
+    if report.rules.changes:
+        say_table(("setting", "default", "tested"), [(one.key, *one.texts) for one in report.rules.changes])
+        say()
     for finding in report.findings:
         text = (
             f"{'FLAW' if finding.is_flaw else 'note'}  {finding.text} Holds for {', '.join(finding.agents)}."
         )
         say(textwrap.fill(text, 80, subsequent_indent=" " * 6))
-        say(f"      {files.watch_command(report, finding)}\n")
+        say(f"      {files.watch_command(report, finding)}\n" if finding.replay else "")
     rows = [
         (
             rung.name,
@@ -104,5 +112,6 @@ def _show(report: "Playtest", files: "ReportFiles") -> None:
         for rung in report.ladder
     ]
     say_table(("agent", "score", "success", "clock", "episodes"), rows, (1, 2, 3, 4))
+    show_worth(report.items)
     show_learning(report.learning)
     show_drama(report.drama)

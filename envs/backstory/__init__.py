@@ -63,7 +63,7 @@ GAME = Game(
         recipes=RECIPES / "backstory",
         playtest=PLANS / "backstory.toml",
         limits=PLANS / "backstory-limits.toml",
-        content={"requests": Content(Plea, Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED)},
+        content={"requests": Content(Plea, Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED, [])},
         currencies=("resources",),
         horizon=4,
     ),

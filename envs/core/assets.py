@@ -1,8 +1,9 @@
 """What a game brings besides its rules: agents, presets, recipes, limits, and hints for the tools."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,17 +21,47 @@ TableSource = Mapping[str, Any] | PathLike
 
 @dataclass(frozen=True)
 class Content:
-    """A family of things whose use a playtest counts, such as weapons or encounters.
+    """A family of things, such as weapons or encounters, which a playtest counts and a config can ban.
+
+    A member is banned as `family.member`. That masks its `actions`, and makes the changes of `without`.
 
     Attributes:
         items: The enum of the family's members. The `subject` of both events is one of them.
         offered: The kind of event that is emitted when a seat could choose a member.
         chosen: The kind of event that is emitted when it does.
+        actions: Patterns for the actions that choose a member, in which `{}` is its name and `*` is any text,
+            such as `["buy_{}"]`. By default they are the actions that have its name among their words, or
+            none if `without` is given.
+        without: `without(name)` is the changes to the config that leave a member out of the game, such as a
+            weight of 0. There may be none, if the game itself looks for the member in `config.banned`.
+        harmful: Whether the members are threats, which have no worth for a playtest to measure.
     """
 
     items: type[Kind]
     offered: int
     chosen: int
+    actions: Sequence[str] | None = None
+    without: Callable[[str], Mapping[str, Any]] | None = None
+    harmful: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.actions, str):
+            raise UserError(f"Content.actions is a list of patterns, such as [{echo(self.actions)}].")
+
+    def actions_of(self, member: str, names: Iterable[str]) -> tuple[str, ...]:
+        """Find the actions that choose a member.
+
+        Args:
+            member: Its name.
+            names: The names of all the game's actions.
+
+        Returns:
+            Those that match `actions`.
+        """
+        if self.actions is None:
+            return tuple(name for name in names if not self.without and f"_{member}_" in f"_{name}_")
+        patterns = [pattern.replace("{}", member) for pattern in self.actions]
+        return tuple(name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,10 +87,10 @@ class Assets:
         presets: Named changes to the config: a folder of TOML files, or a dict of names to dicts or files.
         recipe: The game's changes to the default training recipe, as a dict or a TOML file.
         recipes: Further changes that `--recipe NAME` lays over those, in the forms that `presets` takes.
-        playtest: How much a playtest plays, as a dict or a TOML file with `episodes`, `trial_share`, `search`
-            and `search_share`.
+        playtest: How much a playtest plays, as a dict or a TOML file with `episodes`, `trial_share`,
+            `search`, `search_share` and `has_goal`.
         limits: What `playtest --check default` holds the game to, as a dict or a TOML file.
-        content: Families of things whose use a playtest counts, by name.
+        content: Families of things that a playtest counts and a config can ban, by name.
         currencies: Observed fields that pay for actions, and that the score leaves out.
         commitments: Names of actions that are paid for later, so that a playtest never calls them free.
         scenes: The kinds of decision. If there are any, one fits each decision and has its legal actions.

@@ -11,6 +11,7 @@ import numpy as np
 
 from .assets import Assets, Content, TableSource, read_table
 from .chance import Stream
+from .config.bans import with_checked_bans
 from .config.settings import GameConfig
 from .config.settings_files import build_settings, parse_assignments, read_toml
 from .defaults import DERIVED, missing_parts, rules
@@ -245,9 +246,7 @@ class Game:
         layers = [] if given else self._layers(config)
         start = config if isinstance(config, self.config) else self.config()
         built = build_settings(start, *layers, *parse_assignments(assignments))
-        for name in built.banned:
-            if name not in self.actions:
-                raise unknown("action in banned:", name, self.actions)
+        built = with_checked_bans(self, built)
         return self.role(built, seat) if self.role else built
 
     def _layers(self, config: Any, within: tuple[str, ...] = ()) -> list[Mapping[str, Any]]:

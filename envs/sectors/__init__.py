@@ -7,7 +7,7 @@ from .config import SectorsConfig
 from .console.screen import INTERFACE
 from .grid import GRID
 from .house import house
-from .kinds import Boon, Ending, Happening, Hazard, Role, Upgrade, Weapon
+from .kinds import Boon, Ending, Enemy, Happening, Hazard, Role, Upgrade, Weapon
 from .observation import Observation
 from .observation.observe import observe
 from .prefetching import warm
@@ -19,13 +19,25 @@ from .rules import game, hidden
 from .scenes import SCENES
 from .state import State, Summary
 
+
+def _never_met(hazard: str) -> dict[str, float]:
+    is_fight = hazard in Enemy.names()
+    return {f"hazards.{hazard}_weight" if is_fight else f"hazards.{hazard}.weight": 0}
+
+
+def _never_found(boon: str) -> dict[str, float]:
+    return {f"boons.{boon}.weight": 0}
+
+
 CONTENT = {
-    "hazards": Content(Hazard, Happening.HAZARD_MET, Happening.HAZARD_FACED),
-    "boons": Content(Boon, Happening.BOON_MET, Happening.BOON_TAKEN),
-    "weapons": Content(Weapon, Happening.WEAPON_READY, Happening.FIRED),
-    "upgrades": Content(Upgrade, Happening.UPGRADE_OFFERED, Happening.UPGRADED),
-    "recruits": Content(Role, Happening.RECRUIT_OFFERED, Happening.HIRED),
-    "relics": Content(Role, Happening.RELIC_OFFERED, Happening.RELIC_BOUGHT),
+    "hazards": Content(
+        Hazard, Happening.HAZARD_MET, Happening.HAZARD_FACED, without=_never_met, harmful=True
+    ),
+    "boons": Content(Boon, Happening.BOON_MET, Happening.BOON_TAKEN, without=_never_found),
+    "weapons": Content(Weapon, Happening.WEAPON_READY, Happening.FIRED, ["{}_*", "fire_{}"]),
+    "upgrades": Content(Upgrade, Happening.UPGRADE_OFFERED, Happening.UPGRADED, ["upgrade_{}"]),
+    "recruits": Content(Role, Happening.RECRUIT_OFFERED, Happening.HIRED, ["hire_{}"]),
+    "relics": Content(Role, Happening.RELIC_OFFERED, Happening.RELIC_BOUGHT, []),
 }
 
 GAME = Game(

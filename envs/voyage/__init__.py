@@ -22,8 +22,8 @@ from .state import State, Summary
 from .world.pool import realm_of
 
 CONTENT = dict(SECTORS.assets.content) | {
-    "finds": Content(Remains, Deed.SIGHTED, Deed.SALVAGED),
-    "items": Content(Item, Deed.ITEM_SIGHTED, Deed.ITEM_RAISED),
+    "finds": Content(Remains, Deed.SIGHTED, Deed.SALVAGED, []),
+    "items": Content(Item, Deed.ITEM_SIGHTED, Deed.ITEM_RAISED, without=lambda item: {}),  # See `realm_of`.
 }
 
 GAME = Game(

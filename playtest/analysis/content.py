@@ -20,7 +20,17 @@ class Item:
 
     group: str  # ACTION, or the name of a family of content.
     name: str
-    actions: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()  # For content, those that choose it.
+
+    @property
+    def is_content(self) -> bool:
+        """Whether it is a piece of content, and not an action."""
+        return self.group != ACTION
+
+    @property
+    def full_name(self) -> str:
+        """The name that findings give it. For content it is `family.member`, as in a config's `banned`."""
+        return f"{self.group}.{self.name}" if self.is_content else self.name
 
 
 @cache
@@ -34,14 +44,17 @@ def items_of(game: Game) -> tuple[Item, ...]:
         families.setdefault(_INDEX.sub("_*", name), []).append(name)
     actions = [Item(ACTION, name, tuple(members)) for name, members in families.items()]
     content = [
-        Item(group, name) for group, family in game.assets.content.items() for name in family.items.names()
+        Item(group, name, family.actions_of(name, game.actions))
+        for group, family in game.assets.content.items()
+        for name in family.items.names()
     ]
     return (*actions, *content)
 
 
 def item_of_action(game: Game) -> np.ndarray:
     """For each action, the place of its item in `items_of`."""
-    index = {name: number for number, item in enumerate(items_of(game)) for name in item.actions}
+    items = enumerate(items_of(game))
+    index = {name: number for number, item in items if not item.is_content for name in item.actions}
     return np.array([index[name] for name in game.actions])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...agents.base import fallback_actions
 from ...agents.seating import around, seated_outside
-from ...envs.core import Context
+from ...envs.core import Context, GameConfig
 from ...envs.core.seated import Seated
 from ..running.playing import restrict_mask
 from ..running.replays import Replay, record_replay
@@ -28,6 +28,10 @@ class Evidence:
     moment: (
         Sequence[str] | int
     ) = ()  # Where to look: when one of these actions is legal, or at this decision.
+    config: GameConfig | None = None  # In place of the study's.
+    condition: str = (
+        ""  # What was banned or forced, in a few words. The replay has it beside the agent's name.
+    )
 
 
 @dataclass
@@ -66,12 +70,13 @@ class _EvidencePlayer:
 
 def record_evidence(study: Study, evidence: Evidence) -> tuple[Replay, int]:
     """Play the evidence's episode. Returns its replay, and the step to look at."""
-    game, config, entrant, seat = study.game, study.config, evidence.entrant, evidence.seat
+    game, config, entrant, seat = study.game, evidence.config or study.config, evidence.entrant, evidence.seat
     agent = seated_outside(game, config, entrant.agent, seat)
     player = _EvidencePlayer(agent, evidence, game.action_names)
     lineup = around(player, [entrant.agent] if evidence.everywhere else None, seat, config.seats)
-    labels = around(entrant.name, entrant.name if evidence.everywhere else None, seat, config.seats)
+    name = f"{entrant.name} ({evidence.condition})" if evidence.condition else entrant.name
+    labels = around(name, entrant.name if evidence.everywhere else None, seat, config.seats)
     replay = record_replay(
-        game, lineup, seed=evidence.seed, config=config, labels=[name or "house" for name in labels]
+        game, lineup, seed=evidence.seed, config=config, labels=[label or "house" for label in labels]
     )
     return replay, min(player.moments, default=0)

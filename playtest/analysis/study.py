@@ -1,7 +1,7 @@
 """What the parts of a playtest share: the rules, the agents, and playing them through the seats."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import add
 from typing import Any
@@ -11,12 +11,12 @@ import numpy as np
 from ...agents.bot import random
 from ...agents.loader import bots
 from ...agents.seating import AgentLike, around, seated_outside
-from ...envs.core import Game, GameConfig
+from ...envs.core import Game, GameConfig, UserError
 from ...envs.core.chance import seed_range
 from ..running.matches import Results
 from ..running.workers import Match, Workers
 from ..stats.metrics import Sample, over_seats, samples, stalemates
-from .content import Usage
+from .content import Item, Usage
 
 LEAST_SEEDS = 10
 _RANKS = ("random", "novice", "house", "expert")
@@ -109,12 +109,28 @@ class Study:
         """An agent for each seat: this one in `seat`, and the house in the others."""
         return around(agent, None, seat, self.config.seats)
 
+    def without(self, item: Item) -> dict[str, Any] | None:
+        """The fields for `Match` that ban an item, or `None` if it cannot be banned.
+
+        A ban on actions holds only for the seat that is studied. Content that is left out is gone for all.
+        """
+        if item.is_content and self.game.assets.content[item.group].without:
+            banned = self.config.model_copy(update={"banned": (*self.config.banned, item.full_name)})
+            try:
+                return {"config": self.game.configure(banned, seat=self.seat)}
+            except UserError:  # As for the last member of a table.
+                return None
+        rest = [name for name in self.game.actions if name not in item.actions]
+        return {"only": rest} if item.actions else None
+
     def play(
         self, stage: str, requests: Sequence[tuple[Entrant, np.ndarray, dict[str, Any]]]
     ) -> list[Played]:
-        """Play each request in every seat. A request is an entrant, seeds, and more arguments for `Match`."""
+        """Play each request in every seat. A request is an entrant, seeds, and other fields for `Match`."""
         matches = [
-            Match(self.game, self.config, self.lineup(entrant.agent, seat), seeds, seat=seat, **options)
+            replace(
+                Match(self.game, self.config, self.lineup(entrant.agent, seat), seeds, seat=seat), **options
+            )
             for entrant, seeds, options in requests
             for seat in self.seats
         ]

@@ -1,11 +1,14 @@
 """What each action is worth: an agent's score when it is banned, and when it is taken at every chance."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from ..running.playing import CHOSEN, OFFERED, PAID
-from ..stats.intervals import Estimate, bonferroni, difference_of
-from .content import ACTION, Item, items_of
+from ..stats.intervals import Estimate, bonferroni, difference_of, share_of
+from .content import Item, Usage, items_of
 from .study import Played, Study
 
 _RARE = 0.01  # Of the episodes that offer an item. An agent that chooses it in fewer does not use it.
@@ -13,6 +16,7 @@ _ROUNDING = 1e-9
 _CLEAR_RUN = 10  # Seeds that all go one way, which chance gives one time in a thousand.
 _MANY_SEEDS = 30  # What happened on none of so many happens on under a tenth of all.
 _SMALL_EFFECT = 0.1  # Of the standard deviation of the best agent's score.
+_FIRST_LOOK = 200  # Episodes, or a fifth of all if that is more.
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,11 @@ class Trial:
     banned: Estimate | None  # None if it does not use the action.
     forced: Estimate
     stakes: Estimate  # Forced less banned.
-    is_free: bool  # It is one action, and choosing it never cost score, time or a currency.
+    is_free: bool  # It is one action, and choosing it never cost score, time, a currency or a stock.
     gained: int  # Seeds on which forcing it raised the score.
     lost: int  # Seeds on which forcing it lowered the score.
-    seeds: int  # All that were played.
+    seeds: int  # On which it was forced.
+    success_without: Estimate | None = None
 
 
 def uses(played: Played, index: int) -> bool:
@@ -86,21 +91,73 @@ def is_dominant(trial: Trial, margin: float) -> bool:
     return trial.forced.above(margin)
 
 
-def try_actions(study: Study, judges: Sequence[Played], episodes: int) -> dict[Item, list[Trial]]:
+def is_missed(trials: Mapping[Item, list[Trial]], name: str) -> bool:
+    """Whether some agent clearly scores less without the action of that name."""
+    tried = (trial for item, own in trials.items() if name in item.actions for trial in own)
+    return any(trial.banned and trial.banned.below(0) for trial in tried)
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One agent's episodes under one ban or forcing, with a number for each seed."""
+
+    scores: np.ndarray
+    successes: np.ndarray
+    change: Estimate  # In score, from its usual play on the same seeds.
+    usage: Usage  # In the first episodes, if they were counted.
+
+
+def play_arms(
+    study: Study, stage: str, arms: Sequence[tuple[Played, dict[str, Any]]], episodes: int, tests: int
+) -> list[Arm]:
+    """Play each agent with other fields for `Match`. An arm stops early if it clearly loses score.
+
+    The intervals are corrected for the number of `tests`, and for looking twice.
+    """
+    seeds = study.seeds(episodes)
+    early = len(study.seeds(min(episodes, max(_FIRST_LOOK, episodes // 5))))
+    confidence = bonferroni(tests * (1 + (early < len(seeds))))
+
+    def arm(usual: Played, *parts: Played) -> Arm:
+        scores = np.concatenate([part.scores for part in parts])
+        successes = np.concatenate([part.samples["success_rate"].values for part in parts])
+        change = difference_of(scores, usual.scores[: len(scores)], confidence)
+        return Arm(scores, successes, change, parts[0].usage)
+
+    firsts = study.play(stage, [(played.entrant, seeds[:early], options) for played, options in arms])
+    found = [arm(played, first) for (played, _), first in zip(arms, firsts, strict=True)]
+    doubts = [place for place, one in enumerate(found) if early < len(seeds) and not one.change.below(0)]
+    requests = [
+        (arms[place][0].entrant, seeds[early:], arms[place][1] | {"counting": False}) for place in doubts
+    ]
+    for place, rest in zip(doubts, study.play(f"{stage}, where in doubt", requests), strict=True):
+        found[place] = arm(arms[place][0], firsts[place], rest)
+    return found
+
+
+def try_actions(
+    study: Study, judges: Sequence[Played], episodes: int, spenders: Collection[str] = ()
+) -> dict[Item, list[Trial]]:
     """Ban and force each action, and return its trials, the best agent's first.
 
-    `judges` come best first. The rest try only the actions that the best one leaves in doubt.
+    `judges` come best first. The rest try only the actions that the best one leaves in doubt. `spenders` use
+    up something that was paid for, so they are not free.
     """
     best, others, margin = judges[0], judges[1:], small_effect(judges[0])
-    actions = [(index, item) for index, item in enumerate(items_of(study.game)) if item.group == ACTION]
+    actions = [(index, item) for index, item in enumerate(items_of(study.game)) if not item.is_content]
     trials: dict[Item, list[Trial]] = {item: [] for _, item in actions}
+    priced = {*spenders, *study.game.assets.commitments}
 
     def run(stage: str, pairs: list[tuple[Played, int, Item]]) -> None:
-        pairs = [pair for pair in pairs if pair[0].usage.times[pair[1], OFFERED]]
-        for (_, _, item), trial in zip(
-            pairs, _tried(study, stage, pairs, episodes, len(actions)), strict=True
-        ):
-            trials[item].append(trial)
+        pairs, requests = [pair for pair in pairs if pair[0].usage.times[pair[1], OFFERED]], []
+        for played, index, item in pairs:
+            requests.append((played, {"only": item.actions, "counting": len(item.actions) == 1}))
+            requests += [(played, study.without(item))] if uses(played, index) else []
+        arms = iter(play_arms(study, stage, requests, episodes, len(actions)))
+        for played, index, item in pairs:
+            forced, banned = next(arms), next(arms) if uses(played, index) else None
+            is_free = len(item.actions) == 1 and not (forced.usage.times[index, PAID] or item.name in priced)
+            trials[item].append(_trial(played, forced, banned, is_free, len(actions)))
 
     run("Banning and forcing actions", [(best, index, item) for index, item in actions])
     doubts = []
@@ -114,32 +171,17 @@ def try_actions(study: Study, judges: Sequence[Played], episodes: int) -> dict[I
     return trials
 
 
-def _tried(
-    study: Study, stage: str, pairs: list[tuple[Played, int, Item]], episodes: int, tests: int
-) -> list[Trial]:
-    seeds, requests = study.seeds(episodes), []
-    for played, index, item in pairs:
-        rest = [name for name in study.game.actions if name not in item.actions]
-        choices = [item.actions, rest] if uses(played, index) else [item.actions]
-        requests += [
-            (played.entrant, seeds, {"only": only, "counting": only is not rest}) for only in choices
-        ]
-    results, confidence, found = iter(study.play(stage, requests)), bonferroni(tests), []
-    for played, index, item in pairs:
-        eager = next(results)
-        usual, forced = played.scores[: len(seeds)], eager.scores
-        banned = next(results).scores if uses(played, index) else usual
-        found.append(
-            Trial(
-                played.entrant.name,
-                difference_of(banned, usual, confidence) if uses(played, index) else None,
-                difference_of(forced, usual, confidence),
-                difference_of(forced, banned, confidence),
-                len(item.actions) == 1
-                and not (eager.usage.times[index, PAID] or item.name in study.game.assets.commitments),
-                int((forced > usual + _ROUNDING).sum()),
-                int((forced < usual - _ROUNDING).sum()),
-                len(seeds),
-            )
-        )
-    return found
+def _trial(played: Played, forced: Arm, banned: Arm | None, is_free: bool, tests: int) -> Trial:
+    usual, never = played.scores[: len(forced.scores)], banned.scores if banned else played.scores
+    count = min(len(never), len(usual))
+    return Trial(
+        played.entrant.name,
+        banned.change if banned else None,
+        forced.change,
+        difference_of(forced.scores[:count], never[:count], bonferroni(tests)),
+        is_free,
+        int((forced.scores > usual + _ROUNDING).sum()),
+        int((forced.scores < usual - _ROUNDING).sum()),
+        len(usual),
+        share_of(banned.successes) if banned else None,
+    )

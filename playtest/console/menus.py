@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ...envs.core import Game, Menu, Option
+from ...envs.core.config.bans import banned_actions
 from .session import Session
 
 MAX_REPEATS = 1000
@@ -24,7 +25,7 @@ def menu_of(session: Session) -> Menu:
         numbered = enumerate(game.action_names, 1)
         own = Menu("here", [Option(name, str(number), name.replace("_", " ")) for number, name in numbered])
     legal = dict(zip(game.action_names, session.mask.tolist(), strict=True))
-    banned = config.banned if seat in (config.banned_seats or [seat]) else ()
+    banned = banned_actions(game, config) if seat in (config.banned_seats or [seat]) else ()
 
     def held_to_mask(option: Option) -> Option:
         if legal[option.action]:

@@ -1,6 +1,6 @@
 """A playtest's forecasts: one for each lineup that it measures or shows a replay of."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -45,7 +45,8 @@ class Forecasts:
         quick = [played for played in self.ladder if not played.entrant.slow]
         played = next((one for one in quick if one.entrant.name == evidence.entrant.name), quick[0])
         forecast = self._forecast(played, None if evidence.everywhere else evidence.seat)
-        curve = np.concatenate([forecast.chances(now) for now in self._contest.replayed(replay)])
+        contest = replace(self._contest, config=evidence.config or self.study.config)
+        curve = np.concatenate([forecast.chances(now) for now in contest.replayed(replay)])
         return Chances(self._contest.seats, curve.round(3).tolist(), played.entrant.name)
 
     @property

@@ -27,6 +27,7 @@ _REMARKS = (
     "no_clock",
     "random_house",
     "skill",
+    "slight_benefit",
     "unchosen",
     "unclear_skill",
     "unseen",
@@ -75,7 +76,7 @@ class ReportFiles:
         """
         check_writable(self.record)
         record, listed = json_object(self.record), self._listed()
-        wanted = {name for one in report.findings for name in (one.replay, one.page)} if report else set()
+        wanted = set(_file_names(report) if report else ())
         for_a_finding = re.compile(rf"\d+-({'|'.join((*FLAWS, *_REMARKS))})\.(json|html)")
         earlier = [
             path
@@ -113,6 +114,10 @@ class ReportFiles:
         return shlex.join(["freebooter", "watch", str(self.replays / finding.replay), *start, *own])
 
 
+def _file_names(report: Playtest) -> list[str]:
+    return [name for finding in report.findings if finding.replay for name in (finding.replay, finding.page)]
+
+
 def _digest(path: Path) -> str:
     """Line ends do not count, since Git may change them."""
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
@@ -129,7 +134,7 @@ def save_report(report: Playtest, out: str | os.PathLike[str] | ReportFiles) -> 
         Where they were saved. If another file is in the way, a `UserError` comes before anything is written.
     """
     files = out if isinstance(out, ReportFiles) else ReportFiles.at(out)
-    kept = [files.replays / name for finding in report.findings for name in (finding.replay, finding.page)]
+    kept = [files.replays / name for name in _file_names(report)]
     for stale in files.check(report):
         if not (stale.is_symlink() and stale in kept):
             stale.unlink()
@@ -144,14 +149,21 @@ def save_report(report: Playtest, out: str | os.PathLike[str] | ReportFiles) -> 
         "drama": lambda report: drama_chart(report.drama),
         "trials": plots.trials_chart,
     }
-    charts = {name: as_base64(plots.as_svg(draw(report))) for name, draw in drawn.items()}
+    charts = {
+        name: as_base64(plots.as_svg(draw(report)))
+        for name, draw in drawn.items()
+        if name != "drama" or report.drama
+    }
     write_page(
         files.page, Path(__file__).with_name("playtest.html"), report=report, charts=charts, files=files
     )
-    for finding in report.findings:
+    for finding in (finding for finding in report.findings if finding.replay):
         replay, path = report.replays[finding.replay], files.replays / finding.page
+        note = finding.text + (
+            f" This replay is played with {finding.condition}." if finding.condition else ""
+        )
         chances = report.chances[finding.replay]
-        save_page(report.tested, replay, path, start=finding.step, note=finding.text, chances=chances)
+        save_page(report.tested, replay, path, start=finding.step, note=note, chances=chances)
     written = {path.name: _digest(path) for path in (files.page, files.data, *kept)}
     write_text(files.record, json.dumps(written, indent=2) + "\n")
     return files

@@ -4,23 +4,39 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ...envs.core import Game
+from ..analysis.content import Item
 from ..analysis.trials import Trial
+from ..analysis.worth import Worth
 from ..drama.measures import Drama
 from ..films import Chances
 from ..learning.results import Learning
 from ..running.replays import Replay
 from ..stats.intervals import Estimate
+from .rules import RulesTested
 
 FLAWS = (
+    "unwinnable",
+    "trivial",
     "gain_loop",
+    "overpowered",
     "exploit",
     "dominant_strategy",
     "dominant_action",
     "seat_advantage",
     "dead_action",
+    "no_benefit",
     "stalemate",
     "no_skill",
 )
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One number in a finding: what it measures, its value, and how the finding writes it."""
+
+    name: str
+    value: Estimate
+    text: str
 
 
 @dataclass(frozen=True)
@@ -33,8 +49,11 @@ class Finding:
         subject: The action, agent, seat or content that it is about.
         text: The finding in a sentence or two.
         agents: The agents for which it holds.
-        replay: A key of the playtest's `replays`, and the name of that replay's file.
+        replay: A key of the playtest's `replays`, and the name of that replay's file. It is empty if
+            replays were not recorded.
         step: Where to look in the replay.
+        condition: What is banned or forced in the replay, such as `move banned`, or empty if nothing is.
+        figures: The numbers in the text.
     """
 
     kind: str
@@ -44,6 +63,8 @@ class Finding:
     agents: list[str]
     replay: str
     step: int
+    condition: str = ""
+    figures: list[Figure] = field(default_factory=list)
 
     @property
     def page(self) -> str:
@@ -74,12 +95,18 @@ class Use:
 
 @dataclass(frozen=True)
 class ItemReport:
-    """One action or piece of content: its use by each agent, and its trials if it is an action."""
+    """One action or piece of content: its use by each agent, an action's trials, and content's worth."""
 
     group: str
     name: str
     use: dict[str, Use]  # By agent.
     trials: list[Trial]
+    worth: Worth | None = None
+
+    @property
+    def full_name(self) -> str:
+        """An action's name, or for content `family.member`."""
+        return Item(self.group, self.name).full_name
 
 
 @dataclass(frozen=True)
@@ -104,10 +131,11 @@ class Playtest:
         ladder: Each agent's results against the house, best first.
         variance: The shares of the variance in score that are due to `skill`, `seat`, `map` and `dice`.
         mirrors: Each seat's share of wins when one agent takes them all.
-        items: The use and the trials of each action and piece of content.
+        items: The use, the trials and the worth of each action and piece of content.
         drama: Comebacks and early decisions, in the games of the best agent and of the weakest.
         learning: What the learner did, or `None` without `learn`.
-        config: The rules that were played.
+        rules: The name of the rules that were played, and how they differ from the default.
+        config: All their settings.
         illegal_actions: How many each agent chose, for those that chose any.
         cut_off: How many episodes the step limit ended.
         replays: The findings' replays, by file name.
@@ -125,6 +153,7 @@ class Playtest:
     items: list[ItemReport]
     drama: list[Drama]
     learning: Learning | None
+    rules: RulesTested
     config: dict[str, Any]
     illegal_actions: dict[str, int]
     cut_off: int

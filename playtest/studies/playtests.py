@@ -13,26 +13,34 @@ from ...envs.core import ConfigLike, Game, Settings, UserError, load_game, setti
 from ...envs.core.assets import read_table
 from ...envs.core.chance import seed_range
 from ...envs.core.config.settings_files import build_settings
-from ...envs.core.errors import whole_number
-from ..analysis import findings
+from ...envs.core.errors import true_or_false, whole_number
+from ..analysis import findings, headlines
+from ..analysis.claims import Claim
 from ..analysis.content import Item, items_of
-from ..analysis.evidence import record_evidence
+from ..analysis.evidence import Evidence, record_evidence
 from ..analysis.loops import find_loops
 from ..analysis.luck import measure_luck
+from ..analysis.positions import Tables, walk
+from ..analysis.purchases import find_useless, watch_prices
 from ..analysis.study import Entrant, Played, Study
-from ..analysis.trials import Trial, try_actions
+from ..analysis.trials import Trial, is_missed, try_actions
+from ..analysis.worth import Worth, find_overpowered, weigh_content
 from ..drama.forecasts import Forecasts
+from ..films import Chances
 from ..learning.exploits import train_learner
 from ..learning.learner import LEARNER, Coach
 from ..reporting.report import FLAWS, Finding, ItemReport, Mirror, Playtest, Rung, Use
+from ..reporting.rules import rules_tested
 from ..running.matches import Results
 from ..running.playing import PAID
+from ..running.replays import Replay
 from ..running.workers import Match, Progress, Workers
 from ..stats.intervals import bonferroni, difference_of, mean_of, share_of
 from ..stats.metrics import win_shares
 
 MIN_EPISODES, MAX_EPISODES = 20, 1_000_000
-_LOOP_EPISODES = 8
+_WALKS = 32  # Episodes whose positions the searches start from.
+_TWIN_PLAYERS = 3  # The best agents, which each test whether a purchase does anything.
 
 
 class Plan(Settings):
@@ -42,6 +50,7 @@ class Plan(Settings):
     trial_share: float = setting(1.0, 0.01, 1, "The share of those that each ban or forcing plays.")
     search: str = Field(default="", description="The search agent that joins the ladder, if any.")
     search_share: float = setting(0.1, 0.001, 1, "The share of the episodes that a planning agent plays.")
+    has_goal: bool = Field(default=True, description="False if only the score counts, and nobody succeeds.")
 
 
 def plan_of(game: Game) -> Plan:
@@ -63,6 +72,8 @@ def playtest(
     jobs: int = 1,
     cluster: str | None = None,
     progress: Progress | None = None,
+    replays: bool = True,
+    drama: bool = True,
 ) -> Playtest:
     """Look for flaws in a game's rules, such as gain loops, dead actions and unfair seats.
 
@@ -84,6 +95,8 @@ def playtest(
         jobs: How many processes play, or -1 for one a core. The results do not depend on it.
         cluster: The address of a Dask scheduler to play on.
         progress: Called with a stage's name, its episodes done, and its episodes in all.
+        replays: Whether to record a replay for each finding.
+        drama: Whether to measure comebacks and early decisions, on which no finding rests.
 
     Returns:
         The findings, each with a replay, and the numbers behind them.
@@ -91,6 +104,8 @@ def playtest(
     game = load_game(game)
     rules = game.configure(config, seat=seat)
     whole_number("The seat", seat, 0, rules.seats - 1)
+    true_or_false("replays", replays)
+    true_or_false("drama", drama)
     plan = plan_of(game)
     count = whole_number(
         "episodes", plan.episodes if episodes is None else episodes, MIN_EPISODES, MAX_EPISODES
@@ -113,30 +128,42 @@ def playtest(
         trial_count = int(count * plan.trial_share)
         variance = measure_luck(study, [played.entrant for played in judges], trial_count)
         mirrors = _mirrors(study, judges, count)
-        trials = try_actions(study, judges, trial_count)
         learner = train_learner(study, coach, ladder, count) if coach else None
-    claims = [
-        *_about_loops(study, ladder, judges[0]),
+        everyone = learner.joining(ladder) if learner else ladder
+        claims = list(headlines.about_winning(study, everyone)) if plan.has_goal else []
+        is_hopeless = any(claim.kind == "unwinnable" for claim in headlines.supported(study, judges, claims))
+        tables, explorer = Tables(game, rules, study.seats[0]), judges[0].entrant.agent
+        sample = walk(tables, seated_outside(game, rules, explorer, study.seats[0]), seed_range(seed, _WALKS))
+        prices, players = watch_prices(tables, sample.positions), judges[:_TWIN_PLAYERS]
+        useless = find_useless(study, tables, sample.positions, prices, [own.entrant for own in players])
+        trials = {} if is_hopeless else try_actions(study, judges, trial_count, prices.spenders)
+        useless = {name: pairs for name, pairs in useless.items() if not is_missed(trials, name)}
+        worths, reliances = {}, []
+        if not is_hopeless:
+            worths = weigh_content(study, judges, trials, prices, useless, trial_count)
+            reliances = find_overpowered(study, judges[0], trials, worths, prices, trial_count)
+    if any(played.pooled("clocks").any() for played in ladder):
+        claims += findings.about_loops(study, find_loops(tables, sample), judges[0])
+    else:
+        claims.append(findings.about_no_clock(judges[0]))
+    claims += [
         *findings.about_styles(ladder),
         *findings.about_seats(mirrors),
         *findings.about_skill(ladder),
         *findings.about_luck(variance, judges),
         *findings.about_actions(study, ladder, trials),
+        *findings.about_reliance(study, reliances, judges[0]),
+        *findings.about_useless(study, useless, players),
+        *findings.about_worth(worths, judges[0]),
         *findings.about_stalemates(judges),
         *findings.about_content(study, ladder),
     ]
-    if learner:
-        ladder, claims = learner.joining(ladder), learner.revised(claims)
-    claims = findings.supported(study, judges, claims)
+    ladder, claims = everyone, learner.revised(claims) if learner else claims
+    needed = [game.action_names[action] for action in sample.positions.only_choices()]
+    claims = headlines.without_consequences(headlines.supported(study, judges, claims), needed)
     claims.sort(key=lambda claim: FLAWS.index(claim.kind) if claim.kind in FLAWS else len(FLAWS))
-    told, replays, chances, forecasts = [], {}, {}, Forecasts(study, ladder, count)
-    for number, claim in enumerate(claims, 1):
-        name = f"{number:02}-{claim.kind}.json"
-        replays[name], step = record_evidence(study, claim.evidence)
-        chances[name] = forecasts.chances(claim.evidence, replays[name])
-        told.append(
-            Finding(claim.kind, claim.kind in FLAWS, claim.subject, claim.text, claim.agents, name, step)
-        )
+    forecasts = Forecasts(study, ladder, count)
+    told, recorded, chances = _told(study, claims, forecasts if replays else None)
     return Playtest(
         game=game.name,
         seed=seed,
@@ -145,13 +172,16 @@ def playtest(
         ladder=[_rung(played, below) for played, below in zip(ladder, [*ladder[1:], None], strict=True)],
         variance=variance,
         mirrors=[mirror for mirror, _, _ in mirrors],
-        items=[_item_report(index, item, ladder, trials) for index, item in enumerate(items_of(game))],
-        drama=forecasts.drama(),
+        items=[
+            _item_report(index, item, ladder, trials, worths) for index, item in enumerate(items_of(game))
+        ],
+        rules=rules_tested(game, config, rules, seat),
+        drama=forecasts.drama() if drama else [],
         learning=learner.numbers if learner else None,
         config=rules.model_dump(mode="json"),
         illegal_actions=workers.illegal_actions,
         cut_off=workers.cut_off,
-        replays=replays,
+        replays=recorded,
         chances=chances,
         tested=game,
     )
@@ -204,17 +234,31 @@ def _mirrors(study: Study, judges: Sequence[Played], episodes: int) -> list[tupl
     return found
 
 
-def _about_loops(study: Study, ladder: Sequence[Played], explorer: Played) -> list[findings.Claim]:
-    if not any(played.pooled("clocks").any() for played in ladder):
-        return [findings.about_no_clock(explorer)]
-    game, config, seat = study.game, study.config, study.seats[0]
-    agent = seated_outside(game, config, explorer.entrant.agent, seat)
-    loops = find_loops(game, config, seat, agent, seed_range(study.seed, _LOOP_EPISODES))
-    return list(findings.about_loops(study, loops, explorer))
+def _told(
+    study: Study, claims: Sequence[Claim], forecasts: Forecasts | None
+) -> tuple[list[Finding], dict[str, Replay], dict[str, Chances]]:
+    """The claims as findings and, given forecasts, their replays and curves. An episode is played once."""
+    told, replays, chances, shown = [], {}, {}, list[Evidence]()
+    for number, claim in enumerate(claims, 1):
+        name, step, evidence = f"{number:02}-{claim.kind}.json" if forecasts else "", 0, claim.evidence
+        if forecasts and evidence in shown:
+            same = told[shown.index(evidence)]
+            replays[name], chances[name], step = replays[same.replay], chances[same.replay], same.step
+        elif forecasts:
+            replays[name], step = record_evidence(study, evidence)
+            chances[name] = forecasts.chances(evidence, replays[name])
+        about = claim.kind, claim.kind in FLAWS, claim.subject, claim.text, claim.agents
+        told.append(Finding(*about, name, step, evidence.condition, list(claim.figures)))
+        shown.append(evidence)
+    return told, replays, chances
 
 
 def _item_report(
-    index: int, item: Item, ladder: Sequence[Played], trials: dict[Item, list[Trial]]
+    index: int,
+    item: Item,
+    ladder: Sequence[Played],
+    trials: dict[Item, list[Trial]],
+    worths: dict[Item, Worth],
 ) -> ItemReport:
     use: dict[str, Any] = {
         played.entrant.name: Use(
@@ -222,4 +266,4 @@ def _item_report(
         )
         for played in ladder
     }
-    return ItemReport(item.group, item.name, use, trials.get(item, []))
+    return ItemReport(item.group, item.name, use, trials.get(item, []), worths.get(item))

@@ -1,5 +1,6 @@
 """A tiny game with flaws that can be switched on, and whose true values are easy to work out."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -212,6 +213,7 @@ GAME = Game(
     picture=lambda view: np.zeros((8, 8, 3), np.uint8),
 )
 MARKET = "support.market:GAME"
+FOR_SCORE = replace(GAME, assets=replace(GAME.assets, playtest={"has_goal": False}))
 
 
 def worker(obs, mask):

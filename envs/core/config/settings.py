@@ -49,14 +49,16 @@ class GameConfig(Settings):
     Attributes:
         seats: How many seats play.
         shaping: The weight of reward shaping. At 0 the reward is the change in score.
-        banned: Names of actions to mask out. Where that leaves none, the fallback stays legal.
+        banned: Names of actions to mask out, and of content to leave out, as `family.member`. Where that
+            leaves no action, the fallback stays legal.
         banned_seats: The seats that `banned` applies to. Empty means all.
     """
 
     seats: int = setting(1, 1, 1, "Seats at the table.")
     shaping: float = setting(1.0, 0, 10, "Weight of reward shaping. At 0 the reward is the change in score.")
     banned: tuple[str, ...] = Field(
-        default=(), description="Actions to mask out. Where that leaves none, the fallback stays legal."
+        default=(),
+        description="Actions, or content as `family.member`. If no action is left, a fallback stays legal.",
     )
     banned_seats: tuple[Annotated[int, Field(ge=0, le=MAX_SEATS - 1)], ...] = Field(
         default=(), description="The seats that `banned` applies to. Empty means all."

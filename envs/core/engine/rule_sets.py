@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..config.bans import banned_actions, without_banned_content
 from ..config.settings import GameConfig, pack
 from ..game import Game
 from .driver import layouts
@@ -17,9 +18,10 @@ def make_setup(game: Game, *configs: GameConfig) -> Any:
     """Configs in the form that kernels take, as an array with a record for each."""
     setups = np.zeros(len(configs), layouts(game).setup)
     for setup, config in zip(setups, configs, strict=True):
-        pack(config, setup.config)
-        setup.any_banned = bool(config.banned)
-        for name in config.banned:
+        pack(without_banned_content(game, config), setup.config)
+        banned = banned_actions(game, config)
+        setup.any_banned = bool(banned)
+        for name in banned:
             setup.banned[list(config.banned_seats) or slice(None), game.action_names.index(name)] = True
     return setups
 

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ...backstory import Item
+from ...core import NOBODY
 from ...core.chance import FAMILY
 from ..config import VoyageConfig, realm_settings
 from ..state import Realm
@@ -21,8 +23,12 @@ def atlas_of(config: VoyageConfig, seed: int) -> Atlas:
 
 
 def realm_of(config: VoyageConfig, seed: int) -> Realm:
-    """A fresh copy of the realm that an episode with this map seed starts in."""
+    """A fresh copy of the realm that an episode with this map seed starts in, less any banned item."""
     shared: Any = atlas_of(config, seed).realm
     realms: Any = np.frombuffer(bytearray(shared.tobytes()), shared.dtype)  # copy() goes field by field.
     realms["seed"] = seed
+    for name in config.banned:
+        if name.startswith("items."):
+            carried = realms["provinces"]["finds"]["carries"]
+            carried[carried == Item[name.removeprefix("items.").upper()]] = NOBODY
     return realms[0]

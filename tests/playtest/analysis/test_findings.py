@@ -11,15 +11,15 @@ from freebooter.agents import load_agent
 from freebooter.playtest import Replay, load_limits, playtest
 from freebooter.playtest.analysis.findings import about_skill
 from freebooter.playtest.stats.metrics import Sample
-from support.market import MARKET
+from support.market import FOR_SCORE, MARKET
 from support.planted import Fault
 
 
 def flaws(config, agents=("house", "random"), episodes=200, **options):
-    """Nobody has a reason to trade barrels, which is a flaw of its own."""
-    report = playtest(MARKET, list(agents), config=config, episodes=episodes, **options)
+    """Nobody has a reason to trade barrels, which is a flaw of its own unless it is a gain loop."""
+    report = playtest(FOR_SCORE, list(agents), config=config, episodes=episodes, **options)
     found = {(finding.kind, finding.subject): finding for finding in report.findings if finding.is_flaw}
-    assert found.pop(("dead_action", "buy_barrel"))
+    assert bool(found.pop(("dead_action", "buy_barrel"), None)) == (config.get("resale", 0) < 1)
     return found, report
 
 
@@ -47,7 +47,7 @@ def test_a_loops_replay_shows_it_at_the_step_that_is_named():
     found, report = flaws({"tips": 0.25})
     finding = found["gain_loop", "sing"]
     views = list(report.replays[finding.replay].views(finding.step))
-    assert views[40]["coins"][0] - views[0]["coins"][0] == pytest.approx(40 * 0.25)
+    assert views[30]["coins"][0] - views[0]["coins"][0] == pytest.approx(30 * 0.25)
     assert sum(kind == "gain_loop" for kind, _ in found) == 1
 
 
@@ -62,10 +62,10 @@ def test_a_style_that_beats_all_others_is_named():
 
 
 def test_a_game_in_which_nothing_happens_is_a_stalemate_without_skill():
-    report = playtest(MARKET, config={"wage": 0, "dice": 0, "harpoon_pay": 0, "net_price": 9}, episodes=50)
+    report = playtest(FOR_SCORE, config={"wage": 0, "dice": 0, "harpoon_pay": 0, "net_price": 9}, episodes=50)
     assert "stalemate" in {finding.kind for finding in report.findings}
     report = playtest(
-        MARKET, ["random", "support.market:whaler"], config={"harpoon_pay": 0, "wage": 9}, episodes=50
+        FOR_SCORE, ["random", "support.market:whaler"], config={"harpoon_pay": 0, "wage": 9}, episodes=50
     )
     assert "no_skill" in {finding.kind for finding in report.findings}
 
@@ -77,9 +77,9 @@ def test_a_game_whose_clock_never_moves_is_not_searched_for_loops():
 
 
 def test_skill_is_judged_against_random_and_not_against_a_worse_bot():
-    rules, coin = {"harpoon_pay": 0, "wage": 9}, load_agent(MARKET, "random")
+    rules, coin = {"harpoon_pay": 0, "wage": 9}, load_agent(FOR_SCORE, "random")
     report = playtest(
-        MARKET, {"a": coin, "random": "random", "b": "support.market:whaler"}, config=rules, episodes=50
+        FOR_SCORE, {"a": coin, "random": "random", "b": "support.market:whaler"}, config=rules, episodes=50
     )
     kinds = {finding.kind for finding in report.findings}
     assert ("no_skill" in kinds, "skill" in kinds) == (True, False)
@@ -101,7 +101,7 @@ def test_a_planner_that_leads_on_too_few_episodes_does_not_hide_the_skill_of_the
 
 @pytest.mark.parametrize("seed", range(0, 500, 100))
 def test_a_small_sample_of_sound_rules_shows_no_flaw(seed):
-    report = playtest(MARKET, ["house", "random"], config={"seats": 3, "dice": 9}, episodes=20, seed=seed)
+    report = playtest(FOR_SCORE, ["house", "random"], config={"seats": 3, "dice": 9}, episodes=20, seed=seed)
     assert {finding.subject for finding in report.findings if finding.is_flaw} <= {"buy_barrel"}
     assert {finding.kind for finding in report.findings} & {"skill", "unclear_skill"}
 

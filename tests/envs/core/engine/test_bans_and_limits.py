@@ -6,10 +6,14 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
+from freebooter.agents import load_agent
 from freebooter.envs import env_id, load_game
-from freebooter.envs.core import rule
+from freebooter.envs.backstory import Item
+from freebooter.envs.core import UserError, rule
 from freebooter.envs.core.adapters.gym_env import GameEnv
-from freebooter.playtest import evaluate, record_replay
+from freebooter.envs.sectors.kinds import Boon
+from freebooter.playtest import evaluate, play_matches, record_replay
+from freebooter.playtest.analysis.content import items_of
 from support import market
 from support.tables import GAMES, any_legal, brief
 
@@ -88,3 +92,48 @@ def test_an_env_tells_it_as_a_truncation():
     env.reset(seed=0)
     _, _, terminated, truncated, info = env.step(market.Action.WORK)  # Then the house sings for ever.
     assert (terminated, truncated, info["ending"], info["is_success"]) == (False, True, "step_limit", False)
+
+
+def uses(game, banned, episodes=40):
+    """The times that the expert is offered and chooses each piece of content."""
+    game = load_game(game)
+    config = game.configure({"banned": banned})
+    agents = [load_agent(game, "expert"), *[None] * (config.seats - 1)]
+    times = play_matches(game, config, agents, np.arange(episodes), counting=True).usage.times
+    return {item.full_name: tuple(own[:2] > 0) for item, own in zip(items_of(game), times, strict=True)}
+
+
+@pytest.mark.slow
+def test_banned_content_is_never_chosen_and_what_is_drawn_never_comes():
+    names = ["upgrades.hold", "weapons.plasma", "boons.tomb", "hazards.raider", "hazards.plague"]
+    usual, banned = uses("sectors", []), uses("sectors", ["hold", *names[1:]])
+    assert [usual[name] for name in names] == [(True, True)] * 5
+    assert [banned[name] for name in names] == [(True, False)] * 2 + [(False, False)] * 3
+    assert banned["upgrades.plasma"] == (True, True)
+
+
+@pytest.mark.slow
+def test_a_banned_item_is_in_no_wreck_of_a_voyage():
+    game = load_game("voyage")
+
+    def carried(banned):
+        config = game.configure({"banned": banned})
+        realms = [game.opening.make(config, seed) for seed in range(8)]
+        return {int(item) for realm in realms for item in realm["provinces"]["finds"]["carries"].flat}
+
+    assert carried([]) - carried(["drum"]) == {Item.DRUM}
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"banned": ["plasma"]}, "could be weapons.plasma or upgrades.plasma"),
+        ({"banned": ["upgrades.wart"]}, "Did you mean 'upgrades.ward'"),
+        ({"banned": ["relics.scout"]}, "cannot be banned"),
+        ({"banned": ["tomb"], "banned_seats": [0]}, "holds for every seat"),
+        ({"banned": [f"boons.{name}" for name in Boon.names()]}, "nothing to draw"),
+    ],
+)
+def test_a_ban_on_content_that_cannot_hold_is_refused(config, message):
+    with pytest.raises(UserError, match=message):
+        load_game("sectors").configure(config)
