@@ -154,7 +154,7 @@ def main() -> None:
                     f"{result.seconds:.0f}",
                 ]
             )
-            print(*rows[-1], hidden, result.changes, bounds, flush=True)
+            print(*rows[-1], f"{hidden=}", result.changes, list(bounds), flush=True)
     heads = ["game", "settings", "verdict", "distance", "hidden config's", "candidates", "episodes"]
     print_table([*heads, "CPU s", "s"], rows)
     print(f"{sum(row[2] == 'solved' for row in rows)} of {len(rows)} solved")

@@ -31,6 +31,7 @@ from .search import MOST_EPISODES, Search
 from .space import Candidate, Space, space_of
 from .targets import Reading, Target, targets_of
 
+_MOST_USUAL = 1000  # Episodes for a candidate, by default.
 _TIMING_SECONDS = 0.3
 
 
@@ -63,7 +64,7 @@ def balance(
             the same call resumes if this one is interrupted or runs out of time.
         extra: Agents that targets name, other than the game's own, or a mapping from labels to them.
         episodes: The episodes for each agent under each candidate, to begin with. By default, half of a
-            playtest's, or fewer if the time is short.
+            playtest's up to 1,000, or fewer if the time is short.
         seed: The first seed that candidates are compared on.
         config: The rules to start from: a preset's name, a TOML file, a dict of overrides or a config.
         seat: Where seats have roles, the one that is played.
@@ -114,7 +115,7 @@ def balance(
         def read(candidate: Candidate, offset: int, count: int) -> list[Reading]:
             return meter.read(rules_of(candidate), seed + offset, count)
 
-        usual = build_settings(Plan(), read_table(game.assets.playtest)).episodes // 2
+        usual = min(build_settings(Plan(), read_table(game.assets.playtest)).episodes // 2, _MOST_USUAL)
         pace = 0.0 if episodes or journal.sizes else _pace(lambda count: read(space.start, 0, count), usual)
         watch.lab = lab = Lab(rules_of, read, journal, path, clock, pace)
         count = episodes or lab.affordable(usual)

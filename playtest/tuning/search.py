@@ -19,6 +19,7 @@ _CONFIRMING = 8  # A confirmation plays so many times a candidate's episodes.
 _USEFUL = 0.02  # The least saving of distance that is worth more episodes.
 _HOPELESS = 0.02  # A chance of meeting the targets.
 _FINER, _REFINEMENTS = 4, 2  # Where the targets are too close to call, the episodes grow by this, so often.
+_MOST_DOUBLINGS = 6  # Of a confirmation's episodes, for bounds that are close together.
 _BAND = 5  # Margins that should fit between a target's two bounds.
 
 
@@ -54,7 +55,8 @@ class Search:
     ) -> None:
         self._space, self._targets, self._lab, self._announce = space, targets, lab, announce
         self._explorer = Explorer(space, targets, lab, seed)
-        self._episodes, self._confirming = episodes, _CONFIRMING * episodes
+        self._episodes = episodes
+        self._confirming = self._least_confirming = _CONFIRMING * episodes
         self._patience, self._families = 5 + 3 * len(space.knobs), 0
         self._means_decide = False
         self.before: Measurement | None = None
@@ -87,18 +89,27 @@ class Search:
         return self.winner is not None
 
     def _survey(self) -> None:
-        """Try each setting alone at its ends, then some candidates at random, and size the samples."""
+        """Try each setting alone at its ends, then some candidates at random."""
         self._announce("Trying each setting")
         for index, knob in enumerate(self._space.knobs):
             ends = [with_value(self._space.start, index, end) for end in (knob.low, knob.high)]
             self.ends[index] = [self._lab.measure(end, 0, self._episodes) for end in ends]
         for _ in range(2 * len(self._space.knobs)):
             self._try(self._explorer.sample())
-        margins = zip(self._targets, self._explorer.margins(self._confirming), strict=True)
+
+    def _size_confirmation(self) -> None:
+        """Play enough for an interval to fit between each target's bounds, going by the spread near them."""
+        margins = zip(self._targets, self._explorer.margins(self._least_confirming), strict=True)
         crowding = max(_BAND * margin / ((one.high - one.low) or math.inf) for one, margin in margins)
-        if crowding > 1:
-            self._confirming *= 2 ** min(math.ceil(2 * math.log2(crowding)), 6)
-            self._episodes = max(self._lab.affordable(self._confirming // _CONFIRMING), self._episodes)
+        doublings = min(math.ceil(2 * math.log2(max(crowding, 1))), _MOST_DOUBLINGS)
+        self._confirming = self._least_confirming * 2**doublings
+
+    def _close_up(self) -> int:
+        """The episodes for a candidate that is near the targets, which grow with a confirmation's."""
+        wanted = self._confirming // (2 * _CONFIRMING)
+        return (
+            max(self._lab.affordable(wanted), self._episodes) if wanted > self._episodes else self._episodes
+        )
 
     def _solve(self) -> None:
         """Where nothing passes and nothing clearly misses, play more. At the last, the means decide."""
@@ -119,7 +130,7 @@ class Search:
                 self._find_conflicts()
                 break
             if not is_missed:
-                self._confirming *= _FINER
+                self._least_confirming = _FINER * self._confirming
             self._episodes *= 2
         self._put_each_back()
 
@@ -128,6 +139,7 @@ class Search:
         explorer, record, stale, losses = self._explorer, math.inf, 0, 0
         ceiling = (1 + 2 * TOUCH) * len(self._space.knobs) + 1  # More than any candidate costs.
         for turn in count():
+            self._size_confirmation()
             outlook = explorer.outlook(self._confirming)
             to_beat = self._cost(self.winner.candidate) - _USEFUL if self.winner else ceiling
             safe = explorer.best(outlook, outlook.safest_first(), -to_beat)
@@ -149,13 +161,17 @@ class Search:
                     return
             elif self.winner or safe:
                 self._announce("Shrinking the change")
-                self._try(promising)
+                self._try(promising, self._close_up())
             elif turn > self._patience and stale > self._patience * (2 if promising else 1):
                 return
             else:
                 self._announce("Searching")
-                hopeful = promising or explorer.best(outlook, outlook.nearest_first(hopeful=True))
-                self._try(explorer.sample() if turn % 3 == 2 else hopeful)
+                if turn % 3 == 2:
+                    self._try(explorer.sample())
+                elif promising:
+                    self._try(promising, self._close_up())
+                else:
+                    self._try(explorer.best(outlook, outlook.nearest_first(hopeful=True)))
             if losses > 1:
                 return
 
@@ -165,14 +181,14 @@ class Search:
         Returns:
             Whether that played anything new.
         """
-        tried, count = {one.candidate for one in self._explorer.measured}, len(self._lab.measured)
+        tried, earlier = {one.candidate for one in self._explorer.measured}, len(self._lab.measured)
         for index, knob in enumerate(self._space.knobs):
             candidate = winner
             while (value := knob.step_back(candidate[index], _USEFUL)) is not None:
                 candidate = with_value(candidate, index, value)
                 if candidate in tried or not self._holds(self._try(candidate)):
                     break
-        return len(self._lab.measured) > count
+        return len(self._lab.measured) > earlier
 
     def _looks_fit(self, candidate: Candidate) -> bool:
         """Play a candidate that is known only by forecast, before it is given a confirmation's episodes."""
@@ -240,12 +256,14 @@ class Search:
             self._try(likeliest or explorer.best(outlook, outlook.nearest_first(hopeful=True)))
         return True
 
-    def _try(self, candidate: Candidate | None) -> Measurement | None:
+    def _try(self, candidate: Candidate | None, episodes: int | None = None) -> Measurement | None:
         """Play a candidate on the seeds that all share, or if it has played those, on the next."""
         if candidate is None:
             return None
         repeats = sum(one.candidate == candidate and one.offset < FAMILY for one in self._lab.measured)
-        return self._lab.measure(candidate, repeats * MOST_EPISODES, min(self._episodes, MOST_EPISODES))
+        return self._lab.measure(
+            candidate, repeats * MOST_EPISODES, min(episodes or self._episodes, MOST_EPISODES)
+        )
 
     def _fresh(self, candidate: Candidate, episodes: int) -> Measurement | None:
         """Play a candidate on a family of seeds that nothing has played."""
