@@ -107,6 +107,7 @@ def balance(
         watch.announce("Loading the game")
         pilot = meter.read(rules, seed, LEAST_EPISODES)
         warnings.simplefilter("ignore", OtherRules)  # Once is enough: every candidate is other rules.
+        warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")  # Cancelled when the time is up.
         path = files and files.journal
         journal = resumed(Journal(problem=problem, pilot=[reading.mean for reading in pilot]), path)
         if journal.measurements:
