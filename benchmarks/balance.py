@@ -4,8 +4,8 @@
 
 A problem has three settings and three metrics, drawn from a game's lists below, and a hidden value for each
 setting. Each target is the hidden config's mean, give or take a tenth of an episode's standard deviation. The
-default rules must miss at least two. This script checks each answer itself, on seeds that `balance` never
-met. Draws from 1 up are for developing the search, and the docs report draw 0.
+default rules must miss at least two, and no band may have zero width. This script checks each answer itself,
+on seeds that `balance` never met. The search was developed on draws 0 and 1, so the docs report draw 2.
 """
 
 import argparse
@@ -116,14 +116,14 @@ def make_problem(name: str, default: dict, random: np.random.Generator) -> tuple
             metric: {"min": own.mean() - TOLERANCE * own.std(), "max": own.mean() + TOLERANCE * own.std()}
             for metric, own in found.items()
         }
-        if misses(bounds, default) >= 2:
+        if misses(bounds, default) >= 2 and all(own.std() for own in found.values()):
             return vary, hidden, bounds
 
 
 def main() -> None:
     """Print a row for each problem, and the count."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draw", type=int, default=0)
+    parser.add_argument("--draw", type=int, default=2)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--only", nargs="+")
     asked, rows = parser.parse_args(), []

@@ -85,13 +85,13 @@ def weigh_content(
             index, action = by_actions[item.actions]
             if tried := trials.get(action):
                 trial = next((trial for trial in tried if trial.banned), tried[0])
-                gain = _negative(trial.banned) if trial.banned else trial.forced
+                gain = -trial.banned if trial.banned else trial.forced
                 measured[item] = by_name[trial.agent], index, gain, not trial.banned
         elif ban and (user := next((played for played in judges if uses(played, index)), None)):
             arms[item, index] = user, ban
     played_arms = play_arms(study, "Banning content", list(arms.values()), episodes, len(wanted))
     for ((item, index), (user, _)), arm in zip(arms.items(), played_arms, strict=True):
-        measured[item] = user, index, _negative(arm.change), False
+        measured[item] = user, index, -arm.change, False
 
     found, margin = {}, small_effect(judges[0])
     for item, (played, index, gain, forced) in measured.items():
@@ -123,7 +123,7 @@ def find_overpowered(
         if first and first.agent == name and first.banned and first.success_without:
             is_optional = first.success_without.above(_STILL_WINNABLE)
             if is_optional and not covered >= set(item.actions):
-                costs[item] = _negative(first.banned)
+                costs[item] = -first.banned
     seeds = study.seeds(episodes)
     (floor,) = study.play("Random play", [(chance, seeds, {})])
     lead = best.scores[: len(seeds)].mean() - floor.scores.mean()
@@ -148,8 +148,3 @@ def find_overpowered(
 
 def _share(item: Item) -> float:
     return _CONTENT_SHARE if item.is_content else _ACTION_SHARE
-
-
-def _negative(estimate: Estimate) -> Estimate:
-    low, high = (None if end is None else 0 - end for end in (estimate.high, estimate.low))
-    return Estimate(0 - estimate.mean, low, high)

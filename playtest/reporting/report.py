@@ -108,6 +108,14 @@ class ItemReport:
         """An action's name, or for content `family.member`."""
         return Item(self.group, self.name).full_name
 
+    def worths(self) -> dict[str, Estimate]:
+        """The score that each agent that was tried loses without it, which is 0 if it does not take it."""
+        nothing = Estimate(0.0, 0.0, 0.0)
+        losses = {trial.agent: -trial.banned if trial.banned else nothing for trial in self.trials}
+        if self.worth:
+            losses[self.worth.agent] = nothing if self.worth.forced else self.worth.gain
+        return {f"{agent}.worth.{self.full_name}": loss for agent, loss in losses.items()}
+
 
 @dataclass(frozen=True)
 class Mirror:
@@ -179,6 +187,7 @@ class Playtest:
         found = {f"{rung.name}.{name}": value for rung in self.ladder for name, value in rung.metrics.items()}
         found |= {f"variance.{name}": share for name, share in self.variance.items()}
         found |= {name: value for drama in self.drama for name, value in drama.metrics().items()}
+        found |= {name: value for item in self.items for name, value in item.worths().items()}
         for mirror in self.mirrors:
             found[f"{mirror.agent}.lead_changes"] = mirror.lead_changes
             found |= {f"{mirror.agent}.seat_{seat}": share for seat, share in enumerate(mirror.win_shares)}

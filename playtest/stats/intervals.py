@@ -29,6 +29,10 @@ class Estimate:
         """Whether the whole interval is below the value."""
         return self.high is not None and self.high < value
 
+    def __neg__(self) -> "Estimate":
+        low, high = (None if end is None else 0 - end for end in (self.high, self.low))
+        return Estimate(0 - self.mean, low, high)
+
     def text(self, form: str) -> str:
         """`mean [low, high]` in a format such as `+.3f`, with more digits if the ends would read the same."""
         if self.low is None or self.high is None:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import timeit
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
@@ -155,13 +156,16 @@ def balance(
 
 def _pace(play: Callable[[int], object], most: int) -> float:
     """The seconds for an episode, from a sample that grows until it is long enough to time."""
+
+    def timed(episodes: int) -> float:
+        return timeit.timeit(lambda: play(episodes), number=1)
+
     episodes = LEAST_EPISODES
-    while True:
-        timer = Clock(_TIMING_SECONDS)
-        play(episodes)
-        if timer.gone > timer.seconds or episodes >= most:
-            return timer.gone / episodes
+    while (seconds := timed(episodes)) < _TIMING_SECONDS:
+        if episodes >= most:
+            return seconds / episodes
         episodes *= 4
+    return min(seconds, timed(episodes)) / episodes  # The first may have waited for a worker to start.
 
 
 class _Watch:

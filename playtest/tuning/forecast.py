@@ -53,41 +53,52 @@ class Forecaster:
 
     def forecast(self, measured: Sequence[Measurement], candidates: np.ndarray, episodes: int) -> Forecast:
         """The prospects of some candidates, if a confirmation plays `episodes`."""
-        target, regression = self._target, self._regression(measured)
-        mean, spread = regression.predict(self._logs, self._space.places(candidates))
-        margin = min(self.margin(measured, episodes), (target.high - target.low) / 2)
-        low, high = self._squeezed(np.array([target.low, target.high]))
-        inner_low, inner_high = self._squeezed(np.array([target.low + margin, target.high - margin]))
-        unit = max(margin / self._scale, _LEAST_NOISE)
-        holds = _chance(mean, spread, low, high)
-        passes = _chance(mean, np.hypot(spread, unit / 2), inner_low, inner_high)
-        room = min(unit / 2, (inner_high - inner_low) / 2)
-        outside = np.maximum(inner_low + room - mean, mean - inner_high + room)
-        largest = {one.candidate: one for one in sorted(measured, key=lambda one: one.episodes)}
-        for one in largest.values():
-            reading = one.readings[self._index]
-            if not reading.error and not margin:  # No smooth model can promise a value right on a bound.
-                same = (candidates == one.candidate).all(axis=1)
-                holds[same] = passes[same] = target.holds(reading.mean)
-        return Forecast(
-            holds, passes, np.maximum(outside, 0) / unit, np.maximum(outside - 2 * spread, 0) / unit
-        )
-
-    def _regression(self, measured: Sequence[Measurement]) -> Regression:
-        readings = [one.readings[self._index] for one in measured]
+        readings, target = [one.readings[self._index] for one in measured], self._target
         means, errors = np.array([(reading.mean, reading.error) for reading in readings]).T
-        refit = len(measured) >= _REFIT * self._fitted
-        if refit:
+        if len(measured) >= _REFIT * self._fitted:
             usual = float(np.median(errors[errors > 0])) if errors.any() else 0.0
             self._scale = _LINEAR * usual or float(np.ptp(means)) or 1.0
-        errors = np.maximum(errors / np.hypot(self._scale, means - self._target.aim), _LEAST_NOISE)
+        inside = (target.low <= means) & (means <= target.high)
+        if np.isin(means[errors == 0], (target.low, target.high)).any() and not errors[inside].any():
+            return self._of_exact_value(measured, means, candidates, episodes)
+        errors = np.maximum(errors / np.hypot(self._scale, means - target.aim), _LEAST_NOISE)
+        mean, spread = self._predicted(measured, self._squeezed(means), errors, candidates)
+        margin = min(self.margin(measured, episodes), (target.high - target.low) / 2)
+        low, high = self._squeezed(np.array([target.low + margin, target.high - margin]))
+        unit = max(margin / self._scale, _LEAST_NOISE)
+        outside = np.maximum(low - mean, mean - high) + min(unit, high - low) / 2
+        return Forecast(
+            _chance(mean, spread, *self._squeezed(np.array([target.low, target.high]))),
+            _chance(mean, np.hypot(spread, unit / 2), low, high),
+            np.maximum(outside, 0) / unit,
+            np.maximum(outside - 2 * spread, 0) / unit,
+        )
+
+    def _of_exact_value(
+        self, measured: Sequence[Measurement], means: np.ndarray, candidates: np.ndarray, episodes: int
+    ) -> Forecast:
+        """For a target that is met only where every seed gives one value, such as a rate with `max = 0`.
+
+        The least miss is then a whole miss, so the model is of -1 for met, and of 1 or more for missed.
+        """
+        shortfalls = np.array([self._target.shortfall(mean) for mean in means])
+        values = np.where(shortfalls > 0, 1 + np.arcsinh(shortfalls / self._scale), -1.0)
+        # A small sample may have missed a rare outcome.
+        is_unsure = (shortfalls == 0) & (np.array([one.episodes for one in measured]) < episodes)
+        mean, spread = self._predicted(measured, values, np.where(is_unsure, 0.3, 0.1), candidates)
+        passes = special.ndtr(-mean / spread)
+        return Forecast(passes, passes, 10 * np.maximum(mean, 0), 10 * np.maximum(mean - 2 * spread, 0))
+
+    def _predicted(
+        self, measured: Sequence[Measurement], values: np.ndarray, errors: np.ndarray, candidates: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         offsets = np.array([one.offset for one in measured])
         correlation = _SHARED * (offsets[:, None] == offsets) + (1 - _SHARED) * np.eye(len(measured))
         places = self._space.places(np.array([one.candidate for one in measured]))
-        regression = Regression(places, self._squeezed(means), correlation * np.outer(errors, errors))
-        if refit:
+        regression = Regression(places, values, correlation * np.outer(errors, errors))
+        if len(measured) >= _REFIT * self._fitted:
             self._fitted, self._logs = len(measured), regression.fit()
-        return regression
+        return regression.predict(self._logs, self._space.places(candidates))
 
     def _squeezed(self, values: np.ndarray) -> np.ndarray:
         return np.arcsinh((values - self._target.aim) / self._scale)

@@ -8,10 +8,10 @@ import numpy as np
 
 from ...agents.loader import agent_names, bots
 from ...agents.seating import AgentLike
-from ...envs.core import GameConfig, UserError
+from ...envs.core import Game, GameConfig, UserError
 from ...envs.core.chance import seed_range
 from ...envs.core.errors import unknown
-from ..analysis.content import ACTION, Item, items_of
+from ..analysis.content import Item, items_of
 from ..analysis.luck import SOURCES, measure_luck
 from ..analysis.study import Played, Study
 from ..drama.forecasts import Forecasts
@@ -28,7 +28,7 @@ _ERRORS = 3.92  # Standard errors in the width of a 95% interval.
 @dataclass(frozen=True)
 class _Metric:
     agent: str  # Its label, or `variance`.
-    name: str
+    name: str = ""  # Without one, it stands for the agent's usual episodes.
 
 
 class Meter:
@@ -43,7 +43,7 @@ class Meter:
     def __init__(self, study: Study, names: Sequence[str], agents: Mapping[str, AgentLike]) -> None:
         self._study, game = study, study.game
         self._items = {
-            f"{_WORTH}{item.name.lower()}": item for item in items_of(game) if item.group == ACTION
+            f"{_WORTH}{one.full_name.lower()}": one for one in items_of(game) if _can_ban(game, one)
         }
         self._mirrored = [_LEAD, *(f"seat_{seat}" for seat in study.seats)] if len(study.seats) > 1 else []
         self._agents: dict[str, AgentLike] = {name: name for name in agent_names(game)}
@@ -88,32 +88,16 @@ class Meter:
         """Each agent plays once, and once more without each thing whose worth is asked."""
         options: dict[_Metric, dict[str, Any]] = {}
         for metric in metrics:
-            options[_Metric(metric.agent, "")] = {"counting": _Metric(metric.agent, _STALEMATES) in metrics}
-            if metric.name in self._items:
-                options[metric] = self._without(self._items[metric.name])
-        seeds, found = study.seeds(episodes), {}
-        entrants = {key: study.enter(key.agent, self._agents[key.agent], False) for key in options}
-        # The house against the house is the same episode whichever seat is called the agent's.
-        seats = {
-            key: study.seats[:1] if one.agent == "house" and not key.name else study.seats
-            for key, one in entrants.items()
-        }
-        matches = {
-            (key, seat): Match(
-                study.game, study.config, study.lineup(one.agent, seat), seeds, seat=seat, **options[key]
-            )
-            for key, one in entrants.items()
-            for seat in seats[key]
-        }
-        results = dict(zip(matches, study.workers.play(list(matches.values()), "Tuning"), strict=True))
-        played = {
-            key: Played(study.game, one, {s: results.get((key, s)) or results[key, 0] for s in study.seats})
-            for key, one in entrants.items()
-        }
+            options[_Metric(metric.agent)] = {"counting": _Metric(metric.agent, _STALEMATES) in metrics}
+            if item := self._items.get(metric.name):
+                if (ban := study.without(item)) is None:
+                    raise UserError(f"These rules cannot do without {item.full_name}, so it has no worth.")
+                options[metric] = ban
+        played, found = self._play(study, options, study.seeds(episodes)), {}
         dramatic = dict.fromkeys(metric.agent for metric in metrics if metric.name in DRAMA)
-        dramas = {one: Forecasts(study, [], episodes).measure(played[_Metric(one, "")]) for one in dramatic}
+        dramas = {one: Forecasts(study, [], episodes).measure(played[_Metric(one)]) for one in dramatic}
         for metric in metrics:
-            usual = played[_Metric(metric.agent, "")]
+            usual = played[_Metric(metric.agent)]
             if metric in played:
                 banned = played[metric].scores
                 found[metric] = _by_values(difference_of(usual.scores, banned), usual.scores - banned)
@@ -123,8 +107,28 @@ class Meter:
                 found[metric] = _of({name.lower(): one for name, one in usual.samples.items()}[metric.name])
         return found
 
-    def _without(self, item: Item) -> dict[str, Any]:
-        return {"only": [name for name in self._study.game.actions if name not in item.actions]}
+    def _play(
+        self, study: Study, options: Mapping[_Metric, dict[str, Any]], seeds: np.ndarray
+    ) -> dict[_Metric, Played]:
+        """As `Study.play`, but the house plays once: against itself, every seat's episode is the same."""
+        entrants = {key: study.enter(key.agent, self._agents[key.agent], False) for key in options}
+        matches = {
+            (key, seat): replace(
+                Match(study.game, study.config, study.lineup(one.agent, seat), seeds, seat=seat),
+                **options[key],
+            )
+            for key, one in entrants.items()
+            for seat in (
+                study.seats[:1] if one.agent == "house" and "only" not in options[key] else study.seats
+            )
+        }
+        results = dict(zip(matches, study.workers.play(list(matches.values()), "Tuning"), strict=True))
+        return {
+            key: Played(
+                study.game, one, {at: results.get((key, at)) or results[key, 0] for at in study.seats}
+            )
+            for key, one in entrants.items()
+        }
 
     def _in_every_seat(self, study: Study, metrics: list[_Metric], episodes: int) -> dict[_Metric, Reading]:
         labels, seeds = list(dict.fromkeys(one.agent for one in metrics)), seed_range(study.seed, episodes)
@@ -144,6 +148,10 @@ class Meter:
             for seat, shares in enumerate(win_shares(results.scores).T):
                 found[_Metric(label, f"seat_{seat}")] = _of(Sample(shares, True))
         return found
+
+
+def _can_ban(game: Game, item: Item) -> bool:
+    return bool(item.actions or game.assets.content[item.group].without)
 
 
 def _of(sample: Sample) -> Reading:

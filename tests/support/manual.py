@@ -1,9 +1,9 @@
 """Follows a page of the docs as a reader would: runs its code and commands, and makes its edits.
 
-A `python` block runs after the page's earlier ones, or with `title="FILE"` is added to that file. An `sh`
-block's `freebooter` commands run. A block that opens with `diff title="PATH"` is an edit of that source file,
-and one that opens with `text title="Output"` shows what the block before it prints. This is also the one
-place where commands are made short to test.
+A `python` block runs after the page's earlier ones. With `title="FILE"`, it or a `toml` block is added to
+that file. An `sh` block's `freebooter` commands run. A block that opens with `diff title="PATH"` is an edit
+of that source file, and one that opens with `text title="Output"` shows what the block before it prints. This
+is also the one place where commands are made short to test.
 """
 
 import io
@@ -65,7 +65,7 @@ def follow(page, short):
     for language, title, text in blocks(page):
         if title == "Output":
             outputs.append(latest)
-        elif language == "python" and title:
+        elif language in ("python", "toml") and title:
             with open(title, "a", encoding="utf-8") as file:
                 file.write(f"{text}\n\n")
             sys.modules.pop(title.removesuffix(".py"), None)  # A reader's next command is a new process.

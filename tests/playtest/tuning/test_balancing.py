@@ -36,6 +36,7 @@ def test_every_metric_of_a_playtest_has_the_same_value_here():
     meter, rules = meter_of(list(metrics), Workers())
     means = [reading.mean for reading in meter.read(rules, 7, 60)]
     assert means == pytest.approx([estimate.mean for estimate in metrics.values()])
+    assert metrics["house.worth.buy_lamp"].mean > 0.2
     assert {"variance.dice", "house.seat_1", "house.lead_changes", "house.stalemate_rate"} <= metrics.keys()
 
 
@@ -47,6 +48,19 @@ def test_a_worth_is_the_score_that_a_ban_loses_and_only_the_named_agent_plays():
     worth, score = meter.read(rules, 0, 100)
     assert worth.mean == pytest.approx(score.mean)  # With no dive there is no pearl.
     assert totals == {150}  # The house plays both seats at once.
+
+
+def test_content_has_a_worth_whether_its_ban_is_of_an_action_or_in_the_rules():
+    game = load_game("sectors")
+    rules, names = game.configure(), ["upgrades.hold", "upgrade_hold", "boons.derelict"]
+    meter = Meter(Study(game, rules, 0, 0, Workers()), [f"house.worth.{name}" for name in names], {})
+    content, action, boon = meter.read(rules, 0, 50)
+    usual, banned = (
+        evaluate(game, "house", config={"banned": ban}, episodes=50, seed=0).agents[0].score.mean
+        for ban in ([], ["boons.derelict"])
+    )
+    assert content == action
+    assert boon.mean == pytest.approx(usual - banned) != 0
 
 
 def test_the_command_meets_a_target_and_its_config_gives_the_tuned_rules(cli):
@@ -71,6 +85,12 @@ def test_a_conflict_is_named_and_exits_1_with_the_nearest_rules(cli):
     assert status == 1
     assert "house.pearls and house.clock conflict" in " ".join(out.split())
     assert 4 <= load_game(PEARLS).configure("pearls-tuned.toml").days <= 20
+
+
+def test_a_rate_that_must_be_exactly_0_is_no_conflict():
+    result = balance(PEARLS, {"metrics": {"house.success_rate": {"min": 0, "max": 0}}}, VARY, **QUICK)
+    assert (result.outcome, result.targets[0].after.mean) == ("met", 0)
+    assert 150 < result.changes["target"] < 300
 
 
 def test_no_time_exits_1_and_the_same_command_goes_on(cli):
