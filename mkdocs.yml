@@ -73,6 +73,7 @@ nav:
           - how-to/agents/write-a-bot.md
           - how-to/agents/write-a-planner.md
           - how-to/agents/evaluate.md
+          - how-to/agents/exploitability.md
           - how-to/agents/set-difficulty.md
           - how-to/agents/export.md
       - Playtesting:

@@ -62,13 +62,21 @@ class SB3Agent(BatchAgent):
 
     def choose(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> np.ndarray:
         """The model's action for each row, from observations in the form that it trained on."""
+        return self._play(self._shown(observations, masks, context), masks, context)
+
+    def sampled_chances(self, observations: np.ndarray, masks: np.ndarray, context: Context) -> np.ndarray:
+        """The probability of each action in each row, for a model that samples and has no memory."""
+        seen = self._whole(self._normalised(self._shown(observations, masks, context)))
+        return self._predict(seen, masks, None)[1]
+
+    def _shown(self, observations: np.ndarray, masks: np.ndarray, context: Context | None) -> dict[str, Any]:
         if context is None and GRID in self.inputs.single:
             raise UserError(
                 f"{self._description} reads a grid of shape {self.inputs.single[GRID].shape}. Give it raw "
                 "observations with that grid, or the env's context()."
             )
         shown = self.inputs.presentation.show(observations, masks, lambda shape: context.grids(shape))  # pyright: ignore
-        return self._play(parts_of(shown), masks, context)
+        return parts_of(shown)
 
     def _play(self, shown: dict[str, Any], masks: np.ndarray, context: Context | None) -> np.ndarray:
         return self._decide(self._whole(self._normalised(shown)), masks, context, None)[0]
@@ -84,17 +92,24 @@ class SB3Agent(BatchAgent):
 
     def _decide(self, seen: Any, masks: np.ndarray, context: Context | None, state: Any) -> Any:
         """The actions, and a recurrent policy's next state."""
+        best, probabilities, after = self._predict(seen, masks, state)
+        if self._uniforms is None:
+            return best, after
+        return sample_actions(probabilities, self._uniforms.next(len(probabilities), context)), after
+
+    def _predict(self, seen: Any, masks: np.ndarray, state: Any) -> tuple[Any, Any, Any]:
+        """The likeliest actions, every action's probability if it samples, and the next state."""
         given = {"action_masks": masks.astype(bool)} if self._maskable else {}
         recurrent = {} if state is None else {"state": state}
         best, after = self.policy.predict(seen, deterministic=True, **given, **recurrent)
-        if self._uniforms is None:
-            return best, after
+        if self.deterministic:
+            return best, None, after
         if self.exploration is not None:
             probabilities = np.full(masks.shape, self.exploration / masks.shape[1])
             probabilities[np.arange(len(best)), best] += 1 - self.exploration
         else:
             probabilities = self._probabilities(seen, given, state, after)
-        return sample_actions(probabilities, self._uniforms.next(len(probabilities), context)), after
+        return best, probabilities, after
 
     def _probabilities(self, seen: Any, given: dict[str, Any], state: Any, after: Any) -> np.ndarray:
         import torch

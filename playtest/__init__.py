@@ -9,6 +9,7 @@ from .running.workers import Match, Workers
 from .studies.calibration import Calibration, calibrate
 from .studies.comparisons import Comparison, Sweep, compare, sweep
 from .studies.evaluation import Evaluation, evaluate
+from .studies.exploitability import Exploitability, exploitability
 from .studies.playtests import playtest
 from .studies.tournaments import Tournament, tournament
 from .tuning.balancing import balance
@@ -20,6 +21,7 @@ __all__ = [
     "Collection",
     "Comparison",
     "Evaluation",
+    "Exploitability",
     "Finding",
     "Limits",
     "Match",
@@ -34,6 +36,7 @@ __all__ = [
     "collect",
     "compare",
     "evaluate",
+    "exploitability",
     "load_limits",
     "play_matches",
     "playtest",

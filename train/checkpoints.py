@@ -14,6 +14,7 @@ import numpy as np
 from ..envs.core import UserError, mix
 from ..envs.core.storage.files import check_format, replacing
 from .env_schedule import EnvSchedule
+from .magnet import Magnet
 from .ppo.algorithm import FastMaskablePPO
 from .ppo.stock import StockMaskablePPO
 from .runs import Progress
@@ -34,7 +35,9 @@ _DAMAGE = (
 )
 
 
-def save_checkpoint(path: Path, model: Model, schedule: EnvSchedule, seed: int, progress: Progress) -> None:
+def save_checkpoint(
+    path: Path, model: Model, schedule: EnvSchedule, seed: int, progress: Progress, magnet: Magnet
+) -> None:
     """Write all that a run needs to resume. The file is written whole or not at all."""
     metadata = {
         "format_version": FORMAT_VERSION,
@@ -48,7 +51,7 @@ def save_checkpoint(path: Path, model: Model, schedule: EnvSchedule, seed: int, 
         model.save(draft)
         with ZipFile(draft, "a", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(_METADATA, json.dumps(metadata))
-            if arrays := model.wrapper_arrays():
+            if arrays := model.wrapper_arrays() | magnet.arrays():
                 np.savez(file := io.BytesIO(), allow_pickle=False, **arrays)
                 archive.writestr(_WRAPPERS, file.getvalue())
             for place, envs in enumerate(schedule.all):
@@ -56,7 +59,12 @@ def save_checkpoint(path: Path, model: Model, schedule: EnvSchedule, seed: int, 
 
 
 def load_checkpoint(
-    path: Path, model: Model, schedule: EnvSchedule, seed: int, add_past_self: Callable[[int], None]
+    path: Path,
+    model: Model,
+    schedule: EnvSchedule,
+    seed: int,
+    add_past_self: Callable[[int], None],
+    magnet: Magnet,
 ) -> Progress:
     """Put a new model and its envs back where a checkpoint left them, and return the run's progress.
 
@@ -76,6 +84,7 @@ def load_checkpoint(
             for envs, states, own in zip(schedule.all, tables, metadata["halls"], strict=True):
                 envs.restore_episodes(states, own)
         model.restore_wrappers(arrays)
+        magnet.restore(arrays)
     except UserError:
         raise
     except (*_DAMAGE, OSError) as error:

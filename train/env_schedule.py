@@ -130,6 +130,12 @@ class EnvSchedule:
             if isinstance(envs, LeagueVecEnv):
                 envs.add_opponent(name, past_self)
 
+    def play_itself(self, current: Policy, pool_share: float) -> None:
+        """Have every league env play the learner's current policy, but for the pool's share of episodes."""
+        for envs in self.all:
+            if isinstance(envs, LeagueVecEnv):
+                envs.play_itself(current, pool_share)
+
     def sample_observations(self, steps: int) -> np.ndarray:
         """About `steps` observations of the house's play, under each config and seat."""
         seen, tables = [], 32

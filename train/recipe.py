@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -11,12 +12,33 @@ from ..envs.core import Game, Settings, load_game, setting
 from ..envs.core.assets import TableSource, read_table
 from ..envs.core.config.settings_files import build_settings, parse_assignments
 from ..envs.core.engine.batch import MAX_ENVS
+from ..envs.core.engine.simultaneous import moves_at_once
 from ..envs.core.errors import unknown
 from ..envs.core.storage.files import means_a_file, user_path
 from .warm_start import InitLike, load_init, recipe_changes
 
 MAX_STEPS = 10**12
 MAX_ROLLOUT = 2**22
+_POOL_ALONE = {"pool_share": 1, "final_pool_share": 1, "averaging": 0, "play": "greedy"}
+# Self-play's defaults where moves are hidden or simultaneous. The best answer changes as the opponent learns,
+# so steps are quick and follow only the newest games, and a run's average takes out their noise.
+_BLUFFING = {
+    "steps": 6_000_000,
+    "ppo": {"rollout_steps": 16, "batch_size": 4096, "epochs": 1, "gamma": 1, "entropy": 0.05},
+    "ppo.learning_rate": 0.02,
+    "ppo.final_rate": 0.3,
+    "ppo.momentum": 0,
+    "league": {"entropy": 0.1, "magnet": 0.2},
+}
+# Those where all is in the open. Nothing needs damping there, and small differences in value decide.
+_OPEN_PLAY = {
+    "steps": 8_000_000,
+    "envs": 1024,
+    "network.survey": 20_000,
+    "ppo": {"rollout_steps": 16, "batch_size": 4096, "epochs": 1, "gamma": 1, "gae_lambda": 0.85},
+    "ppo.learning_rate": 0.005,
+    "league.entropy": 0.05,
+}
 
 
 Widths = tuple[Annotated[int, Field(ge=1, le=4096)], ...]
@@ -51,6 +73,7 @@ class Ppo(Settings):
     epochs: int = setting(3, 1, 100, "Passes over each rollout.")
     learning_rate: float = setting(2e-3, 0, 1, "The optimizer's rate at the start of PPO.")
     final_rate: float = setting(0.05, 0, 1, "The share of it that is left at the end. It falls evenly.")
+    momentum: float = setting(0.9, 0, 0.999, "The share of its last direction that the optimizer keeps.")
     gamma: float = setting(0.98, 0, 1, "Discount for each step.")
     gae_lambda: float = setting(0.95, 0, 1, "Lower leans more on the value function.")
     clip_range: float = setting(0.2, 0.001, 1, "How far an update may move an action's probability.")
@@ -85,13 +108,28 @@ class WarmStart(Settings):
 
 
 class League(Settings):
-    """A recipe's `[league]`: self-play against a pool of opponents."""
+    """A recipe's `[league]`: play against the learner itself, and against a pool of opponents."""
 
-    enabled: bool = Field(default=False, description="Play a pool of bots and past selves, in every seat.")
+    enabled: bool = Field(default=False, description="Play itself, bots and past selves, in every seat.")
     bots: tuple[str, ...] = Field(
         default=(), description="The bots in the pool, beside the run's opponents. Empty means all."
     )
     past_selves: int = setting(8, 1, 100, "Policies that are frozen and join the pool, evenly over the run.")
+    pool_share: float = setting(
+        0.05, 0, 1, "The share of episodes against the pool, at the start. The rest are against itself."
+    )
+    final_pool_share: float = setting(
+        0.0, 0, 1, "The same at the end. Below 1, the run's best policy is its latest."
+    )
+    entropy: float = setting(0.0, 0, 1, "Added to ppo.entropy at the start. It falls evenly to 0.")
+    averaging: float = setting(
+        0.1, 0, 1, "The run's policy is an average of the learner over about this share of the run."
+    )
+    magnet: float = setting(0.0, 0, 10, "Weight of the learner's KL divergence from that average.")
+    play: Literal["auto", "sample", "greedy"] = Field(
+        default="auto",
+        description="How its policies play. auto samples where moves are hidden or simultaneous.",
+    )
 
 
 class Evaluations(Settings):
@@ -141,8 +179,8 @@ RecipeLike = str | os.PathLike[str] | Mapping[str, Any] | Recipe | None
 
 
 def stored_recipe(stored: Mapping[str, Any]) -> Recipe:
-    """The recipe that a run or a policy holds. Format 1 began with Adam, and no key for it."""
-    return build_settings(Recipe(optimizer="adam"), stored)
+    """The recipe that a run or a policy holds. Keys that the first release lacked get its behaviour."""
+    return build_settings(Recipe(optimizer="adam"), {"league": _POOL_ALONE}, stored)
 
 
 def load_recipe(
@@ -151,6 +189,7 @@ def load_recipe(
     assignments: Sequence[str] = (),
     init: InitLike = None,
     base: Recipe | None = None,
+    league: bool = False,
 ) -> Recipe:
     """Load a game's default recipe, with changes laid over it.
 
@@ -162,19 +201,32 @@ def load_recipe(
         init: The policy of a warm start. The default recipe then has its networks' shape and its objective,
             clones nobody, and has a small learning rate.
         base: A recipe to change in place of the default, such as that of a run which is resumed.
+        league: Turn self-play on. It has defaults of its own, which the game's recipe overrules.
 
     Returns:
         The checked recipe.
     """
+    switch = {"league.enabled": True} if league else {}
     if isinstance(recipe, Recipe):
-        return _changed(recipe, *parse_assignments(assignments))
+        return _changed(_changed(recipe, *parse_assignments(assignments)), switch)
     game = load_game(game)
     changes = recipe if recipe is None or isinstance(recipe, Mapping) else _recipe_source(game, Path(recipe))
+    layers = [[read_table(changes)], parse_assignments(assignments), [switch]]
     if base is None:
         start = load_init(game, init)
-        base = _changed(Recipe(), read_table(game.assets.recipe))
-        base = _changed(base, recipe_changes(start) if start else {})
-    return _changed(_changed(base, read_table(changes)), *parse_assignments(assignments))
+        layers[:0] = [read_table(game.assets.recipe)], [recipe_changes(start) if start else {}]
+
+    def over(bottom: Recipe) -> Recipe:
+        return reduce(lambda below, layer: _changed(below, *layer), layers, bottom)
+
+    found = over(base or Recipe())
+    return over(_changed(Recipe(), _self_play(game))) if found.league.enabled and base is None else found
+
+
+def _self_play(game: Game) -> Mapping[str, Any]:
+    """The defaults of self-play that suit a game."""
+    seats = min(max(game.configure().seats, 2), game.most_seats)
+    return _BLUFFING if game.hidden or moves_at_once(game, game.configure({"seats": seats})) else _OPEN_PLAY
 
 
 def _changed(recipe: Recipe, *changes: Mapping[str, Any]) -> Recipe:

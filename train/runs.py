@@ -86,10 +86,13 @@ class Progress(BaseModel):
     frozen: list[int] = []  # The steps at which a league's past selves were taken.
     rivals: list[Rival] = []
     illegal_actions: dict[str, int] = {}  # By opponent, in the evaluations.
+    keeps_latest: bool = False  # In self-play, a score against the house does not say which policy is best.
 
     @property
     def best(self) -> Point | None:
-        """The evaluation with the highest score, or `None` before the first."""
+        """The evaluation of the best policy: the highest, or in self-play the latest. `None` before any."""
+        if self.keeps_latest:
+            return self.curve[-1] if self.curve else None
         return max(self.curve, key=lambda point: point.score, default=None)
 
 
@@ -123,7 +126,8 @@ class Run:
 
     Attributes:
         card: What the run was asked to do. `card.progress` has its steps and learning curve.
-        best_policy: The file of the policy that scored highest in the run's evaluations.
+        best_policy: The file of the policy that scored highest in the run's evaluations. After self-play,
+            it is the one that was evaluated last.
         last_policy: The file of the latest policy.
         agent: The best policy as an agent. Where the policies are SB3 models, the run itself is refused as
             an agent, and this is its `sb3:` name, which is your consent to their pickles.

@@ -29,7 +29,8 @@ from .checkpoints import load_checkpoint, save_checkpoint
 from .curve import draw_curve
 from .env_schedule import EnvSchedule
 from .extensions import Extensions
-from .league import standings
+from .league import should_sample, standings
+from .magnet import Magnet
 from .ppo.algorithm import new_model, recipe_networks
 from .ppo.stock import new_stock_model
 from .recipe import MAX_STEPS, Recipe
@@ -79,6 +80,8 @@ class Trainer:
                 else new_model(first, recipe, self._start)
             )
         self._own_rate = self.model.lr_schedule
+        self._samples = should_sample(recipe.league, game, self.schedule.configs)
+        self._magnet = Magnet(self._learner)
 
     def train(self, report: Callable[[Status], None] | None) -> None:
         """Start or resume the run, and train until its budget is spent or a signal or callback stops it."""
@@ -93,12 +96,16 @@ class Trainer:
 
     def _set_up(self) -> None:
         model, checkpoint, survey = self.model, self.run.checkpoint, self.recipe.network.survey
+        self._play_itself(0.0)
         for envs in self.schedule.all:
             model.reset_envs(envs)
         if checkpoint.exists():
-            self.progress = load_checkpoint(checkpoint, model, self.schedule, self.seed, self._add_past_self)
+            self.progress = load_checkpoint(
+                checkpoint, model, self.schedule, self.seed, self._add_past_self, self._magnet
+            )
         else:
-            self.progress = _fresh_progress(self.run)
+            self.progress, league = _fresh_progress(self.run), self.recipe.league
+            self.progress.keeps_latest = league.enabled and league.final_pool_share < 1
             if survey and not self.is_stock:
                 model.policy.standardise(torch.from_numpy(self.schedule.sample_observations(survey)))
             for place, network in enumerate(self._start):
@@ -155,6 +162,7 @@ class Trainer:
             self.progress.steps // (recipe.envs * recipe.ppo.rollout_steps)
         )
         model.use_envs(envs)
+        self._play_itself(done)
         warm, fall = recipe.warm_start, 1 - recipe.ppo.final_rate
         # Cloning trains the value function too, so a warm start then needs no time for that alone.
         before_ppo = recipe.imitation.share if teacher else warm.value_share if self._start else 0.0
@@ -175,9 +183,25 @@ class Trainer:
             model.lr_schedule = self._own_rate = ConstantSchedule(rate)
         model._current_progress_remaining = 1 - done
         if whole := model.fill_buffer(teacher if imitating else None, self.callback):
+            self._magnet.pull(model.rollout_buffer, recipe.league.magnet)
             with _numpy_seeded(chance):  # SB3 shuffles its minibatches by NumPy's global generator.
                 update()
+            if recipe.league.enabled and recipe.league.averaging and done >= before_ppo:
+                rollout = (
+                    done * model.rollout_buffer.count / max(self.progress.steps, 1)
+                )  # Its share of the run.
+                memory = min(recipe.league.averaging, done - before_ppo)
+                self._magnet.follow(rollout / (rollout + memory) if memory else 1.0)
         return whole, imitating
+
+    def _play_itself(self, done: float) -> None:
+        """Set a league's opponents and its entropy bonus, for when this share of the run is done."""
+        league, model = self.recipe.league, self.model
+        if league.enabled:
+            pool_share = league.pool_share * (1 - done) + league.final_pool_share * done
+            self.schedule.play_itself(self._learner(), pool_share)
+            if league.entropy:
+                model.ent_coef = self.recipe.ppo.entropy + league.entropy * (1 - done)
 
     def _grow_league(self) -> None:
         league, progress = self.recipe.league, self.progress
@@ -190,17 +214,25 @@ class Trainer:
     def _add_past_self(self, steps: int) -> None:
         self.schedule.add_opponent(f"self at {steps:,}", Policy.load(self.run.past_self(steps), self.game))
 
+    def _learner(self) -> Policy:
+        """The learner as it plays in training."""
+        networks = [actor.frozen() for actor in self.model.policy.actors]
+        return Policy(self.game, networks, self.recipe.network.activation, {}, {}, samples=True)
+
     def _policy(self) -> Policy:
         card = self.run.card
         recipe = card.recipe | {"seed": card.seed, "seat": card.seat, "opponents": card.opponents}
         recipe["steps_trained"] = self.progress.steps
-        networks = [actor.frozen() for actor in self.model.policy.actors]
+        networks, activation = (
+            self._magnet.networks or self._learner().networks,
+            self.recipe.network.activation,
+        )
         in_play = [config for envs in self.schedule.all for config in envs.learner.batch.rules.configs]
         configs = {
             config.model_dump_json(): config for config in self.schedule.first_configs + in_play
         }.values()
         others = [config.model_dump(mode="json") for config in configs if config != self.config]
-        return Policy(self.game, networks, self.recipe.network.activation, card.config, recipe, others)
+        return Policy(self.game, networks, activation, card.config, recipe, others, self._samples)
 
     def _save_policy(self, path: Path) -> None:
         if not self.is_stock:
@@ -233,7 +265,9 @@ class Trainer:
     def _save(self) -> None:
         self._save_policy(self.run.last_policy)
         self.progress.rivals = standings(self.schedule.all)
-        save_checkpoint(self.run.checkpoint, self.model, self.schedule, self.seed, self.progress)
+        save_checkpoint(
+            self.run.checkpoint, self.model, self.schedule, self.seed, self.progress, self._magnet
+        )
         self.run.save()
 
 

@@ -118,11 +118,9 @@ def train(
         if imitate is None and cloned and not game.role and isinstance(exploit, str | os.PathLike):
             imitate = str(exploit)  # It starts as its victim's equal.
     changes: dict[str, Any] = {} if imitate is None else {"imitation.teacher": imitate}
-    if league:
-        changes["league.enabled"] = True
     if steps is not None or minutes is not None:
         changes |= {"steps": steps or 0, "minutes": minutes or 0}
-    plan = build_settings(load_recipe(game, recipe, init=start), changes)
+    plan = build_settings(load_recipe(game, recipe, init=start, league=league), changes)
     rules = game.configure(config, seat=seat or 0)
     card = RunCard(
         game=game.name,

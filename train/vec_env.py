@@ -32,6 +32,7 @@ class GameVecEnv(EnvBase, VecEnv):
     opponents: Any = fixed()
     record: bool = fixed()
     max_episode_steps: int | None = checked(step_limit)
+    _most_told: int | None = None  # Of the episodes that end in one step, how many get infos.
 
     def __init__(
         self,
@@ -167,9 +168,15 @@ class GameVecEnv(EnvBase, VecEnv):
             batch.steps >= (self.max_episode_steps or MAX_SEED)
         )
         tables, dones = np.flatnonzero(over), over.repeat(self._width)
-        infos = self._infos(slots, masks.reshape(self.num_envs, -1), dones)
+        told = tables[: self._most_told]
+        tells = (
+            dones
+            if len(told) == len(tables)
+            else dones & (np.arange(self.num_envs) // self._width <= told[-1])
+        )
+        infos = self._infos(slots, masks.reshape(self.num_envs, -1), tells)
         if len(tables):
-            rows, final = np.flatnonzero(dones), self._shown(observations[tables], masks[tables], tables)
+            rows, final = np.flatnonzero(tells), self._shown(observations[told], masks[told], told)
             lasts = info_rows(last_info(self.game, slots[rows]))
             for place, row in enumerate(rows.tolist()):
                 infos[row] |= lasts[place] if ended[row] and not self.constant_info else {}
@@ -227,7 +234,8 @@ class GameVecEnv(EnvBase, VecEnv):
 
     def _note_reset(self, tables: np.ndarray, masks: np.ndarray) -> None:
         rows = (tables[:, None] * self._width + np.arange(self._width)).reshape(-1)
-        self.returns[rows], seeds = 0.0, self.learner.batch.requests["seed"][rows // self._width].tolist()
+        self.returns[rows], rows = 0.0, rows[: self._most_told]
+        seeds = self.learner.batch.requests["seed"][rows // self._width].tolist()
         for row, mask, seed in zip(rows.tolist(), masks.reshape(self.num_envs, -1)[rows], seeds, strict=True):
             self.reset_infos[row] = {"action_mask": mask, "seed": seed}
         self._add_standing(self.reset_infos, rows)

@@ -118,14 +118,16 @@ class Weakened(CompiledAgent):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"data": None, "_linked_to": ()}  # Addresses hold for one process.
 
+    def shares(self) -> tuple[float, float, float]:
+        """The shares of ticks that the strong agent plays, that the beginner plays, and that go by."""
+        idling = max(_MOST_IDLING * (1 - self.skill / _IDLES_BELOW), 0.0)
+        return self.skill, 1 - self.skill - idling, idling
+
     def kernel(self) -> Callable[..., None]:
         """The kernel that hands each row to the strong agent or the beginner, whose addresses it notes."""
         if (kernels := (self.strong.kernel(), self.beginner.kernel())) != self._linked_to:
             head = whole_lines([self.strong.address(), self.beginner.address()])
-            head.view(np.float64)[[_SKILL, _IDLING]] = (
-                self.skill,
-                _MOST_IDLING * (1 - self.skill / _IDLES_BELOW),
-            )
+            head.view(np.float64)[[_SKILL, _IDLING]] = self.shares()[::2]
             self.data, self._linked_to = aligned(np.concatenate([head, self.strong.data])), kernels
         return _weakened_kernel(self.game)
 

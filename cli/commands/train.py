@@ -46,7 +46,7 @@ def command(
     minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the run's last checkpoint.")] = False,
     imitate: Annotated[str | None, Option(metavar="AGENT", help="Clone this agent before PPO.")] = None,
-    league: Annotated[bool, Option("--league", help="Play bots and past selves, in every seat.")] = False,
+    league: Annotated[bool, Option("--league", help="Self-play, with bots and past selves.")] = False,
     exploit: Annotated[str | None, Option(metavar="AGENT", help="Train a best response to it.")] = None,
     init: Annotated[
         str | None, Option(metavar="POLICY", help="Start from a policy file, a run folder or champion.")
@@ -91,7 +91,7 @@ def command(
     base = stored_recipe(Run.open(folder).card.recipe) if resume else None
     start = None if resume else load_init(found, init, seat or 0)
     plan, tuned = (
-        load_recipe(found, recipe, tune or (), start, base) if recipe or tune else None,
+        load_recipe(found, recipe, tune or (), start, base, league) if recipe or tune else None,
         set_keys(tune),
     )
     for flag, keys in _FLAG_KEYS.items():
@@ -171,7 +171,10 @@ def _show(game: str, run: "Run") -> None:
     progress, (played, default) = run.card.progress, configured(game, None, None)
     say(f"Trained for {progress.steps:,} steps in {progress.seconds:.0f} s, into {run}")
     if best := progress.best:
-        say(f"Best check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps")
+        which = "Last" if progress.keeps_latest else "Best"
+        say(
+            f"{which} check: score {best.score:.3f}, success {best.success_rate:.1%}, at {best.steps:,} steps"
+        )
     _show_opposition(run)
     _show_generalisation(run)
     for line in fault_lines(progress.illegal_actions, 0):

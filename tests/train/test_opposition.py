@@ -49,7 +49,10 @@ def test_a_league_favours_the_rivals_that_the_learner_loses_to():
 
 @pytest.mark.slow
 def test_a_resumed_league_equals_an_unbroken_one(tmp_path):
-    recipe = TINY | {"ppo.rollout_steps": 64, "league": {"past_selves": 3, "bots": ["novice", "random"]}}
+    recipe = TINY | {
+        "ppo.rollout_steps": 64,
+        "league": {"past_selves": 3, "bots": ["novice", "random"], "pool_share": 0.5, "magnet": 0.2},
+    }
     options = {"steps": 8192, "config": DUEL, "league": True, "recipe": recipe}
     with pytest.raises(KeyboardInterrupt):
         train(

@@ -24,10 +24,6 @@ from .losses import METRICS, clipped_loss, cloning_loss, sample_actions
 from .soap import Soap
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
-OPTIMIZERS: dict[str, dict[str, Any]] = {  # As `policy_kwargs`.
-    "soap": {"optimizer_class": Soap},
-    "adam": {"optimizer_kwargs": {"eps": 1e-7, "fused": True}},
-}
 Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], None]  # Takes logits, rows and actions.
 
 
@@ -247,6 +243,14 @@ class FastMaskablePPO(MaskablePPO):
         """Take up what `wrapper_arrays` gave."""
 
 
+def optimizer_options(recipe: Recipe) -> dict[str, Any]:
+    """The recipe's optimizer as `policy_kwargs`."""
+    momentum = recipe.ppo.momentum
+    if recipe.optimizer == "soap":
+        return {"optimizer_class": Soap, "optimizer_kwargs": {"momentum": momentum}}
+    return {"optimizer_kwargs": {"betas": (momentum, 0.999), "eps": 1e-7, "fused": True}}
+
+
 def ppo_settings(recipe: Recipe) -> dict[str, Any]:
     """The recipe's `[ppo]` as arguments of MaskablePPO."""
     ppo = recipe.ppo
@@ -287,7 +291,7 @@ def new_model(envs: GameVecEnv, recipe: Recipe, networks: list[Network] | None =
             "networks": [replace(one, layers=[]) for one in networks],
             "net_arch": widths | {f"pi {one.scene}": hidden_widths(one) for one in networks if one.layers},
             "activation_fn": ACTIVATIONS[network.activation],
-            **OPTIMIZERS[recipe.optimizer],
+            **optimizer_options(recipe),
         },
         **ppo_settings(recipe),
     )

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-_MOMENTUM, _MEMORY, _EPSILON = 0.9, 0.99, 1e-7
+_MEMORY, _EPSILON = 0.99, 1e-7
 _WIDEST = 512  # A wider side is not rotated, since its eigenvectors would cost more than they save.
 # Steps between new eigenvectors. They change quickly at first.
 _EARLY_STEPS, _EARLY_REFRESH, _LATE_REFRESH = 100, 10, 40
@@ -21,10 +21,12 @@ class Soap(torch.optim.Optimizer):
     Args:
         params: The parameters to train. Vectors, such as biases, get plain Adam.
         lr: The learning rate, which has the scale of Adam's.
+        momentum: The share of the running mean of gradients that each step keeps.
     """
 
-    def __init__(self, params: Iterable[Tensor], lr: float) -> None:
+    def __init__(self, params: Iterable[Tensor], lr: float, momentum: float = 0.9) -> None:
         super().__init__(params, {"lr": lr})
+        self._momentum = momentum
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
@@ -32,11 +34,12 @@ class Soap(torch.optim.Optimizer):
         for group in self.param_groups:
             for weights in group["params"]:
                 if weights.grad is not None:
-                    change = _direction(weights.grad.reshape(len(weights), -1), self.state[weights])
+                    gradient = weights.grad.reshape(len(weights), -1)
+                    change = _direction(gradient, self.state[weights], self._momentum)
                     weights.add_(change.view_as(weights), alpha=-group["lr"])
 
 
-def _direction(gradient: Tensor, state: dict[str, Any]) -> Tensor:
+def _direction(gradient: Tensor, state: dict[str, Any], momentum: float) -> Tensor:
     """Take a gradient into a matrix's running averages, and return the step for a learning rate of 1."""
     if not state:
         sides = {"rows": gradient, "columns": gradient.T} if gradient.shape[1] > 1 else {}
@@ -50,9 +53,9 @@ def _direction(gradient: Tensor, state: dict[str, Any]) -> Tensor:
     state["count"] = count = state["count"] + 1
     axes = state["axes"]
     rotated = _rotated(gradient, axes)
-    state["mean"].lerp_(rotated, 1 - _MOMENTUM)
+    state["mean"].lerp_(rotated, 1 - momentum)
     state["square"].lerp_(rotated * rotated, 1 - _MEMORY)
-    spread = (state["square"] / (1 - _MEMORY**count)).sqrt_().add_(_EPSILON).mul_(1 - _MOMENTUM**count)
+    spread = (state["square"] / (1 - _MEMORY**count)).sqrt_().add_(_EPSILON).mul_(1 - momentum**count)
     direction = _rotated(state["mean"] / spread, {side: own.T for side, own in axes.items()})
     for side, covariance in state["covariances"].items():
         lines = gradient if side == "rows" else gradient.T

@@ -18,7 +18,7 @@ from ..extensions import Extensions, name_of
 from ..recipe import Imitation, Recipe, load_recipe
 from ..vec_env import GameVecEnv
 from ..wrappers import check_assignments, memory, share_statistics, wrapped
-from .algorithm import ACTIVATIONS, OPTIMIZERS, ppo_settings
+from .algorithm import ACTIVATIONS, optimizer_options, ppo_settings
 
 
 class _Steps(BaseCallback):
@@ -129,7 +129,7 @@ def new_stock_model(all_envs: Sequence[GameVecEnv], recipe: Recipe, own: Extensi
     policy = own.policy or ("MultiInputPolicy" if own.observation == "raw" else "MlpPolicy")
     options = _network_options(recipe, own, load_recipe(all_envs[0].game)) | own.policy_kwargs
     if not {"optimizer_class", "optimizer_kwargs"} & options.keys():
-        options |= OPTIMIZERS[recipe.optimizer]
+        options |= optimizer_options(recipe)
     try:
         model = StockMaskablePPO(policy, outer[all_envs[0]], policy_kwargs=options, **ppo_settings(recipe))
     except Exception as error:
