@@ -49,7 +49,8 @@ class CompiledAgent(BatchAgent):
     def program(self, game: Game) -> Program | None:
         """This agent for compiled callers, or `None` if it is another game's or chooses in Python."""
         kind = type(self)
-        if game is not self.game or kind.choose is not CompiledAgent.choose or kind.act is not BatchAgent.act:
+        in_python = kind.choose is not CompiledAgent.choose or kind.act is not BatchAgent.act
+        if in_python or not game.same_rules(self.game):
             return None
         return Program(self.address(), self.data, self.room)
 

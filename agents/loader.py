@@ -202,16 +202,21 @@ def warn_of_other_rules(name: str, agent: Any, game: Game, rules: GameConfig, se
         return
     now = (game.role(rules, seat) if game.role else rules).model_dump(mode="json")
     known = [policy.card.config, *policy.card.other_configs]
-    if changes := "; ".join(min((list(_changes(then, now)) for then in known), key=len)[:3]):
+    first = game.config().model_dump(mode="json")
+    if changes := "; ".join(min((list(_changes(then, now, first)) for then in known), key=len)[:3]):
         warnings.warn(f"{name} was trained under other rules ({changes}).", OtherRules, stacklevel=1)
 
 
-def _changes(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+def _changes(
+    then: Mapping[str, Any], now: Mapping[str, Any], first: Mapping[str, Any], prefix: str = ""
+) -> Iterator[str]:
+    """The settings that differ. One that `then` is too old to have was as in `first`, which is version 0."""
     for key, value in now.items():
-        if isinstance(value, Mapping) and isinstance(then.get(key), Mapping):
-            yield from _changes(then[key], value, f"{prefix}{key}.")
-        elif then.get(key, value) != value and key != "shaping":
-            yield f"{prefix}{key} was {reprlib.repr(then[key])} and is {reprlib.repr(value)}"
+        was = then.get(key, first.get(key, value))
+        if isinstance(value, Mapping) and isinstance(was, Mapping):
+            yield from _changes(was, value, first.get(key) or {}, f"{prefix}{key}.")
+        elif was != value and key != "shaping":
+            yield f"{prefix}{key} was {reprlib.repr(was)} and is {reprlib.repr(value)}"
 
 
 def is_reference(name: str) -> bool:

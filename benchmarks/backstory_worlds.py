@@ -1,6 +1,6 @@
 """What happens in Backstory's worlds, and how its bots fare.
 
-python benchmarks/backstory_worlds.py [--worlds 1000] [--seed 1000000] [--set KEY=VALUE ...]
+python benchmarks/backstory_worlds.py [--config PRESET] [--worlds N] [--seed N] [--set KEY=VALUE ...]
 """
 
 import argparse
@@ -9,11 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 from figures import print_table
 
-from freebooter.agents import load_agent
+from freebooter.agents.backstory import DIPLOMAT
 from freebooter.envs.backstory import GAME, BackstoryConfig
 from freebooter.envs.backstory.happenings import DEED_KINDS, Happening, Why
 from freebooter.envs.backstory.history.simulation import histories
-from freebooter.playtest import play_matches
 from freebooter.playtest.stats.intervals import mean_of, rate_of
 
 ENDINGS = (Why.TRUCE, Why.RETREAT, Why.COLLAPSE, Why.EXHAUSTION)
@@ -50,18 +49,25 @@ def house_rows(config: BackstoryConfig, seeds: np.ndarray) -> Iterator[Row]:
 
 
 def diplomat_rows(config: BackstoryConfig, seeds: np.ndarray) -> Iterator[Row]:
-    lineup = [load_agent(GAME, "diplomat", config=config)] * config.seats
-    wars = play_matches(GAME, config, lineup, seeds).summaries["wars"].max(axis=1)
-    yield "worlds with a war, if every faction is a `diplomat`", rate_of(wars > 0).text(".1%")
+    """The `diplomat` is the house with another temperament."""
+    config = GAME.configure(config.model_dump() | {"house": DIPLOMAT._asdict()})
+    worlds = [events for _, events in histories(seeds.tolist(), config)]
+    wars = np.array([(events["kind"] == Happening.WAR_STARTED).any() for events in worlds])
+    goodwill = np.array([events["amount"][events["kind"] < DEED_KINDS].sum() for events in worlds])
+    yield "all `diplomat`: worlds with a war", rate_of(wars).text(".1%")
+    yield "all `diplomat`: sum of relationship changes", mean_of(goodwill).text("+.1f")
+    yield "all `diplomat`: worlds in which that sum is negative", rate_of(goodwill < 0).text(".1%")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--config", metavar="PRESET|FILE")
     parser.add_argument("--worlds", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1_000_000)
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     arguments = parser.parse_args()
-    config, seeds = GAME.configure(None, arguments.set), arguments.seed + np.arange(arguments.worlds)
+    config = GAME.configure(arguments.config, arguments.set)
+    seeds = arguments.seed + np.arange(arguments.worlds)
     print(f"{len(seeds):,} worlds from seed {seeds[0]}, with 95% intervals\n")
     print_table(("measure", "value"), (*house_rows(config, seeds), *diplomat_rows(config, seeds)))
 

@@ -8,7 +8,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-GameName = Annotated[str, Argument(metavar="GAME", help="A game's name, or your FILE.py or module:attr.")]
+GameName = Annotated[
+    str,
+    Argument(metavar="GAME", help="A game's name, or your FILE.py or module:attr. Add -v1 for version 1."),
+]
 Config = Annotated[str | None, Option("--config", metavar="PRESET|FILE", help="The rules to play by.")]
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one rule. Repeatable.")]
 Seed = Annotated[int, Option("--seed", help="The first episode's seed.")]

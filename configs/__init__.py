@@ -1,7 +1,8 @@
-"""Presets, training recipes, playtest plans and balance limits, as commented TOML."""
+"""Versions, presets, training recipes, playtest plans and balance limits, as commented TOML."""
 
 from pathlib import Path
 
+VERSIONS = Path(__file__).parent / "versions"
 PRESETS = Path(__file__).parent / "rules"
 PLANS = Path(__file__).parent / "playtest"
 RECIPES = Path(__file__).parent / "train"

@@ -97,6 +97,17 @@ def settings(defaults: Settings) -> str:
     return table(("key", "default", "range", "meaning"), rows)
 
 
+def versions(game: Game) -> str:
+    """Only the settings that differ between versions have a line."""
+    columns = [leaves(game.at_version(number).configure()) for number in game.versions]
+    rows = [
+        (f"`{row[0][0]}`", *(f"`{toml_value(value)}`" for _, _, value in row))
+        for row in zip(*columns, strict=True)
+        if any(value != row[0][2] for _, _, value in row)
+    ]
+    return table(("key", *(f"v{number}" for number in game.versions)), rows)
+
+
 def commands() -> str:
     """A section for each command, from its `--help`."""
     group: Any = typer.main.get_command(app)
@@ -124,7 +135,7 @@ def pages() -> dict[Path, str]:
             "observation": observation(game),
             "grid": grid(game),
             "config": settings(game.configure()),
-        }
+        } | ({"versions": versions(game)} if game.assets.versions else {})
     filled = {}
     for name, tables in wanted.items():
         path = REFERENCE / f"{name}.md"

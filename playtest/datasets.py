@@ -159,7 +159,7 @@ def collect(
                     illegal[label(seated)] += count
             if progress:
                 progress("Collecting", first + len(played), len(seeds))
-    asked = dataset_id, str(folder), game.name, player.name, int(seed), len(seeds)
+    asked = dataset_id, str(folder), game.versioned_name, player.name, int(seed), len(seeds)
     return Collection(*asked, steps, mean_of(scores), rate_of(successes), dict(+illegal), cut_off)
 
 
@@ -183,7 +183,7 @@ def _lasting_name(game: Game, opponent: AgentLike) -> str | None:
 
 def _default_id(game: Game, agent: AgentLike) -> str:
     word = re.sub(r"[^a-z0-9_]+", "-", Path(label(agent)).name.lower()).strip("-")
-    return f"freebooter/{game.name}/{word[:60] or 'agent'}-v0"
+    return f"freebooter/{game.versioned_name}/{word[:60] or 'agent'}-v0"
 
 
 def _free_folder(dataset_id: object) -> Path:
@@ -221,7 +221,11 @@ def _new_dataset(
 
     entry_point = f"{GameEnv.__module__}:{GameEnv.__name__}"
     spec = EnvSpec(
-        env_id(game.name), entry_point, order_enforce=False, disable_env_checker=True, kwargs=arguments
+        env_id(game.name, game.version),
+        entry_point,
+        order_enforce=False,
+        disable_env_checker=True,
+        kwargs=arguments,
     )
     draft = get_dataset_path() / f".{os.urandom(8).hex()}.freebooter.draft"
     draft.mkdir()
@@ -233,7 +237,7 @@ def _new_dataset(
                 "dataset_id": dataset_id,
                 "minari_version": minari.__version__,
                 "algorithm_name": agent,
-                "description": f"Episodes of {agent} in {game.name}, with masks in infos['action_mask'].",
+                "description": f"Episodes of {agent} in {game.versioned_name}. Masks: infos['action_mask'].",
                 "action_names": list(game.action_names),
                 "observation_names": list(game.layout.names),
             }

@@ -64,7 +64,7 @@ def test_generic_code_imports_no_game_and_names_none(sources):
     knowing = {
         path.as_posix()
         for path, tree in sources.items()
-        if not GAMES & {part.removesuffix("_v0.py") for part in path.parts}
+        if not GAMES & {re.sub(r"_v\d+\.py", "", part) for part in path.parts}
         and GAMES & words(tree).union(*imports(path, tree))
     }
     assert knowing == {"envs/__init__.py", "cli/commands/chronicle.py"}  # The games, and a command of one.

@@ -36,7 +36,7 @@ class EnvSchedule:
             "lean_infos": not (own.callbacks or own.wrappers),
         }
         self._form: dict[str, Any] = {"observation": own.observation, "grid_size": own.grid_size}
-        self.configs = [game.configure(rules) for rules in (card.config, *recipe.presets)]
+        self.configs = [game.stored_config(card.config), *map(game.configure, recipe.presets)]
         if recipe.league.enabled and all(config.seats == 1 for config in self.configs):
             raise UserError("A league needs opponents, and these rules have one seat. Raise `seats`.")
         self._by_config = [self._make_envs(config, config is self.configs[0]) for config in self.configs]
@@ -56,7 +56,7 @@ class EnvSchedule:
             seating = {"seat": card.seat, "opponents": self._opponents if opponents else None} if fits else {}
             return [make_vec_env(game, recipe.envs, config=config, **seating, **self._options, **self._form)]
         # The run's own config has its seat's role, which the other seats must not inherit.
-        rules = game.configure(card.league_config) if is_own and card.league_config else config
+        rules = game.stored_config(card.league_config) if is_own and card.league_config else config
         named = self._opponents if isinstance(self._opponents, list | tuple) else [self._opponents]
         pool = {name: name for name in recipe.league.bots or bots(game)}
         pool |= {label(agent): agent for agent in named or [None]}
@@ -118,7 +118,7 @@ class EnvSchedule:
             if "levels" in own:
                 envs.levels = read_levels(own["levels"])
             if "configs" in own:
-                rules, configs = envs.learner.batch.rules, list(map(self._game.configure, own["configs"]))
+                rules, configs = envs.learner.batch.rules, list(map(self._game.stored_config, own["configs"]))
                 rules.schedule(slice(None), [configs[place] for place in own["now"]])
                 rules.begin(slice(None))
                 if own["coming"] != own["now"]:

@@ -101,6 +101,7 @@ class RunCard(BaseModel, extra="forbid"):
 
     format_version: int = FORMAT_VERSION
     game: str
+    game_version: int = 0  # Whose numbers the recipe's presets lie over.
     seed: int
     seat: int
     opponents: list[str]

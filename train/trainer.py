@@ -66,7 +66,7 @@ class Trainer:
         self, game: Game, run: Run, recipe: Recipe, opponents: Any, own: Extensions, init: Policy | None
     ) -> None:
         self.game, self.run, self.recipe, self.callback = game, run, recipe, own.callback()
-        self.seed, self.seat, self.config = run.card.seed, run.card.seat, game.configure(run.card.config)
+        self.seed, self.seat, self.config = run.card.seed, run.card.seat, game.stored_config(run.card.config)
         self.opponents = seated_opponents(game, self.config, opponents, self.seat)
         self.schedule = EnvSchedule(game, run.card, recipe, opponents, own)
         self.levels, first = read_levels(run.card.levels), self.schedule.all[0]

@@ -93,10 +93,13 @@ def train(
     stored = Run.open(folder).card if resume else None
     if stored and stored.game != game.name:
         raise UserError(f"{folder} is a run of {stored.game}, not of {game.name}.")
+    if stored and game.version not in (0, stored.game_version):
+        raise UserError(f"{folder} is a run of {game.name}-v{stored.game_version}, not of v{game.version}.")
     if exploit is not None and (league or opponents is not None):
         raise UserError("The exploited agent takes all other seats, so give no opponents and no league.")
     if stored:
-        config = (stored.league_config or stored.config) if config is None else config
+        game = game.at_version(stored.game_version)
+        config = game.stored_config(stored.league_config or stored.config) if config is None else config
         exploit = stored.exploit if exploit is None else exploit
         recipe = load_recipe(game, recipe, base=stored_recipe(stored.recipe))
         seed, seat = stored.seed if seed is None else seed, stored.seat if seat is None else seat
@@ -124,6 +127,7 @@ def train(
     rules = game.configure(config, seat=seat or 0)
     card = RunCard(
         game=game.name,
+        game_version=game.version,
         seed=check_seed(seed or 0),
         opponents=[label(agent) for agent in by_seat(opponents, seat or 0, rules.seats).values()],
         seat=seat or 0,
@@ -196,7 +200,7 @@ def _continued(game: Game, stored: RunCard, asked: RunCard, budget_given: bool) 
     """The stored card with the new budget, once nothing else is found to differ."""
     budget = {key: asked.recipe[key] for key in ("steps", "minutes")}
     then = {
-        "config": game.configure(stored.config).model_dump(mode="json"),
+        "config": game.stored_config(stored.config).model_dump(mode="json"),
         "recipe": stored_recipe(stored.recipe | budget).model_dump(mode="json"),
     }
     for name in ("config", "recipe", "seed", "seat", "opponents", "exploit", "levels"):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core import Game, UserError, game_names, load_game
+from ...envs.core.config.versions import split_version
 from ...envs.core.errors import require_extra
 from ...envs.core.seated import Seated
 from ...envs.core.storage.files import check_output, check_side_file, replacing, user_path
@@ -196,7 +197,7 @@ def _names_a_model(policy: Any) -> bool:
 
 def _names_own_game(policy: Any) -> bool:
     """Whether it is a game's Python file or its `module:attr`."""
-    return isinstance(policy, str) and bool(file_reference(policy) or is_reference(policy))
+    return isinstance(policy, str) and bool(file_reference(split_version(policy)[0]) or is_reference(policy))
 
 
 def _loaded(policy: Any, game: Game | None) -> Any:
@@ -205,9 +206,10 @@ def _loaded(policy: Any, game: Game | None) -> Any:
     if _names_a_model(policy):
         model, statistics = sb3_files.load_model(policy)
         return from_sb3(model, game, normalize=statistics)
-    if game and word in ("champion", game.name):  # A user's game may have the name of a built-in one.
+    bare = split_version(word)[0]
+    if game and (word == "champion" or bare == game.name):  # A user's game may have a built-in one's name.
         return load_champion(game)
-    if word in game_names() or _names_own_game(policy):
+    if bare in game_names() or _names_own_game(policy):
         return load_champion(load_game(policy))
     if word == "champion":
         raise UserError(f"To export a champion, give its game: {', '.join(game_names())}, or your own.")

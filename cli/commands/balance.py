@@ -61,7 +61,7 @@ def command(
     found, rules = configured(game, config, sets)
     if not found.role:
         refuse(context, f"Seats have no roles in {found.name}, so every seat is played.", "seat")
-    limits, files = load_limits(found, targets), BalanceFiles.at(out or f"{found.name}-tuned.toml")
+    limits, files = load_limits(found, targets), BalanceFiles.at(out or f"{found.versioned_name}-tuned.toml")
     try:
         with _search_bar(60 * minutes) as progress:
             result = balance(

@@ -50,10 +50,11 @@ def command(
 ) -> None:
     """Simulate a Backstory world, and tell its history."""
     from ...envs.backstory import World, causes_of, explain, simulate, story
+    from ...envs.core.config.versions import split_version
 
     if world_file and (seed is not None or config or sets):
         raise BadParameter("A saved world has its own seed and rules.", param_hint="--world")
-    if game.lower() != "backstory":
+    if split_version(game.lower().removeprefix("freebooter/"))[0] != "backstory":
         raise BadParameter("Only backstory leaves a chronicle.", param_hint="GAME")
     if find and (world_file or why is not None):
         raise BadParameter("It searches new histories, so it takes no --world or --why.", param_hint="--find")
@@ -62,7 +63,7 @@ def command(
     if within is not None and not any(re.search(r",|\bthen\b", pattern.lower()) for pattern in find or ()):
         raise BadParameter("It needs events in order, such as 'war then truce'.", param_hint="--within")
     check_out(out, (".html", ".json"), "world" if out and out.suffix.lower() == ".json" else None)
-    rules = configured("backstory", config, sets)[1]
+    rules = configured(game, config, sets)[1]
     if find:
         first = _search(find, seed or 0, tries or _TRIES, matches or _MATCHES, within, rules, as_json)
         if out:

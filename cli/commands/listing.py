@@ -21,7 +21,8 @@ def command(
         {
             "name": found.name,
             "description": found.description,
-            "env_id": env_id(found.name) if is_registered(found) else None,
+            "env_id": env_id(found.name, found.version) if is_registered(found) else None,
+            "versions": [f"{found.name}-v{version}" for version in found.versions],
             "presets": list(found.presets()),
             "agents": agent_names(found),
         }
@@ -33,5 +34,7 @@ def command(
 def _show(games: list[dict[str, Any]]) -> None:
     for game in games:
         say(f"{game['name']} ({game['env_id'] or 'not registered'})\n  {game['description']}")
+        if len(game["versions"]) > 1:
+            say(f"  versions: {', '.join(game['versions'])}")
         say(f"  presets: {', '.join(game['presets'])}\n  agents:  {', '.join(game['agents'])}\n")
     say("An agent can also be a policy file, a run folder, or module:attr for your own bot.")

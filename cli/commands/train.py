@@ -88,7 +88,10 @@ def command(
     from ...train.warm_start import load_init
 
     folder, told = user_path(out) if out else default_folder(found.name, resume), []
-    base = stored_recipe(Run.open(folder).card.recipe) if resume else None
+    stored = Run.open(folder).card if resume else None
+    base = stored_recipe(stored.recipe) if stored else None
+    if stored and stored.game == found.name and not found.version:  # A bare name finds a run of any version.
+        rules = found.at_version(stored.game_version).configure(config, sets or ())
     start = None if resume else load_init(found, init, seat or 0)
     plan, tuned = (
         load_recipe(found, recipe, tune or (), start, base, league) if recipe or tune else None,

@@ -1,6 +1,6 @@
 """Backstory: factions explore, trade, quarrel and go to war, and leave a history behind."""
 
-from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, VERSIONS
 from ..core import Assets, Content, Game
 from .actions import ACTIONS, Order
 from .config import BackstoryConfig
@@ -58,6 +58,7 @@ GAME = Game(
     assets=Assets(
         bots="freebooter.agents.backstory:BOTS",
         champion=CHAMPIONS / "backstory.safetensors",
+        versions={1: VERSIONS / "backstory-v1.toml"},
         presets=PRESETS / "backstory",
         recipe=RECIPES / "backstory.toml",
         recipes=RECIPES / "backstory",

@@ -1,4 +1,4 @@
-"""Every number of Backstory that a designer may tune. Descriptions say which ones the design gives."""
+"""Every number of Backstory that a designer may tune. All are ours but those described as "Given"."""
 
 from typing import Annotated, Literal, Self
 
@@ -73,6 +73,9 @@ class ShipConfig(Settings):
     explore_chance: float = setting(0.7, 0, 1, "Chance each turn that an idle ship sets out to explore.")
     restless_chance: float = setting(0.15, 0, 1, "The same, when its faction has almost no room left.")
     seen_chance: float = setting(0.6, 0, 1, "Chance that exploring near a neighbour's border is noticed.")
+    seen_claiming: bool = Field(
+        default=False, description="Whether that holds while it claims tiles too, and not only after."
+    )
 
 
 class BattleConfig(Settings):
@@ -131,8 +134,8 @@ class RelationsConfig(Settings):
     """What each deed does to a relationship, and the values at which war and friendship begin."""
 
     start: float = setting(0, WORST + 1, BEST, "Every pair's value at the start.")
-    war_at: float = setting(WORST, WORST, 0, "Given: war breaks out at this value.")
-    friendly_at: float = setting(5, 0.5, BEST, "Given: a pair is friendly from this value up.")
+    war_at: float = setting(WORST, WORST, 0, "War breaks out at this value.")
+    friendly_at: float = setting(5, 0.5, BEST, "A pair is friendly from this value up.")
     after_war: float = setting(-3, WORST + 1, BEST, "The value between enemies when their war ends.")
     trade_bonus: Literal["once", "every_trip"] = Field(
         default="once",

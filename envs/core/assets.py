@@ -84,6 +84,8 @@ class Assets:
             `seed` and `seat` that it asks for.
         champion: The policy file behind `champion`, `easy`, `normal` and `hard`. Where seats have roles, a
             list of files, one for each seat in order.
+        versions: Later sets of default numbers, as `{1: changes, 2: ...}`. Version 0 is the config class's
+            defaults. Each of the rest is a dict or a TOML file of changes to the version before.
         presets: Named changes to the config: a folder of TOML files, or a dict of names to dicts or files.
         recipe: The game's changes to the default training recipe, as a dict or a TOML file.
         recipes: Further changes that `--recipe NAME` lays over those, in the forms that `presets` takes.
@@ -100,6 +102,7 @@ class Assets:
     bots: Mapping[str, Any] | str = field(default_factory=dict)
     agents: Mapping[str, Any] = field(default_factory=dict)
     champion: PathLike | Sequence[PathLike] = ()
+    versions: Mapping[int, TableSource] = field(default_factory=dict)
     presets: Mapping[str, TableSource] | PathLike = field(default_factory=dict)
     recipe: TableSource | None = None
     recipes: Mapping[str, TableSource] | PathLike = field(default_factory=dict)
@@ -114,11 +117,13 @@ class Assets:
     def __post_init__(self) -> None:
         if not isinstance(self.agents, Mapping):
             raise UserError(f"Assets.agents is a dict of agents by name, not {echo(self.agents)}.")
+        if not isinstance(self.versions, Mapping) or {*self.versions} != {*range(1, len(self.versions) + 1)}:
+            raise UserError(f"Assets.versions is a dict with the keys 1, 2 and so on: {echo(self.versions)}.")
         for path in self._champions():
             _check_path("champion", path)
-        for part in ("presets", "recipes", "recipe", "playtest", "limits"):
+        for part in ("versions", "presets", "recipes", "recipe", "playtest", "limits"):
             value = getattr(self, part)
-            is_named = part in ("presets", "recipes") and isinstance(value, Mapping)
+            is_named = part in ("versions", "presets", "recipes") and isinstance(value, Mapping)
             for source in value.values() if is_named else [value]:
                 if source is not None and not isinstance(source, Mapping):
                     _check_path(part, source)

@@ -14,6 +14,7 @@ from .chance import Stream
 from .config.bans import with_checked_bans
 from .config.settings import GameConfig
 from .config.settings_files import build_settings, parse_assignments, read_toml
+from .config.versions import split_version
 from .defaults import DERIVED, missing_parts, rules
 from .episode import GameState
 from .errors import UserError, echo, unknown
@@ -103,6 +104,7 @@ class Game:
         chronicle: `chronicle(state, config, events)` is the episode's whole history as a JSON-ready dict.
         interface: Menus and screens for `freebooter play`.
         assets: What only tools read: the game's agents, presets, recipes and limits, and hints about it.
+        version: Which of `assets.versions` gives the default numbers. `at_version` sets it.
     """
 
     name: str = DERIVED
@@ -146,6 +148,7 @@ class Game:
     chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None
     interface: Interface = field(default_factory=Interface)
     assets: Assets = field(default_factory=Assets)
+    version: int = 0
 
     # Version 0.1 took these parts of `assets` here, and its games must go on working.
     content: InitVar[Mapping[str, Content] | None] = None
@@ -176,6 +179,52 @@ class Game:
                 bytes_of(dtype_of(self.state), path)  # Refuses a misspelt one.
         if len(self.assets.champion_files()) > 1 and not self.role:
             raise UserError("Seats have no roles in this game, so its champion is one file.")
+        self._check_version(self.version)
+
+    def _check_version(self, version: int) -> None:
+        if type(version) is not int or version not in self.versions:
+            known = ", ".join(f"{self.name}-v{number}" for number in self.versions)
+            raise UserError(f"{self.name} has no version {echo(version)}. It has only {known}.")
+
+    @property
+    def versions(self) -> range:
+        """The numbers of the game's versions, from 0."""
+        return range(len(self.assets.versions) + 1)
+
+    @property
+    def versioned_name(self) -> str:
+        """The name that commands know this version by: `sectors-v1`, or `sectors` for version 0."""
+        return f"{self.name}-v{self.version}" if self.version else self.name
+
+    def at_version(self, version: int) -> "Game":
+        """The same game, with another version's default numbers.
+
+        Args:
+            version: One of `versions`.
+
+        Returns:
+            A game with the same rules, which is the same object each time.
+        """
+        self._check_version(version)
+        if version not in self._by_version:
+            other = self._by_version[version] = replace(self, version=version)
+            vars(other)["_by_version"] = self._by_version
+        return self._by_version[version]
+
+    def same_rules(self, other: "Game") -> bool:
+        """Whether two games differ in nothing but their version.
+
+        Args:
+            other: The game to compare with.
+
+        Returns:
+            True if it is this game, or one that `at_version` gives.
+        """
+        return other._by_version is self._by_version
+
+    @cached_property
+    def _by_version(self) -> "dict[int, Game]":
+        return {self.version: self}
 
     @cached_property
     def layout(self) -> ObservationLayout:
@@ -223,16 +272,17 @@ class Game:
         """The game's presets.
 
         Returns:
-            Each one's file or dict, by name. `default` has `None`, since it is the config class's defaults.
+            Each one's file or dict, by name. `default` has `None`, since it changes nothing.
         """
         return {"default": None} | self.assets.named_presets()
 
     def configure(self, config: ConfigLike = None, assignments: Sequence[str] = (), seat: int = 0) -> Any:
-        """Build and check the game's config.
+        """Build and check the game's config, over the default numbers of its version.
 
         Args:
             config: A preset's name, a TOML path, a dict of changes, a config, or `None` for the defaults. A
-                file or a dict may name the preset that it starts from, as `base`.
+                file or a dict may name the preset that it starts from, as `base`. A preset's name may end in
+                a version of its own, as `hard-v1` and `default-v0` do.
             assignments: Further changes, each as `key=value`.
             seat: Where seats have roles, the one whose config is wanted.
 
@@ -242,16 +292,30 @@ class Game:
         Raises:
             UserError: If a preset or a key is unknown, or a value is out of range.
         """
-        given = isinstance(config, self.config)
-        layers = [] if given else self._layers(config)
-        start = config if isinstance(config, self.config) else self.config()
+        if isinstance(config, self.config):
+            # What its maker left out is the version's to give. One that was built here leaves out nothing.
+            given = [config.model_dump(exclude_unset=True)] if self.version else []
+            start, layers = config, [*self._layers(None), *given]
+        else:
+            start, layers = self.config(), self._layers(config)
         built = build_settings(start, *layers, *parse_assignments(assignments))
         built = with_checked_bans(self, built)
         return self.role(built, seat) if self.role else built
 
+    def stored_config(self, values: Mapping[str, Any]) -> Any:
+        """Build the config that a replay, a run or a policy holds, which is the same under every version.
+
+        Args:
+            values: Its settings. One that is missing is younger than the file, and takes version 0's value.
+
+        Returns:
+            An instance of the game's config class.
+        """
+        return self.at_version(0).configure(values)
+
     def _layers(self, config: Any, within: tuple[str, ...] = ()) -> list[Mapping[str, Any]]:
         if config is None:
-            return []
+            return [read_table(self.assets.versions[number]) for number in range(1, self.version + 1)]
         if isinstance(config, Mapping):
             bases = [value for key, value in config.items() if str(key).lower() == "base"]
             if len(bases) > 1:
@@ -271,11 +335,14 @@ class Game:
     def _preset(self, name: object, within: tuple[str, ...] = ()) -> list[Mapping[str, Any]]:
         """A preset's layers. `within` are the presets that have it as their base."""
         presets, key = self.presets(), str(name).strip().lower()
+        bare, version = split_version(key)
+        if key not in presets and bare in presets and version is not None:
+            return self.at_version(version)._preset(bare, within)
         if key not in presets:
             raise unknown(f"{self.name} preset", name, presets)
         if key in within:
             raise UserError(f"The {self.name} preset {key} is its own base: {' > '.join([*within, key])}.")
-        return [] if presets[key] is None else self._layers(read_table(presets[key]), (*within, key))
+        return self._layers(None if presets[key] is None else read_table(presets[key]), (*within, key))
 
     def __deepcopy__(self, _: Any) -> "Game":
         return self

@@ -23,7 +23,8 @@ class HistoryConfig(Settings):
     """The `history` settings: the pool of Backstory histories that worlds are made from."""
 
     rules: str = Field(
-        default="default", description="The Backstory preset or TOML file of pooled histories."
+        default="default",
+        description="The Backstory preset or TOML file of pooled histories. Name a version as in `duel-v1`.",
     )
     pool: int = setting(256, 1, 4096, "Histories in the pool of each family of seeds.")
     least_finds: int = setting(4, 1, 12, "Wrecks and treasures with clues that a pooled history must leave.")

@@ -84,12 +84,13 @@ def check(game: str | Game, *, config: ConfigLike = None) -> Conformance:
             outcomes.append(run_check(each, game, tables))
             if outcomes[-1].failures and each in BASICS:
                 break
-    return Conformance(game.name, outcomes, [each.__name__ for each in CHECKS[len(outcomes) :]])
+    return Conformance(game.versioned_name, outcomes, [each.__name__ for each in CHECKS[len(outcomes) :]])
 
 
 def tables_of(game: Game) -> Tables:
-    """Each preset's config, and one each for the fewest seats, two and the most, if no preset has it."""
-    tables = {f"--config {preset}": game.configure(preset) for preset in game.presets()}
+    """A config for each preset and later version, and for the fewest seats, two and the most."""
+    later = [f"default-v{version}" for version in game.versions if version > game.version]
+    tables = {f"--config {preset}": game.configure(preset) for preset in (*game.presets(), *later)}
     fewest, most = game.fewest_seats, game.most_seats
     for seats in sorted({fewest, min(max(2, fewest), most), most} - {one.seats for one in tables.values()}):
         with suppress(UserError):  # So many seats may need other settings too.

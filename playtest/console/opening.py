@@ -90,7 +90,7 @@ def resumed_game(
             f"{path} is a game of {saved.game}. Say where that is, with --game FILE.py or MODULE:ATTR."
         )
     game = saved.its_game(game)
-    rules = game.configure(saved.config)
+    rules = game.stored_config(saved.config)
     if len(saved.agents) != rules.seats or any(saved.steps[0].actions):
         raise UserError(f"{path} is damaged: its steps do not fit its seats.")
     if not opponents:

@@ -149,7 +149,7 @@ class Replay(BaseModel, allow_inf_nan=False):
             UserError: If the actions no longer fit the course of the game.
         """
         game, script = self.its_game(game), iter(self.steps[1:])
-        config = game.configure(self.config)
+        config = game.stored_config(self.config)
 
         def follow(batch: Batch, _: Any) -> list[Probabilities | None]:
             step = next(script, None)

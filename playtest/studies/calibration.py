@@ -170,7 +170,7 @@ def calibrate(
         skill = round(min(low, high, key=lambda end: abs(rate(end) - win_rate)), 3)
         wins = _Contest(game, rules, against, seat, fresh, workers).wins(at(skill), "Checking")
     return Calibration(
-        game=game.name,
+        game=game.versioned_name,
         against=label(against),
         target=win_rate,
         skill=skill,

@@ -166,7 +166,7 @@ def compare(
         first, second = _measured(game, configs, seeds, agent, opponents, seat, workers)
     before, after = ({key: value for key, _, value in leaves(config)} for config in configs)
     changes = {key: [value, after[key]] for key, value in before.items() if value != after[key]}
-    asked = game.name, label(agent), seat, seed, episodes
+    asked = game.versioned_name, label(agent), seat, seed, episodes
     return Comparison(*asked, changes, differences(first, second), workers.illegal_actions, workers.cut_off)
 
 
@@ -224,7 +224,14 @@ def sweep(
         for value, own in zip(values, measured, strict=True)
     ]
     return Sweep(
-        game.name, label(agent), key, seed, episodes, points, workers.illegal_actions, workers.cut_off
+        game.versioned_name,
+        label(agent),
+        key,
+        seed,
+        episodes,
+        points,
+        workers.illegal_actions,
+        workers.cut_off,
     )
 
 

@@ -187,7 +187,7 @@ def evaluate(
     ]
     optimal = next((one.results for one in scored if one.agent.lower() == "optimal"), None)
     return Evaluation(
-        game=game.name,
+        game=game.versioned_name,
         seed=int(seed),
         episodes=len(seeds),
         seat=seat,

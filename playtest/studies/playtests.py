@@ -165,7 +165,7 @@ def playtest(
     forecasts = Forecasts(study, ladder, count)
     told, recorded, chances = _told(study, claims, forecasts if replays else None)
     return Playtest(
-        game=game.name,
+        game=game.versioned_name,
         seed=seed,
         seats=list(study.seats),
         findings=told,

@@ -152,7 +152,7 @@ def tournament(
     for first, second in itertools.permutations(ranked, 2):
         beats[first, second] = games.outscores(first, second, bonferroni(math.comb(len(names), 2))).above(0.5)
     return Tournament(
-        game=game.name,
+        game=game.versioned_name,
         seed=seed,
         games=len(games.seeds),
         even_share=1 / games.players.shape[1],

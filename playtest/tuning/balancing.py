@@ -128,7 +128,7 @@ def balance(
     )
     after = search.winner or search.nearest or before
     result = Balance(
-        game=game.name,
+        game=game.versioned_name,
         outcome=_outcome(search, space),
         changes=space.changes(after.candidate),
         distance=float(space.distance(np.array([after.candidate]))[0]),

@@ -18,6 +18,8 @@ def rules_toml(result: Balance, game: Game, start: GameConfig, seat: int) -> str
         lines += _comment(f"{target.name} ({target.wanted}, {target.status}): {figures}")
     base, own = _nearest_preset(game, start, seat)
     kept = {key: value for key, value in own.items() if key not in result.changes}
+    if game.assets.versions:  # So that the file means the same by any of the game's names.
+        base += f"-v{game.version}"
     if base != "default" or kept:
         lines += ["", "# The rules that tuning started from."]
         lines += [] if base == "default" else [f"base = {toml_value(base)}"]

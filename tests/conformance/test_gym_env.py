@@ -28,6 +28,7 @@ def test_gymnasium_and_sb3_find_nothing_to_warn_of(game):
 
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", ".*-v0 is out of date")  # Said of any id that has a later version.
         for check, env in ((check_env, make(game)), (sb3_check_env, gym.make(env_id(game)))):
             env.action_space.seed(0)
             check(env)

@@ -65,7 +65,8 @@ def frontier(state: State, ship: Ship) -> int:
 def explore(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
     """Sail to the frontier, and claim the unowned tiles there until none is left in range.
 
-    A ship that finds nothing to claim may be seen by a neighbour, which sours their relationship.
+    A neighbour may see the ship, which sours their relationship. Without `ships.seen_claiming`, that happens
+    only once it finds nothing to claim.
     """
     ship, reach = state.ships[slot], config.ships.reach
     under_way = sail_toward(state, slot, ship.goal, reach)
@@ -76,6 +77,7 @@ def explore(state: State, slot: int, config: BackstoryConfig, log: Log) -> None:
     emit_capture(state, ship.owner, WILD, ship.tile, taken, Why.PLAIN, NOBODY, config, log)
     if taken == 0:
         ship.goal = NOBODY
+    if taken == 0 or config.ships.seen_claiming:
         neighbour = _neighbour(state, ship, reach)
         if neighbour != NOBODY and happens(state.chance.dice, config.ships.seen_chance):
             emit_deed(

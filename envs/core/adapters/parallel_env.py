@@ -62,7 +62,8 @@ class GameParallelEnv(SingleEnvBase, ParallelEnv[str, Any, Any]):
         shown = Presentation(game, observation, mask_in_observation, grid_size)
         learner = Learner(game, config, 1, record=record, every_seat=True, levels=levels, presentation=shown)
         self._setup(learner, render_mode, record, constant_info)
-        self.metadata = {"name": f"{game.name}_v0", "render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+        name = f"{game.name}_v{game.version}"
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
         self.max_cycles = max_cycles
         self.possible_agents = [f"{game.seat_name}_{seat}" for seat in range(self.config.seats)]
         self.agents = []

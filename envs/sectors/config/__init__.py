@@ -39,6 +39,9 @@ class ShipConfig(Settings):
     hull: int = setting(MAX_HULL, 1, MAX_HULL, "Hull at the start.")
     absorption: float = setting(0.4, 0, MAX_ABSORPTION, "Share of damage that a whole shield takes off.")
     absorption_per_level: float = setting(0.18, 0, 1, "What a level of shield adds, up to 0.95 in all.")
+    shields_events: bool = Field(
+        default=False, description="Whether it softens hazards, boons and warp effects too, beside gunfire."
+    )
     shield_recharge: float = setting(50.0, 0, 100, "Shield integrity that a jump restores, in percent.")
     drive_range: float = setting(6.0, 1, 100, "Parsecs for 1 fuel, which burns for one day.")
     range_per_level: float = setting(1.5, 0, 50, "What a level of drive adds.")

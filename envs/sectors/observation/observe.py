@@ -26,7 +26,7 @@ from ..rules.crew import crew_size
 from ..rules.damage import mean_loss, through_shield, weapon_damage
 from ..rules.encounters import event_row, good_odds, hull_at_stake, multipliers, worst_loss
 from ..rules.market import buy_quote, sell_quote, spread
-from ..rules.pending_effects import scaled
+from ..rules.pending_effects import past_defences, scaled
 from ..rules.score import days_left
 from ..rules.ship import daily_power, drive_range, on_sale, reactor_size, room, upgrade_price
 from ..rules.station import docked, repair_quote
@@ -186,12 +186,12 @@ def see_event(seen: EventSeen, encounter: Encounter, ship: Ship, config: Rules) 
     for place in range(row.count):
         choice = row.choices[place]
         odds = good_odds(choice, ship, config)
-        _see_choice(seen.choices[place], choice, odds, gains, losses, ship.defences.armour)
+        _see_choice(seen.choices[place], choice, odds, gains, losses, ship, config)
 
 
 @hot_rule
 def _see_choice(
-    seen: ChoiceSeen, choice: Choice, odds: float, gains: float, losses: float, armour: int
+    seen: ChoiceSeen, choice: Choice, odds: float, gains: float, losses: float, ship: Ship, config: Rules
 ) -> None:
     def mean(stake: int) -> float:
         good, bad = scaled(choice.good.of[stake], gains, losses), scaled(choice.bad.of[stake], gains, losses)
@@ -202,8 +202,8 @@ def _see_choice(
     seen.odds, seen.credits = odds, mean(Stake.CREDITS)
     seen.morale, seen.sanity, seen.days = mean(Stake.MORALE), mean(Stake.SANITY), mean(Stake.DAYS)
     seen.crew, seen.archeotech = mean(Stake.CREW), mean(Stake.ARCHEOTECH)
-    lucky = hull_at_stake(choice, choice.good, gains, losses, armour)
-    unlucky = hull_at_stake(choice, choice.bad, gains, losses, armour)
+    lucky = past_defences(hull_at_stake(choice, choice.good, gains, losses), ship.defences, config)
+    unlucky = past_defences(hull_at_stake(choice, choice.bad, gains, losses), ship.defences, config)
     seen.hull = odds * lucky + (1 - odds) * unlucky
     seen.worst_hull = min(worst_loss(odds, lucky, unlucky), MAX_HULL)
 

@@ -7,7 +7,7 @@ from ..config import Rules
 from ..config.stakes import Choice, Row
 from ..kinds import CAPTAIN, GOODS, HAZARDS, Happening, Role, Stake, Upgrade
 from ..state import Encounter, Hold, Pending, Ship, Stakes
-from .pending_effects import add_stakes, past_armour, scaled
+from .pending_effects import add_stakes, scaled
 from .ship import buff, level
 
 DECLINED = 0
@@ -40,10 +40,10 @@ def good_odds(choice: Choice, ship: Ship, config: Rules) -> float:
 
 
 @rule
-def hull_at_stake(choice: Choice, outcome: Stakes, gains: float, losses: float, armour: int) -> float:
-    """The change of hull if a choice has this outcome, before it is rounded by chance."""
+def hull_at_stake(choice: Choice, outcome: Stakes, gains: float, losses: float) -> float:
+    """The change of hull if a choice has this outcome, before it meets the ship's defences."""
     sure, then = choice.sure.of[Stake.HULL], outcome.of[Stake.HULL]
-    return past_armour(scaled(sure, gains, losses) + scaled(then, gains, losses), armour)
+    return scaled(sure, gains, losses) + scaled(then, gains, losses)
 
 
 @rule

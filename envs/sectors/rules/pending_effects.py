@@ -3,9 +3,10 @@
 from ...core import NOBODY, Log, Stream, between, clear, emit, rule, scratch
 from ..config import Rules
 from ..kinds import CAPTAIN, GOODS, MAX_HULL, MAX_LEVEL, STAKES, Fate, Happening, Stake
-from ..state import Crew, Pending, Relic, Run, Stakes
+from ..state import Crew, Defences, Pending, Relic, Run, Stakes
 from .archeotech import roll_relic, stow_relic
 from .crew import change_spirits, fill_a_berth, lose_member
+from .damage import through_shield
 from .luck import round_by_chance
 from .ship import stow
 
@@ -25,9 +26,12 @@ def add_stakes(pending: Pending, stakes: Stakes, gains: float, losses: float) ->
 
 
 @rule
-def past_armour(hull: float, armour: int) -> float:
-    """A stake of hull, once armour has taken its part of a loss."""
-    return min(hull + armour, 0.0) if hull < 0 else hull
+def past_defences(hull: float, defences: Defences, config: Rules) -> float:
+    """A stake of hull, once a loss has met the shield, if that stands against events, and then the armour."""
+    if hull >= 0:
+        return hull
+    loss = through_shield(defences, -hull) if config.ship.shields_events else -hull
+    return min(defences.armour - loss, 0.0)
 
 
 @rule
@@ -36,8 +40,8 @@ def pay_out(run: Run, dice: Stream, config: Rules, log: Log) -> None:
 
     Fractions round by chance. Goods go before goods come, so that a swap fits a full hold.
     """
-    run.pending.stakes.of[Stake.HULL] = past_armour(
-        run.pending.stakes.of[Stake.HULL], run.ship.defences.armour
+    run.pending.stakes.of[Stake.HULL] = past_defences(
+        run.pending.stakes.of[Stake.HULL], run.ship.defences, config
     )
     for sign in (-1, 1):
         for stake in range(STAKES):

@@ -65,6 +65,12 @@ def test_a_hazards_figures_allow_for_the_figurehead(armour, worst, mean):
     assert max(15 - state.run.ship.defences.hull for state in tries(helm, 40, "decline")) == worst
 
 
+def test_a_hazard_meets_the_shield_and_then_the_figurehead():
+    helm = meeting(Hazard.ION_STORM, 1, hazards__severity=2, ship__shields_events=True)
+    assert seen(helm).run.event.choices[0].worst_hull == 10 * 0.6 - 1
+    assert {15 - state.run.ship.defences.hull for state in tries(helm, 20, "decline")} == {0, 5}
+
+
 def test_a_foes_threat_allows_for_the_figurehead():
     helm = meeting(Hazard.XENOMORPH, 1, ship__absorption=0, combat__xenomorph={"aim": 1, "escape": 0})
     assert seen(helm).run.combat.foe.threat == helm.env.view()["combat"]["threat"] == 3 - 1

@@ -139,6 +139,16 @@ def test_exploring_within_range_of_a_border_costs_half_a_point(sea, border, chan
     assert len(sea.events("explored_near_border")) == bool(change)
 
 
+@pytest.mark.parametrize(("seen_claiming", "change"), [("false", 0), ("true", -0.5)])
+def test_claiming_along_a_border_costs_as_much_if_it_can_be_seen(sea_with, seen_claiming, change):
+    sea = sea_with(f"ships.seen_claiming={seen_claiming}")
+    sea.own(0, (2, 2), (7, 12))
+    sea.own(1, (9, 2), (12, 12))
+    sea.ship(0, (5, 7)).goal = tile_at(7, 7)
+    sea.turns(1)
+    assert (sea.owner((8, 7)), sea.value(0, 1)) == (0, change)
+
+
 def test_an_invasion_in_peace_takes_a_few_tiles_and_costs_2(sea_with):
     sea = sea_with("dealings.invasion_tiles=5", "dealings.invasion_price=8")
     neighbours(sea)

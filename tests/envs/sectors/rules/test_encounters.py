@@ -143,3 +143,29 @@ def test_a_bad_choice_is_refused_with_its_key_and_cause(choice, cause):
 def test_rules_that_cannot_be_played_are_refused(config, cause):
     with pytest.raises(UserError, match=cause):
         load_game("sectors").configure(config)
+
+
+@pytest.mark.parametrize(("version", "shield", "lost"), [(0, 100, 10), (1, 100, 6), (1, 50, 8), (1, 0, 10)])
+@pytest.mark.parametrize("met", [{"hazard": Hazard.ION_STORM}, {"boon": Boon.DERELICT}])
+def test_from_version_1_the_shield_softens_hazards_and_boons(position, met, version, shield, lost):
+    choices = ["take it: -10 hull", "wait: -1 days"]
+    at = position(
+        ship__shields_events=str(load_game(f"sectors-v{version}").configure().ship.shields_events),
+        hazards__ion_storm__choices=choices,
+        boons__derelict__choices=choices,
+    )
+    at.ship.defences.shield = shield
+    at.meet(**met)
+    shown = at.look().event.choices[0]
+    assert (shown.hull, shown.worst_hull) == pytest.approx((-lost, lost))
+    at.play("decline")
+    assert (15 - at.ship.defences.hull, at.ship.defences.shield) == (lost, shield)
+
+
+def test_the_shield_takes_nothing_off_a_repair(position):
+    at = position(
+        ship__shields_events="true", ship__hull=5, boons__derelict__choices=["mend: +5 hull", *GAMBLE]
+    )
+    at.meet(boon=Boon.DERELICT)
+    at.play("decline")
+    assert at.ship.defences.hull == 10

@@ -159,3 +159,13 @@ def test_the_scanner_shows_the_hazard_and_boon_that_are_then_met(position):
     assert at.env.view()["event"]["name"] == "plague"
     at.play("decline")
     assert at.run.phase == Phase.MARKET
+
+
+@pytest.mark.parametrize(("shielded", "lost"), [("false", 10), ("true", 6)])
+def test_the_shield_can_soften_a_warp_effect(position, shielded, lost):
+    changes = {"warp__buckling__stakes": "-10 hull", "ship__shields_events": shielded}
+    at = position(**POWER, **only("buckling"), **changes)
+    at.chart(12)
+    at.ship.charge = 1
+    at.play("jump_1")
+    assert 15 - at.ship.defences.hull == lost

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from freebooter.agents import load_agent
+from freebooter.envs import load_game
 from freebooter.envs.backstory import Effect, simulate
 from freebooter.envs.backstory.state import Item
 from freebooter.envs.core import Log, UserError, scratch
@@ -279,3 +280,25 @@ def test_an_edit_of_the_historys_rules_takes_effect(tmp_path):
     path.write_text("turns = 1")
     with pytest.raises(UserError, match="None of 100 histories"):
         atlas_of(config, 0)
+
+
+def test_in_version_1_a_faction_is_friendly_just_when_the_history_says_so():
+    config, answers = GAME.configure("default-v1"), set()
+    assert config.standing.friendly_at == load_game("backstory-v1").configure().relations.friendly_at
+    assert config.ship.shields_events
+    for seed in range(8):
+        atlas = atlas_of(config, seed)
+        world = simulate(atlas.seed, "default-v1", chronicle=False)
+        names = {faction.name: faction.id for faction in world.factions}
+        owners = {faction.id: number for number, faction in enumerate(world.factions)}
+        for port in (port for port in world.ports if port.owner in owners):
+            is_open = atlas.realm.standing[owners[port.owner]] >= config.standing.friendly_at
+            assert is_open == (names[atlas.faction] in (port.owner, *port.friendly_with))
+            answers.add(bool(is_open))
+    assert answers == {True, False}
+
+
+@pytest.mark.parametrize(("standing", "trades"), [(-7, False), (4.5, False), (5, True)])
+def test_in_version_1_only_a_friends_dock_trades(standing, trades):
+    helm = off_a_port(Building.DOCK, standing, base="default-v1").do("dock")
+    assert ("buy_fuel" in helm.offered(), "make_amends" in helm.offered()) == (trades, not trades)
