@@ -99,6 +99,7 @@ nav:
       - reference/training.md
       - reference/game-contract.md
       - reference/mistakes.md
+      - reference/findings.md
       - Games' tables:
           - reference/games/sailing.md
           - reference/games/sectors.md

@@ -37,7 +37,7 @@ EPISODES = {
 
 @dataclass(frozen=True)
 class Flaw:
-    """A planted flaw, and the finding that names it. One about the whole game has no `subject` to get right."""
+    """A planted flaw, and the finding that names it. One about the whole game has no `subject`."""
 
     home: str  # The game that it is planted in.
     what: str

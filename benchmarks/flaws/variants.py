@@ -64,7 +64,7 @@ def reef_observe(state: ReefState, seat: int, config: ReefConfig, seen: ReefObse
 @rule
 def reef_house(seen: ReefObservation, mask: Mask, config: ReefConfig, dice: Stream) -> int:
     """Buys a net, and knows nothing of oysters."""
-    return BUY_NET if mask[BUY_NET] else pearls.house(seen: Any, mask, config, dice)
+    return BUY_NET if mask[BUY_NET] else pearls.house(seen, mask, config, dice)
 
 
 REEF = replace(

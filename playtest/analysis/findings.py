@@ -294,8 +294,8 @@ def about_reliance(study: Study, reliances: Sequence[Reliance], best: Played) ->
         subject = item.actions[0] if len(item.actions) == 1 else item.full_name
         text = (
             f"{subject} is overpowered: it adds {figures.add('score that it adds', one.cost, '+.3f')} to "
-            f"{name}'s score. Without it {name} leads random play by only "
-            f"{figures.add('lead over random play without it', one.lead_left, '+.3f')}, and succeeds in "
+            f"{name}'s score. Without it, its lead over random play is "
+            f"{figures.add('lead over random play without it', one.lead_left, '+.3f')}, and it succeeds in "
             f"{figures.add('success without it', one.success_without, '.1%')}."
         )
         yield Claim("overpowered", subject, text, [name], banning(study, typical(best), item), figures)
