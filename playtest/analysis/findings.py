@@ -77,7 +77,7 @@ def about_luck(variance: dict[str, Estimate], judges: Sequence[Played]) -> Itera
     )
     if parts:
         text = f"What decides the score: {parts}."
-        yield Claim("luck", order[0], text, names_of(judges), typical(judges[-1]), figures)
+        yield Claim("luck", order[0], text, names_of(judges), typical(judges[0]), figures)
 
 
 def about_styles(ladder: Sequence[Played]) -> Iterator[Claim]:

@@ -173,17 +173,26 @@ def save_page(
         note: A sentence to show above the picture.
         chances: A curve to show below it, as in a playtest's `chances`.
     """
-    if chances and len(chances.by_step) != len(replay.steps):
-        raise UserError(
-            f"The chances are for {len(chances.by_step)} steps, not the replay's {len(replay.steps)}."
-        )
+    page_writer(game, replay)(path, fps, start, note, chances)
+
+
+def page_writer(game: Game, replay: Replay) -> Callable[..., None]:
+    """Draw a replay once, for any number of pages.
+
+    Args:
+        game: The game that was played.
+        replay: The replay.
+
+    Returns:
+        A function that saves a page, and takes the other arguments of `save_page`.
+    """
     reel, drawn = Reel(), game.picture if isinstance(game.picture, Drawn) else None
     draw = drawn.draw if drawn else game.picture
     marks = (drawn.signs, drawn.colours) if drawn else (SEAT_SIGNS, SEAT_COLOURS)
     badges = list(zip(*marks, strict=False))
     if len(replay.agents) > len(badges):
         raise UserError(f"The replay is damaged: {game.name} has no room for {len(replay.agents)} agents.")
-    _views(replay, start)  # Refuses a step that there is not, and a view that is too large.
+    _views(replay)  # Refuses a view that is too large.
     pictures = list(_drawn(lambda view: reel.add(draw(view)), replay.views()))
     logs = list(_drawn(lambda view: list(map(str, view["log"])), replay.views()))
     steps = [
@@ -195,22 +204,39 @@ def save_page(
         }
         for picture, log, step in zip(pictures, pairwise([*logs, []]), _following(replay), strict=True)
     ]
-    data = {
-        "parts": reel.parts,
-        "steps": steps,
-        "agents": replay.agents,
-        "meanings": {name: _with_values(meaning, replay.config) for name, meaning in game.actions.items()},
-        "badges": badges,
-        "start": start,
-        "chances": chances and asdict(chances),
-    }
-    template = Path(__file__).with_name("replay.html")
-    fields = {
-        "replay": replay,
-        "badges": badges,
-        "fps": fps,
-        "start": start,
-        "note": note,
-        "chances": chances,
-    }
-    write_page(path, template, data, **fields)
+
+    def write(
+        path: str | os.PathLike[str],
+        fps: float = 8,
+        start: int = 0,
+        note: str = "",
+        chances: Chances | None = None,
+    ) -> None:
+        replay.views(start)  # Refuses a step that there is not.
+        if chances and len(chances.by_step) != len(replay.steps):
+            raise UserError(
+                f"The chances are for {len(chances.by_step)} steps, not the replay's {len(replay.steps)}."
+            )
+        data = {
+            "parts": reel.parts,
+            "steps": steps,
+            "agents": replay.agents,
+            "meanings": {
+                name: _with_values(meaning, replay.config) for name, meaning in game.actions.items()
+            },
+            "badges": badges,
+            "start": start,
+            "chances": chances and asdict(chances),
+        }
+        template = Path(__file__).with_name("replay.html")
+        fields = {
+            "replay": replay,
+            "badges": badges,
+            "fps": fps,
+            "start": start,
+            "note": note,
+            "chances": chances,
+        }
+        write_page(path, template, data, **fields)
+
+    return write

@@ -13,7 +13,7 @@ from ...envs.core.registry import is_registered, named_as
 from ...envs.core.storage.file_kinds import json_object, stored_kind
 from ...envs.core.storage.files import check_output, check_side_file, check_writable, user_path, write_text
 from ..drama.chart import drama_chart
-from ..films import save_page
+from ..films import page_writer
 from . import plots
 from .report import FLAWS, Finding, Playtest
 
@@ -157,13 +157,15 @@ def save_report(report: Playtest, out: str | os.PathLike[str] | ReportFiles) -> 
     write_page(
         files.page, Path(__file__).with_name("playtest.html"), report=report, charts=charts, files=files
     )
+    writers = {}  # By replay, since findings may share one and drawing takes most of the time.
     for finding in (finding for finding in report.findings if finding.replay):
         replay, path = report.replays[finding.replay], files.replays / finding.page
         note = finding.text + (
             f" This replay is played with {finding.condition}." if finding.condition else ""
         )
-        chances = report.chances[finding.replay]
-        save_page(report.tested, replay, path, start=finding.step, note=note, chances=chances)
+        if id(replay) not in writers:
+            writers[id(replay)] = page_writer(report.tested, replay)
+        writers[id(replay)](path, start=finding.step, note=note, chances=report.chances[finding.replay])
     written = {path.name: _digest(path) for path in (files.page, files.data, *kept)}
     write_text(files.record, json.dumps(written, indent=2) + "\n")
     return files

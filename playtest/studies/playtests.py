@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from ...agents.loader import bots
-from ...agents.seating import AgentLike, labelled, seated_outside
+from ...agents.seating import AgentLike, labelled
 from ...configs import EVALUATION_SEED
 from ...envs.core import ConfigLike, Game, Settings, UserError, load_game, setting
 from ...envs.core.assets import read_table
@@ -18,13 +18,9 @@ from ..analysis import findings, headlines
 from ..analysis.claims import Claim
 from ..analysis.content import Item, items_of
 from ..analysis.evidence import Evidence, record_evidence
-from ..analysis.loops import find_loops
+from ..analysis.examination import Examination, examine
 from ..analysis.luck import measure_luck
-from ..analysis.positions import Tables, walk
-from ..analysis.purchases import find_useless, watch_prices
 from ..analysis.study import Entrant, Played, Study
-from ..analysis.trials import Trial, is_missed, try_actions
-from ..analysis.worth import Worth, find_overpowered, weigh_content
 from ..drama.forecasts import Forecasts
 from ..films import Chances
 from ..learning.exploits import train_learner
@@ -39,8 +35,6 @@ from ..stats.intervals import bonferroni, difference_of, mean_of, share_of
 from ..stats.metrics import win_shares
 
 MIN_EPISODES, MAX_EPISODES = 20, 1_000_000
-_WALKS = 32  # Episodes whose positions the searches start from.
-_TWIN_PLAYERS = 3  # The best agents, which each test whether a purchase does anything.
 
 
 class Plan(Settings):
@@ -132,35 +126,18 @@ def playtest(
         everyone = learner.joining(ladder) if learner else ladder
         claims = list(headlines.about_winning(study, everyone)) if plan.has_goal else []
         is_hopeless = any(claim.kind == "unwinnable" for claim in headlines.supported(study, judges, claims))
-        tables, explorer = Tables(game, rules, study.seats[0]), judges[0].entrant.agent
-        sample = walk(tables, seated_outside(game, rules, explorer, study.seats[0]), seed_range(seed, _WALKS))
-        prices, players = watch_prices(tables, sample.positions), judges[:_TWIN_PLAYERS]
-        useless = find_useless(study, tables, sample.positions, prices, [own.entrant for own in players])
-        trials = {} if is_hopeless else try_actions(study, judges, trial_count, prices.spenders)
-        useless = {name: pairs for name, pairs in useless.items() if not is_missed(trials, name)}
-        worths, reliances = {}, []
-        if not is_hopeless:
-            worths = weigh_content(study, judges, trials, prices, useless, trial_count)
-            reliances = find_overpowered(study, judges[0], trials, worths, prices, trial_count)
-    if any(played.pooled("clocks").any() for played in ladder):
-        claims += findings.about_loops(study, find_loops(tables, sample), judges[0])
-    else:
-        claims.append(findings.about_no_clock(judges[0]))
+        measured = examine(study, ladder, trial_count, with_trials=not is_hopeless)
     claims += [
         *findings.about_styles(ladder),
         *findings.about_seats(mirrors),
         *findings.about_skill(ladder),
         *findings.about_luck(variance, judges),
-        *findings.about_actions(study, ladder, trials),
-        *findings.about_reliance(study, reliances, judges[0]),
-        *findings.about_useless(study, useless, players),
-        *findings.about_worth(worths, judges[0]),
+        *measured.claims(study, ladder),
         *findings.about_stalemates(judges),
         *findings.about_content(study, ladder),
     ]
     ladder, claims = everyone, learner.revised(claims) if learner else claims
-    needed = [game.action_names[action] for action in sample.positions.only_choices()]
-    claims = headlines.without_consequences(headlines.supported(study, judges, claims), needed)
+    claims = headlines.without_consequences(headlines.supported(study, judges, claims), measured.needed)
     claims.sort(key=lambda claim: FLAWS.index(claim.kind) if claim.kind in FLAWS else len(FLAWS))
     forecasts = Forecasts(study, ladder, count)
     told, recorded, chances = _told(study, claims, forecasts if replays else None)
@@ -172,9 +149,7 @@ def playtest(
         ladder=[_rung(played, below) for played, below in zip(ladder, [*ladder[1:], None], strict=True)],
         variance=variance,
         mirrors=[mirror for mirror, _, _ in mirrors],
-        items=[
-            _item_report(index, item, ladder, trials, worths) for index, item in enumerate(items_of(game))
-        ],
+        items=[_item_report(index, item, ladder, measured) for index, item in enumerate(items_of(game))],
         rules=rules_tested(game, config, rules, seat),
         drama=forecasts.drama() if drama else [],
         learning=learner.numbers if learner else None,
@@ -253,17 +228,11 @@ def _told(
     return told, replays, chances
 
 
-def _item_report(
-    index: int,
-    item: Item,
-    ladder: Sequence[Played],
-    trials: dict[Item, list[Trial]],
-    worths: dict[Item, Worth],
-) -> ItemReport:
+def _item_report(index: int, item: Item, ladder: Sequence[Played], measured: Examination) -> ItemReport:
     use: dict[str, Any] = {
         played.entrant.name: Use(
             *played.usage.times[index, :PAID].tolist(), *played.usage.episodes[index, :PAID].tolist()
         )
         for played in ladder
     }
-    return ItemReport(item.group, item.name, use, trials.get(item, []), worths.get(item))
+    return ItemReport(item.group, item.name, use, measured.trials.get(item, []), measured.worths.get(item))
