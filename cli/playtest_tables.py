@@ -18,15 +18,15 @@ def show_learning(learning: "Learning | None") -> None:
     if learning is None:
         return
     run, again = learning.training, learning.retraining
-    say(f"\nThe learner began as {run.start}, and took {run.steps:,} steps in {run.minutes:g} minutes.")
+    say(f"\nThe learner began as {run.start}, and took {run.steps:,} steps in {run.minutes:.3g} minutes.")
     rows = [
-        (habit.name, f"{habit.by_learner:.2f}", f"{habit.by_bots:.2f}", habit.worth.text("+.3f"))
+        (habit.name, f"{habit.by_learner:.2f}", f"{habit.by_bots:.2f}", habit.loss.text("+.3f"))
         for habit in learning.habits[:_MOST_HABITS]
     ]
     if again:
         rows.insert(1, ("  after retraining", "", "", again.worth.text("+.3f")))
     if rows:
-        say_table(("its habit", "an episode", "by a bot", f"worth (bar {learning.bar:.3f})"), rows, (1, 2, 3))
+        say_table(("its habit", "an episode", "by a bot", "score lost without it"), rows, (1, 2, 3))
 
 
 def show_drama(dramas: Sequence["Drama"]) -> None:

@@ -1,5 +1,6 @@
 """The learner of a playtest: a short run that goes on trying what its starting policy never does."""
 
+import time
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -9,16 +10,20 @@ from ..agents.loader import best_bot
 from ..envs.core import Game, GameConfig
 from .recipe import load_recipe
 from .training import train
+from .urges import best_urged
 
-# A minute has room for few evaluations, and needs many small updates.
-_EXPLORING = {"envs": 256, "ppo.exploration": 0.01, "evaluation.count": 4, "evaluation.episodes": 100}
-# Bolder than an ordinary warm start, since it has to leave the champion's habits.
+# A minute has room for few evaluations, and for many updates only if each rollout is small.
+_EXPLORING = {"envs": 128, "ppo.exploration": 0.02, "evaluation.count": 4, "evaluation.episodes": 64}
+# Bolder than an ordinary warm start, to leave old habits. At a rate of 1e-3 a champion can unravel.
 _FROM_A_POLICY = {
+    "network.value_layers": [64, 64],
     "ppo.batch_size": 2048,
-    "ppo.learning_rate": 1e-3,
-    "ppo.gae_lambda": 0.95,
-    "warm_start.value_share": 0.15,
+    "ppo.learning_rate": 4e-4,
+    "ppo.gae_lambda": 0.97,
+    "warm_start.value_learning_rate": 6e-3,
 }
+_MOST_SURVEY = 20_000
+_URGING_SHARE = 0.3  # Of the minutes, at most.
 
 
 def explore(
@@ -43,23 +48,28 @@ def explore(
         progress: Called with the share of the time that is spent.
 
     Returns:
-        The run's best policy, and the steps that the run took.
+        The run's best policy, and the steps that it learned from.
     """
-    changes: dict[str, Any] = _EXPLORING | (_FROM_A_POLICY if start else {})
-    if not start and not load_recipe(game).imitation.teacher:
+    began, usual = time.monotonic(), load_recipe(game, init=start)
+    changes: dict[str, Any] = _EXPLORING | {"network.survey": min(usual.network.survey, _MOST_SURVEY)}
+    if start:
+        changes |= _FROM_A_POLICY
+        start = best_urged(start, config, seat, seed, began + 60 * minutes * _URGING_SHARE)
+    elif not usual.imitation.teacher:
         changes |= {"imitation.teacher": best_bot(game), "imitation.share": 0.1}
     if game.seats_alike(config) and not game.assets.champion_files():
         changes |= {"league.enabled": True, "league.bots": ["house"], "league.past_selves": 1}
+    spent = min((time.monotonic() - began) / 60 / minutes, _URGING_SHARE)
     with TemporaryDirectory() as folder:
         run = train(
             game,
             out=folder,
-            minutes=minutes,
+            minutes=minutes * (1 - spent),
             config=config,
             recipe=changes | {"presets": []},
             seed=seed,
             seat=seat,
             init=start,
-            progress=lambda status: progress(status.done),
+            progress=lambda status: progress(spent + (1 - spent) * status.done),
         )
         return Policy.load(run.best_policy, game), run.card.progress.steps

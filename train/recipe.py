@@ -79,7 +79,7 @@ class Ppo(Settings):
     clip_range: float = setting(0.2, 0.001, 1, "How far an update may move an action's probability.")
     entropy: float = setting(0.01, 0, 1, "Weight of the bonus for keeping choices open.")
     exploration: float = setting(
-        0.0, 0, 1, "Weight of a pull towards every legal action, which revives those that are never tried."
+        0.0, 0, 1, "Weight of a pull towards the legal actions that are hardly ever tried."
     )
     value_weight: float = setting(0.5, 0, 100, "Weight of the value loss.")
     reward_scale: float = setting(1.0, 0.0001, 10_000, "Rewards are multiplied by this for the learner.")

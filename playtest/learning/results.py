@@ -22,37 +22,40 @@ class Training:
 
 @dataclass(frozen=True)
 class Habit:
-    """Something that the learner does far more than any bot. The intervals are corrected for their number.
+    """Something that the learner does far more than any bot.
 
     Attributes:
         name: The action.
         by_learner: How often the learner chooses it in an episode.
         by_bots: The same for the bot that does so most.
-        banned: The change in the learner's score when it is banned.
-        worth: The part of the learner's lead over the best bot that goes with it, before any retraining.
+        partner: Another habit that is taken away with it, where that makes the loss smaller.
+        loss: The score that the learner loses, before any retraining, when it may do this only where the best
+            bot would. The interval is corrected for the number of habits.
     """
 
     name: str
     by_learner: float
     by_bots: float
-    banned: Estimate
-    worth: Estimate
+    partner: str | None
+    loss: Estimate
 
 
 @dataclass(frozen=True)
 class Retraining:
-    """What is left when the learner trains on without its most valuable habit.
+    """What is left when the learner trains on without its costliest habit.
 
     Attributes:
         name: The habit.
         training: The run under the ban.
-        lead: The learner's lead over the best bot, when neither has the habit.
-        worth: The part of its lead that it did not win back.
+        lead_before: The learner's lead over the best bot without the habit, before that run.
+        lead_after: The same after it.
+        worth: The learner's score less the best without the habit: before, after, or the bot's.
     """
 
     name: str
     training: Training
-    lead: Estimate
+    lead_before: Estimate
+    lead_after: Estimate
     worth: Estimate
 
 
@@ -65,8 +68,8 @@ class Learning:
         bot: The best of the other agents, random and the planning ones apart.
         lead: The learner's score less that agent's, paired by seed.
         bar: What a habit must clearly be worth to be an exploit.
-        habits: The most valuable first.
-        retraining: `None` unless the first habit passed the bar.
+        habits: The costliest to lose first.
+        retraining: `None` unless the lead and the first habit both passed the bar.
     """
 
     training: Training
@@ -75,7 +78,3 @@ class Learning:
     bar: float
     habits: list[Habit]
     retraining: Retraining | None
-
-    def profits_from(self, name: str) -> bool:
-        """Whether banning a habit clearly costs the learner score."""
-        return any(habit.name == name and habit.banned.below(0) for habit in self.habits)

@@ -20,6 +20,7 @@ from ..rollouts import SceneBuffer, has_a_choice
 from ..vec_env import GameVecEnv
 from ..warm_start import hidden_widths
 from .backprop import Backprop, RowGroup, compiled
+from .exploration import barrier_gradients, neglect
 from .losses import METRICS, clipped_loss, cloning_loss, sample_actions
 from .soap import Soap
 
@@ -143,15 +144,17 @@ class FastMaskablePPO(MaskablePPO):
         advantages = np.zeros(buffer.count, np.float32)
         played = (buffer.masks, buffer.actions.ravel(), buffer.log_probs.ravel(), advantages)
         weights = (float(clip_range(self._current_progress_remaining)), float(self.ent_coef))
+        pulls = self.exploration * neglect(*played[:2]) if self.exploration else None
 
-        def loss(logits: np.ndarray, *scene: np.ndarray) -> None:
-            # A log barrier, which is the cross-entropy with even odds. Unlike the entropy's, its gradient
-            # does not vanish as an action's probability does.
-            if self.exploration:
-                compiled(cloning_loss)(pull := logits.copy(), *scene, *played[:2], 1.0)
-            compiled(clipped_loss)(logits, *scene, *played, *weights, metrics)
-            if self.exploration:
-                logits += self.exploration * pull
+        def loss(logits: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> None:
+            barrier = (
+                None
+                if pulls is None
+                else barrier_gradients(logits, buffer.masks[rows][:, actions], pulls[actions])
+            )
+            compiled(clipped_loss)(logits, rows, actions, *played, *weights, metrics)
+            if barrier is not None:
+                logits += barrier
 
         for _ in range(self.n_epochs):
             for rows in buffer.minibatches(self.batch_size):
