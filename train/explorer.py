@@ -22,6 +22,16 @@ _FROM_A_POLICY = {
     "ppo.gae_lambda": 0.97,
     "warm_start.value_learning_rate": 6e-3,
 }
+# A league is how a run takes every seat. This one has only the house in it.
+_EVERY_SEAT = {
+    "league.enabled": True,
+    "league.bots": ["house"],
+    "league.past_selves": 0,
+    "league.pool_share": 1,
+    "league.final_pool_share": 1,
+    "league.averaging": 0,
+    "league.play": "greedy",
+}
 _MOST_SURVEY = 20_000
 _URGING_SHARE = 0.3  # Of the minutes, at most.
 
@@ -58,7 +68,7 @@ def explore(
     elif not usual.imitation.teacher:
         changes |= {"imitation.teacher": best_bot(game), "imitation.share": 0.1}
     if game.seats_alike(config) and not game.assets.champion_files():
-        changes |= {"league.enabled": True, "league.bots": ["house"], "league.past_selves": 1}
+        changes |= _EVERY_SEAT
     spent = min((time.monotonic() - began) / 60 / minutes, _URGING_SHARE)
     with TemporaryDirectory() as folder:
         run = train(

@@ -114,7 +114,7 @@ class League(Settings):
     bots: tuple[str, ...] = Field(
         default=(), description="The bots in the pool, beside the run's opponents. Empty means all."
     )
-    past_selves: int = setting(8, 1, 100, "Policies that are frozen and join the pool, evenly over the run.")
+    past_selves: int = setting(8, 0, 100, "Policies that are frozen and join the pool, evenly over the run.")
     pool_share: float = setting(
         0.05, 0, 1, "The share of episodes against the pool, at the start. The rest are against itself."
     )
