@@ -30,6 +30,7 @@ _EVERY_SEAT = {
     "league.pool_share": 1,
     "league.final_pool_share": 1,
     "league.averaging": 0,
+    "league.magnet": 0,
     "league.play": "greedy",
 }
 _MOST_SURVEY = 20_000
@@ -61,7 +62,8 @@ def explore(
         The run's best policy, and the steps that it learned from.
     """
     began, usual = time.monotonic(), load_recipe(game, init=start)
-    changes: dict[str, Any] = _EXPLORING | {"network.survey": min(usual.network.survey, _MOST_SURVEY)}
+    changes: dict[str, Any] = _EXPLORING | {"presets": [], "league.enabled": False}
+    changes |= {"network.survey": min(usual.network.survey, _MOST_SURVEY)}
     if start:
         changes |= _FROM_A_POLICY
         start = best_urged(start, config, seat, seed, began + 60 * minutes * _URGING_SHARE)
@@ -76,7 +78,7 @@ def explore(
             out=folder,
             minutes=minutes * (1 - spent),
             config=config,
-            recipe=changes | {"presets": []},
+            recipe=load_recipe(game, changes, base=usual),
             seed=seed,
             seat=seat,
             init=start,

@@ -71,6 +71,7 @@ class Contest:
     def _moments(self, seeds: np.ndarray, choose: Chooser, first: int) -> Iterator[Moments]:
         batch, seats = Batch(self.game, self.config, len(seeds), range(self.config.seats)), self.seats
         rows, step = np.arange(len(seeds)), 0
+        batch.slots["watched"] = True  # Otherwise only a seat that decides is shown its observation.
         batch.request_reset(rows, seeds)
         shown = batch.advance()
         seen = shown[0].reshape(*batch.slots.shape, -1)

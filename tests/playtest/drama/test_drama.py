@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from freebooter.playtest import playtest
+from freebooter.envs import load_game
+from freebooter.playtest import playtest, record_replay
 from freebooter.playtest.drama.measures import drama_of
-from freebooter.playtest.drama.moments import Moments
+from freebooter.playtest.drama.moments import STANDING, Contest, Moments
 from freebooter.playtest.drama.regression import fit_forecast
 from freebooter.playtest.reporting.page import save_report
 from support.market import MARKET
@@ -60,6 +61,17 @@ def test_the_forecast_is_near_the_true_chance_of_a_random_walk():
     gaps = [np.abs(forecast.chances(now)[:, 0] - true).mean() for now, true in walks(1, 300)]
     assert np.mean(gaps) < 0.04
     assert gaps[-1] < 1e-3
+
+
+@pytest.mark.slow
+def test_a_seat_is_seen_afresh_while_another_has_the_turn():
+    game, config = load_game("sailing"), {"base": "short", "seats": 2}
+    replay = record_replay(game, ["house", "house"], config=config)
+    moments = list(Contest(game, game.configure(config), 0).replayed(replay))
+    on_turn = STANDING + game.layout.names.index("on_turn")
+    assert len(moments) == len(replay.steps)
+    for now, step in zip(moments[:20], replay.steps[1:], strict=False):
+        assert now.features[0, :, on_turn].tolist() == [0.5 if action else -0.5 for action in step.actions]
 
 
 @pytest.fixture(scope="module")
