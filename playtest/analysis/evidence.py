@@ -12,6 +12,7 @@ from ...envs.core import Context, GameConfig
 from ...envs.core.seated import Seated
 from ..running.playing import restrict_mask
 from ..running.replays import Replay, record_replay
+from .positions import within_range
 from .study import Entrant, Study
 
 
@@ -62,7 +63,8 @@ class _EvidencePlayer:
             self.moments.append(int(context.steps[0]))
         self.asked += 1
         restrict_mask(mask[0], np.isin(self.names, list(evidence.only)))
-        chosen = self.agent.ask(obs, mask, context)  # Also under a script, which its memory must follow.
+        # It is asked under a script too, which its memory must follow.
+        chosen = self.agent.ask(within_range(context.game, obs), mask, context)
         if self.asked <= len(evidence.script):
             return np.array([evidence.script[self.asked - 1]])
         return chosen if mask[0, chosen[0]] or not evidence.only else fallback_actions(context.game, mask)

@@ -55,6 +55,11 @@ def richer(wealth: np.ndarray, than: np.ndarray) -> np.ndarray:
     return (gain[..., SCORE] > SAME) | ((gain[..., SCORE] >= -SAME) & (gain[..., MEANS] > SAME))
 
 
+def within_range(game: Game, seen: np.ndarray) -> np.ndarray:
+    """Observations held to their declared range, which flawed rules may pass and our agents insist on."""
+    return seen.clip(game.layout.low, game.layout.high)
+
+
 class Tables:
     """Tables at which one seat plays against the house, from any positions.
 
@@ -105,7 +110,8 @@ class Tables:
         """The agent's actions at the tables that are `playing`. A few are random, but none of those quits."""
         rows, actions = np.flatnonzero(playing), np.full(len(playing), NO_ACTION)
         masks = self.slots["mask"][rows]
-        chosen = agent.ask(self.now.seen[rows], masks, Context(self.batch, rows, 0))
+        seen = within_range(self.game, self.now.seen[rows])
+        chosen = agent.ask(seen, masks, Context(self.batch, rows, 0))
         chosen = np.where(masks[np.arange(len(rows)), chosen], chosen, fallback_actions(self.game, masks))
         lots = rng.random(masks.shape) * masks
         lots[:, list(self.game.resignations)] = 0

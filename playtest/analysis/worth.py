@@ -141,7 +141,9 @@ def find_overpowered(
         carries = difference_of(
             without.scores, (1 - share) * usual + share * helpless.scores, confidence
         ).below(0)
-        if carries and (item.is_content or left.above(0)):
+        # A goal that random play mostly reaches without an action says nothing of whether it is needed.
+        is_optional = left.above(0) and helpless.samples["success_rate"].values.mean() < 1 / 2
+        if carries and (item.is_content or is_optional):
             found.append(Reliance(item, difference_of(usual, without.scores, confidence), left, success))
     return found
 

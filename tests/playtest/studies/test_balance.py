@@ -4,7 +4,6 @@ import dataclasses
 
 import pytest
 
-from freebooter.agents import load_agent
 from freebooter.envs import game_names, sectors
 from freebooter.envs.core import setting
 from freebooter.playtest import load_limits, playtest
@@ -16,7 +15,7 @@ SMALL_SAMPLE = {"sailing": 200, "sectors": 60, "backstory": 100, "voyage": 40}
 
 @pytest.mark.parametrize("game", game_names())
 def test_the_default_rules_keep_their_limits(game):
-    report = playtest(game, episodes=SMALL_SAMPLE[game], seed=2_000_000)
+    report = playtest(game, episodes=SMALL_SAMPLE[game], seed=2_000_000, replays=False, drama=False)
     assert load_limits(game).broken_by(report) == []
 
 
@@ -34,23 +33,16 @@ def flaws(report):
 
 def test_a_free_upgrade_and_a_useless_weapon_in_sectors():
     config = {"upgrades.drive.price": 0, "weapons.beam": {"hull": 0, "shield": 0}}
-    found = flaws(playtest("sectors", ["house", "hunter"], config=config, episodes=200))
+    found = flaws(
+        playtest("sectors", ["house", "hunter"], config=config, episodes=200, replays=False, drama=False)
+    )
     assert found >= {("dominant_action", "upgrade_drive"), ("dead_action", "beam_*")}
 
 
 def test_a_market_in_sectors_that_pays_for_a_round_trip():
-    game, expert = sectors.GAME, load_agent("sectors", "expert")
-
-    class Clipped:
-        """A spread below 0 is outside the observation's range, which a bot refuses."""
-
-        batched = True
-
-        def act(self, obs, mask, context=None):
-            return expert.act(obs.clip(game.layout.low, game.layout.high), mask)
-
-    generous = dataclasses.replace(game, config=GenerousConfig)
-    report = playtest(generous, [Clipped()], config={"run.days": 10}, episodes=20)
+    """A spread below 0 is outside the observation's range, which must not stop the search."""
+    generous = dataclasses.replace(sectors.GAME, config=GenerousConfig)
+    report = playtest(generous, ["expert"], config={"run.days": 10}, episodes=20, drama=False, replays=False)
     assert ("gain_loop", "buy_spice sell_spice") in flaws(report)
 
 
