@@ -24,11 +24,14 @@ _POOL_ALONE = {"pool_share": 1, "final_pool_share": 1, "averaging": 0, "play": "
 # so steps are quick and follow only the newest games, and a run's average takes out their noise.
 _BLUFFING = {
     "steps": 6_000_000,
-    "ppo": {"rollout_steps": 16, "batch_size": 4096, "epochs": 1, "gamma": 1, "entropy": 0.05},
+    "ppo": {"rollout_steps": 16, "batch_size": 4096, "epochs": 1, "gamma": 1, "entropy": 0.03},
     "ppo.learning_rate": 0.02,
     "ppo.final_rate": 0.3,
     "ppo.momentum": 0,
-    "league": {"entropy": 0.1, "magnet": 0.2},
+    "ppo.gae_lambda": 1,
+    "ppo.value_weight": 0.01,  # Or the errors of the value function decide how far all gradients are clipped.
+    # Bots soon outnumber the learner in its rarest lines, and it would answer them there.
+    "league": {"entropy": 0.12, "magnet": 0.2, "pool_share": 0.01},
 }
 # Those where all is in the open. Nothing needs damping there, and small differences in value decide.
 _OPEN_PLAY = {
