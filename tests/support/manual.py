@@ -137,6 +137,8 @@ def commands(block):
 
 def shortened(arguments):
     """The same command with few episodes or steps, in this process."""
+    if arguments[0] == "exploitability" and "--steps" not in arguments:
+        return arguments  # It is exact, and a count of episodes would ask for training.
     name, words = arguments[0], _without(arguments, "--cluster", "--minutes", "--steps", *_SHORT)
     command = typer.main.get_command(app).commands.get(name)
     options = {option for parameter in command.params for option in parameter.opts} if command else set()
@@ -145,6 +147,8 @@ def shortened(arguments):
         words += _added(words, "--set", _BRIEF_EPISODES[words[1]])
     if "optimal" in words:
         words += _added(words, "--set", _SMALL_COURSE)
+    if name == "exploitability":
+        return [*words, f"--steps={_STEPS}"]
     if name == "balance":
         return [*words, "--minutes=0.005"]
     if name == "train" and "--resume" in words:
