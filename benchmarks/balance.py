@@ -45,7 +45,7 @@ GAMES = {  # The problems to make, the episodes of a check, the settings and the
     ),
     "sectors": (
         4,
-        5000,
+        10_000,
         {
             "run.days": (35, 90),
             "run.credits": (300, 1600),
@@ -67,7 +67,7 @@ GAMES = {  # The problems to make, the episodes of a check, the settings and the
     ),
     "backstory": (
         2,
-        5000,
+        15_000,
         {
             "economy.ship_price": (15.0, 50.0),
             "economy.city_income": (0.7, 2.0),

@@ -12,6 +12,7 @@ from .regression import Regression
 from .space import Space
 from .targets import Target
 
+BAND = 5  # Margins that should fit between a target's two bounds.
 _SHARED = 0.4  # The correlation that is assumed between the errors of two candidates on the same seeds.
 _LINEAR = 10  # Standard errors from the aim. Beyond them values are squeezed, so that no extreme one rules.
 _LEAST_NOISE = 0.005
@@ -63,7 +64,9 @@ class Forecaster:
             return self._of_exact_value(measured, means, candidates, episodes)
         errors = np.maximum(errors / np.hypot(self._scale, means - target.aim), _LEAST_NOISE)
         mean, spread = self._predicted(measured, self._squeezed(means), errors, candidates)
-        margin = min(self.margin(measured, episodes), (target.high - target.low) / 2)
+        margin, band = self.margin(measured, episodes), target.high - target.low
+        if math.isfinite(band):  # An answer that hugs a bound would seem to miss it in a smaller playtest.
+            margin = min(max(margin, min(2 * margin, band / BAND)), band / 2)
         low, high = self._squeezed(np.array([target.low + margin, target.high - margin]))
         unit = max(margin / self._scale, _LEAST_NOISE)
         outside = np.maximum(low - mean, mean - high) + min(unit, high - low) / 2

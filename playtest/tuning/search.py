@@ -9,6 +9,7 @@ import numpy as np
 
 from ...envs.core.chance import FAMILY
 from .explorer import Explorer
+from .forecast import BAND
 from .journal import Measurement
 from .lab import Lab, OutOfTime
 from .space import TOUCH, Candidate, Space, with_value
@@ -20,7 +21,6 @@ _USEFUL = 0.02  # The least saving of distance that is worth more episodes.
 _HOPELESS = 0.02  # A chance of meeting the targets.
 _FINER, _REFINEMENTS = 4, 2  # Where the targets are too close to call, the episodes grow by this, so often.
 _MOST_DOUBLINGS = 6  # Of a confirmation's episodes, for bounds that are close together.
-_BAND = 5  # Margins that should fit between a target's two bounds.
 
 
 class Search:
@@ -100,7 +100,7 @@ class Search:
     def _size_confirmation(self) -> None:
         """Play enough for an interval to fit between each target's bounds, going by the spread near them."""
         margins = zip(self._targets, self._explorer.margins(self._least_confirming), strict=True)
-        crowding = max(_BAND * margin / ((one.high - one.low) or math.inf) for one, margin in margins)
+        crowding = max(BAND * margin / ((one.high - one.low) or math.inf) for one, margin in margins)
         doublings = min(math.ceil(2 * math.log2(max(crowding, 1))), _MOST_DOUBLINGS)
         self._confirming = self._least_confirming * 2**doublings
 
