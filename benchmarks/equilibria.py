@@ -1,8 +1,8 @@
 """How close `train --league` comes to perfect play in Kuhn poker, Leduc poker and Pig, by default.
 
-    python benchmarks/equilibria.py [--games NAME ...] [--seeds N ...]
+    python benchmarks/equilibria.py [--games NAME ...] [--seeds N ...] [--steps N]
 
-It needs the bench extra, for OpenSpiel. The recipes were tuned on training seeds below 100.
+It needs the bench extra, for OpenSpiel.
 """
 
 import argparse
@@ -84,11 +84,11 @@ def win_rates(policy: Policy, episodes: int = PIG_EPISODES) -> tuple[str, str]:
     return mean_of(0.5 - lost).text(".2%"), mean_of(wins).text(".1%")
 
 
-def one_run(name: str, seed: int) -> tuple[Any, ...]:
+def one_run(name: str, seed: int, steps: int | None) -> tuple[Any, ...]:
     game = load_game(f"{name}:GAME")
     with tempfile.TemporaryDirectory() as folder:
         started = time.process_time()
-        run = train(game, out=folder, league=True, seed=seed)
+        run = train(game, out=folder, league=True, seed=seed, steps=steps)
         seconds, policy = time.process_time() - started, load_agent(game, run)
     assert isinstance(policy, Policy)
     row = name, seed, f"{run.card.progress.steps:,}", f"{seconds:.0f}"
@@ -102,11 +102,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", nargs="+", default=["kuhn", "leduc", "pig"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[101, 102, 103])
+    parser.add_argument("--steps", type=int, help="in place of the recipe's")
     asked = parser.parse_args()
     for name in asked.games:
         heads = ("win rate", "counted") if name == "pig" else ("NashConv", "OpenSpiel's", "played greedily")
         print_table(
-            ("game", "seed", "steps", "CPU seconds", *heads), [one_run(name, seed) for seed in asked.seeds]
+            ("game", "seed", "steps", "CPU seconds", *heads),
+            [one_run(name, seed, asked.steps) for seed in asked.seeds],
         )
 
 

@@ -23,7 +23,7 @@ _POOL_ALONE = {"pool_share": 1, "final_pool_share": 1, "averaging": 0, "play": "
 # Self-play's defaults where moves are hidden or simultaneous. The best answer changes as the opponent learns,
 # so steps are quick and follow only the newest games, and a run's average takes out their noise.
 _BLUFFING = {
-    "steps": 6_000_000,
+    "steps": 12_000_000,
     "ppo": {"rollout_steps": 16, "batch_size": 4096, "epochs": 1, "gamma": 1, "entropy": 0.03},
     "ppo.learning_rate": 0.02,
     "ppo.final_rate": 0.3,
@@ -35,7 +35,7 @@ _BLUFFING = {
 }
 # Those where all is in the open. Nothing needs damping there, and small differences in value decide.
 _OPEN_PLAY = {
-    "steps": 8_000_000,
+    "steps": 16_000_000,
     "envs": 1024,
     "network.survey": 20_000,
     "ppo": {"rollout_steps": 16, "batch_size": 4096, "epochs": 1, "gamma": 1, "gae_lambda": 0.85},
