@@ -16,7 +16,7 @@ from ..playtest.analysis.content import Item, items_of
 from ..playtest.running.matches import play_matches
 from ..playtest.running.playing import CHOSEN, OFFERED
 
-_URGE = 30.0  # Added to logits. It outweighs a trained policy's own preferences.
+_URGE = 1000.0  # Added to logits. A champion's own may be 60 apart.
 _FIRST_EPISODES, _FINALISTS, _FINAL_EPISODES = 12, 3, 64
 _SURE = 2.5  # Standard errors.
 

@@ -18,12 +18,11 @@ GAME = load_game(MARKET)
 DAWN = np.zeros((1, len(GAME.layout.names))), np.array([[1, 1, 1, 1, 0, 0]])
 
 
-@pytest.fixture
-def worker():
-    """A policy that gives all but e^-12 of its probability to work."""
+def worker(lead):
+    """A policy whose logit for work leads all others by so much."""
     whole = Network.whole(GAME)
     hidden = np.zeros((len(whole.fields), 4)), np.ones(4)
-    last = np.zeros((4, len(whole.actions))), 12.0 * np.eye(len(whole.actions))[Action.WORK]
+    last = np.zeros((4, len(whole.actions))), lead * np.eye(len(whole.actions))[Action.WORK]
     return Policy(GAME, [replace(whole, layers=[hidden, last])], "relu", {}, {})
 
 
@@ -42,10 +41,10 @@ def test_the_barriers_gradients_are_autograds():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("exploration", "learns"), [(0, False), (0.02, True)])
-def test_exploration_brings_back_an_action_that_now_pays(worker, tmp_path, exploration, learns):
+def test_exploration_brings_back_an_action_that_now_pays(tmp_path, exploration, learns):
     recipe = {"envs": 32, "ppo.rollout_steps": 32, "ppo.batch_size": 256, "ppo.learning_rate": 0.01}
     recipe |= {"ppo.exploration": exploration, "ppo.entropy": 0, "evaluation.count": 1, "optimizer": "adam"}
-    run = train(GAME, out=tmp_path, steps=20_000, config={"harpoon_pay": 9}, init=worker, recipe=recipe)
+    run = train(GAME, out=tmp_path, steps=20_000, config={"harpoon_pay": 9}, init=worker(12), recipe=recipe)
     assert (Policy.load(run.last_policy, GAME).probabilities(*DAWN)[0, Action.HARPOON] > 0.01) == learns
 
 
@@ -53,6 +52,6 @@ def test_exploration_brings_back_an_action_that_now_pays(worker, tmp_path, explo
     ("net_price", "deadline", "action"),
     [(0, math.inf, Action.BUY_NET), (9, math.inf, Action.WORK), (0, 0, Action.WORK)],
 )
-def test_an_urge_is_kept_only_if_it_gains_and_there_is_time(worker, net_price, deadline, action):
+def test_an_urge_is_kept_only_if_it_gains_and_there_is_time(net_price, deadline, action):
     config = GAME.configure({"net_price": net_price, "harpoon_pay": 1})
-    assert best_urged(worker, config, 0, 0, deadline).act(*DAWN)[0] == action
+    assert best_urged(worker(100), config, 0, 0, deadline).act(*DAWN)[0] == action
