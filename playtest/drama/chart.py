@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ...envs.core.canvas import MUTED, TEXT
-from ..reporting.charts import COLOURS, figure
+from ...envs.core.canvas import MUTED, SEAT_COLOURS, TEXT
+from ..reporting.charts import figure
 from .measures import STAGES, Drama
 
 
@@ -35,7 +35,7 @@ def drama_chart(dramas: Sequence[Drama]) -> Figure:
 
 
 def _courses(axes: Any, drama: Drama) -> None:
-    for course, colour in zip(drama.courses, COLOURS, strict=False):
+    for course, colour in zip(drama.courses, SEAT_COLOURS, strict=False):
         for estimates, style in ((course.when_it_wins, "-"), (course.when_it_loses, "--")):
             means, lows, highs = (
                 np.array([(one.mean, one.low, one.high) for one in estimates]).reshape(-1, 3).T

@@ -72,11 +72,11 @@ class Habits:
             requests.append((replace(entrant, agent=agent), seeds, options))
         return study.play(_STAGE, requests)
 
-    def measure(self, seeds: np.ndarray, bar: float) -> list[Habit]:
+    def measure(self, seeds: np.ndarray, bar: float, in_pairs: bool) -> list[Habit]:
         """Find the habits and what each one's loss costs, on the first of the seeds. The costliest is first.
 
         One that costs over `bar` may do so only because the learner goes on preparing for it, as by buying
-        what it can no longer sell. So it is also taken away together with another, and the least loss counts.
+        what it can no longer sell. With `in_pairs` it is also lost with another, and the least loss counts.
         """
         rates = self._rates()
         usual, confidence = self.learner.scores[: len(seeds)], bonferroni(len(rates))
@@ -91,16 +91,25 @@ class Habits:
         def cost(habit: Habit) -> float:
             return habit.loss.mean
 
-        habits, paired = [measured(name, [None])[0] for name in rates], set[str]()
+        habits = [measured(name, [None])[0] for name in rates if not self._is_staple(name, bar)]
+        paired = set[str]()
         frequent = sorted(rates, key=lambda name: rates[name][1] - rates[name][0])
         while True:
             # Where two halves of one trick tie, the half that the bots do less is the better name for it.
             habits.sort(key=lambda habit: (-cost(habit), habit.by_bots / habit.by_learner))
-            if not habits or (top := habits[0]).name in paired or cost(top) <= bar:
+            if not (habits and in_pairs) or (top := habits[0]).name in paired or cost(top) <= bar:
                 return habits
             paired.add(top.name)
             partners = [name for name in frequent if name != top.name][:_MOST_PARTNERS]
             habits[0] = min([top, *measured(top.name, partners)], key=cost)
+
+    def _is_staple(self, name: str, bar: float) -> bool:
+        """Whether the best bot too would lose more than the bar without an action."""
+        best, item = self.bots[0], self.item(name)
+        if not uses(best, items_of(self.study.game).index(item)):
+            return False
+        request = best.entrant, best.first[1].seeds, self.study.without(item) or {}
+        return (best.scores - self.study.play(_STAGE, [request])[0].scores).mean() > bar
 
     def _rates(self) -> dict[str, tuple[float, float]]:
         """How often each habit is chosen in an episode: by the learner, and by the bot that does so most."""
