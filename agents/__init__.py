@@ -4,7 +4,7 @@ from ..envs.core import Agent, Context
 from ..envs.core.seated import AgentError
 from .loader import agent_names, load_agent
 from .network import Network
-from .policies.export import export_onnx
+from .policies.export import Export, export, export_onnx
 from .policies.policy import Policy
 from .sb3 import from_sb3
 
@@ -12,9 +12,11 @@ __all__ = [
     "Agent",
     "AgentError",
     "Context",
+    "Export",
     "Network",
     "Policy",
     "agent_names",
+    "export",
     "export_onnx",
     "from_sb3",
     "load_agent",

@@ -1,194 +1,179 @@
-"""A policy as an ONNX graph, with the mask applied inside it."""
+"""Saves a policy for a game engine, as an ONNX graph or as source code."""
 
-import json
+import math
 import os
-import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ...envs.core import Game, UserError, game_names, load_game
+from ...envs.core import ConfigLike, Game, UserError, game_names, load_game
 from ...envs.core.config.versions import split_version
-from ...envs.core.errors import require_extra
+from ...envs.core.errors import echo, unknown
 from ...envs.core.seated import Seated
-from ...envs.core.storage.files import check_output, check_side_file, replacing, user_path
+from ...envs.core.storage.files import (
+    PathLike,
+    check_output,
+    check_side_file,
+    replacing,
+    user_path,
+    write_text,
+)
 from ...envs.core.storage.game_files import file_reference
+from ...envs.core.storage.signatures import is_signed, signed
 from .. import sb3_files
 from ..champions import load_champion
 from ..loader import is_reference, policy_file, split_sampling, with_sampling
-from ..network import Network
-from ..sb3 import SB3Agent, SB3AgentWithMemory, from_sb3
-from .inference import NEVER
+from ..sb3 import SB3Agent, from_sb3
+from .formats.languages import LANGUAGES, stem_of
+from .formats.lapses import fitted_temperature
+from .formats.onnx_graph import input_names, is_export, sb3_to_onnx, to_onnx
+from .formats.sb3_models import as_policy, check_exportable
+from .formats.source import to_source
+from .formats.vectors import vectors_text
 from .policy import Policy
 from .skill import DIFFICULTIES
 
-OPSET, IR_VERSION = 13, 7  # Old enough for game engines' runtimes.
-_ILLEGAL = np.float32(-3e38)  # Below NEVER, so that a legal action always wins.
-_ALMOST_1 = np.float32(1 - 2**-22)  # The total times this is below the total, so a legal action is found.
+ONNX = "onnx"
+_FILE_ENDINGS = {".onnx", ".c", ".js", *(language.suffix for language in LANGUAGES.values())}
 
 
-class _Graph:
-    """The nodes and constants of an ONNX graph that is being built."""
+@dataclass(frozen=True)
+class Export:
+    """The files that `export` wrote.
 
-    def __init__(self, prefix: str = "") -> None:
-        self._prefix = prefix  # Keeps its names apart from those of a graph that it extends.
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
-
-    def add(self, operator: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
-        """Add a node, and return its result's name. Inputs are the names of earlier results, or arrays."""
-        from onnx import helper, numpy_helper
-
-        names = []
-        for given in inputs:
-            if not isinstance(given, str):
-                constant = f"{self._prefix}c{len(self.constants)}"
-                self.constants.append(numpy_helper.from_array(np.asarray(given), constant))
-            names.append(given if isinstance(given, str) else self.constants[-1].name)
-        name = name or f"{self._prefix}{operator}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [name], **attributes))
-        return name
-
-
-def _logits(graph: _Graph, network: Network, activation: str, action_count: int) -> str:
-    values = graph.add("Gather", "obs", np.array(network.fields, np.int64), axis=1)
-    for depth, (weights, biases) in enumerate(network.layers):
-        values = graph.add(activation.title(), values) if depth else values
-        if depth == len(network.layers) - 1:  # One more column, for every action that it does not have.
-            weights, biases = np.pad(weights, ((0, 0), (0, 1))), np.append(biases, NEVER)
-        values = graph.add("Gemm", values, weights, biases)
-    columns = np.full(action_count, len(network.actions), np.int64)
-    columns[network.actions] = range(len(network.actions))
-    return graph.add("Gather", values, columns, axis=1)
-
-
-def _make_sampling(model: Any) -> None:
-    """Give a model the input `random`, by which its `action` is drawn from the softmax of its `logits`."""
-    from onnx import TensorProto, helper
-
-    graph = _Graph("sampling/")
-    totals = graph.add("CumSum", graph.add("Softmax", "logits", axis=1), np.int64(1))
-    luck = graph.add("Unsqueeze", graph.add("Clip", "random", np.float32(0), _ALMOST_1), np.array([1]))
-    passed = graph.add("Greater", totals, graph.add("Mul", luck, graph.add("ReduceMax", totals, axes=[1])))
-    graph.add("ArgMax", graph.add("Cast", passed, to=TensorProto.FLOAT), name="action", axis=1, keepdims=0)
-    model.graph.node.remove(next(node for node in model.graph.node if "action" in node.output))
-    model.graph.node.extend(graph.nodes)
-    model.graph.initializer.extend(graph.constants)
-    model.graph.input.append(helper.make_tensor_value_info("random", TensorProto.FLOAT, ["batch"]))
-
-
-def to_onnx(policy: Policy) -> Any:
-    """The ONNX model: inputs `obs` and `action_mask`, outputs `action` and masked `logits`, all batched.
-
-    A policy that samples has a third input, `random`.
+    Attributes:
+        files: Each format's file, by the format's name.
+        vectors: The file of test vectors, if any source was written.
+        inputs: The inputs of the ONNX graph, if one was written.
+        samples: Whether the policy samples, and so needs a random number for each decision.
+        temperature: That of the source's lapses. It is `None` if they are random, or with no source.
     """
-    require_extra("onnx", "onnx")
-    from onnx import TensorProto, helper
 
-    card, graph, zero = policy.card, _Graph(), np.float32(0)
-    fields, actions = len(card.observation_names), len(card.action_names)
-    logits: Any = NEVER
-    for network in reversed(policy.networks):  # The first that fits is applied last.
-        own = _logits(graph, network, card.activation, actions)
-        if network.when is not None:
-            sign = graph.add("Abs", graph.add("Gather", "obs", np.array([network.when], np.int64), axis=1))
-            own = graph.add("Where", graph.add("Greater", sign, zero), own, logits)
-        logits = own
-    masked = graph.add("Where", graph.add("Greater", "action_mask", zero), logits, _ILLEGAL, name="logits")
-    graph.add("ArgMax", masked, name="action", axis=1, keepdims=0)
-    port, real = helper.make_tensor_value_info, TensorProto.FLOAT
-    model = helper.make_model(
-        helper.make_graph(
-            graph.nodes,
-            f"freebooter {card.game}",
-            [port("obs", real, ["batch", fields]), port("action_mask", real, ["batch", actions])],
-            [port("action", TensorProto.INT64, ["batch"]), port("logits", real, ["batch", actions])],
-            graph.constants,
-        ),
-        opset_imports=[helper.make_opsetid("", OPSET)],
-        ir_version=IR_VERSION,
-        producer_name="freebooter",
+    files: dict[str, Path]
+    vectors: Path | None
+    inputs: list[str]
+    samples: bool
+    temperature: float | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        """The result as JSON-ready data.
+
+        Returns:
+            The attributes by name, and as `file` the path of the graph, if there is one.
+        """
+        files = {kind: str(path) for kind, path in self.files.items()}
+        vectors = self.vectors and str(self.vectors)
+        return vars(self) | {"files": files, "vectors": vectors, "file": files.get(ONNX)}
+
+
+def export(
+    policy: Any,
+    to: str | Sequence[str] = ONNX,
+    *,
+    game: str | Game | None = None,
+    out: PathLike | None = None,
+    name: str | None = None,
+    config: ConfigLike = None,
+    temperature: float | None = None,
+) -> Export:
+    """Save a policy for a game engine: as source files with no dependency, as an ONNX graph, or as both.
+
+    Args:
+        policy: Whatever `export_onnx` takes. Source holds an SB3 model only if it is a plain multilayer
+            perceptron with no `VecNormalize`.
+        to: Any of `c`, `csharp`, `gdscript`, `js` and `onnx`, as a list or with commas.
+        game: The game that it plays, which is needed only for a game of your own.
+        out: The folder for the files, or for `onnx` alone the file. By default they go beside the policy, as
+            `POLICY-export` or `POLICY.onnx`.
+        name: What the files in the folder, and the identifiers in them, are named after. By default the game.
+        config: The rules under which the policy plays for its test vectors, and to fit its `temperature`.
+        temperature: At lower skills, source has lapses in which it samples from the policy at this
+            temperature. By default it is fitted, so that the levels are about as strong as in Python.
+
+    Returns:
+        The files that were written. Source comes with a file of test vectors.
+
+    Raises:
+        UserError: If the policy cannot be exported, or a file that `out` does not name would be replaced and
+            is not an unchanged export. Nothing is written then.
+    """
+    formats = _formats(to)
+    if formats == [ONNX]:
+        for option, value in {"name": name, "config": config, "temperature": temperature}.items():
+            if value is not None:
+                raise UserError(f"--{option} is for source files, and has no effect on an ONNX graph.")
+        path = _beside(policy, ".onnx") if out is None else user_path(out)
+        if path.suffix.lower() != ".onnx":
+            raise UserError(f"For ONNX alone, --out takes a file that ends in .onnx, not {out}.")
+        check_side_file(path, out is not None or is_export(path), "export")
+        inputs = input_names(export_onnx(policy, path, game))
+        return Export({ONNX: path}, None, inputs, "random" in inputs)
+    folder = _beside(policy, "-export") if out is None else user_path(out)
+    if folder.suffix.lower() in _FILE_ENDINGS and not folder.is_dir():
+        raise UserError(
+            f"With source, --out takes a folder, not the file {out}. --name names the files in it."
+        )
+    if temperature is not None and not (isinstance(temperature, Real) and float(temperature) >= 1):
+        raise UserError(f"The temperature is a number from 1 to inf, not {echo(temperature)}.")
+    agent = _trained(policy, game)
+    agent = as_policy(agent) if isinstance(agent, SB3Agent) else agent
+    return _export_folder(
+        agent, formats, folder, agent.game.name if name is None else name, config, temperature
     )
-    if card.samples:
-        _make_sampling(model)
-    return _signed(model, card.model_dump_json(exclude={"networks"}))
 
 
-def sb3_to_onnx(agent: SB3Agent) -> Any:
-    """The ONNX model of what `from_sb3` gave, with the ports of `to_onnx` and any `VecNormalize` inside."""
-    require_extra("onnx", "onnx")
-    from .sb3_export import traced
-
-    game, policy, samples = agent.game, agent.policy, not agent.deterministic
-    obstacles = {
-        "it stacks frames, and a graph remembers nothing": agent.inputs.stacks,
-        "it has a recurrent state, and a graph remembers nothing": isinstance(agent, SB3AgentWithMemory),
-        "it reads the board's grid, for which a graph has no input": agent.inputs.presentation.grid_shape,
-        "its samples are a learner's random moves, not a strategy": samples and agent.exploration is not None,
+def _export_folder(
+    policy: Policy, formats: list[str], folder: Path, name: str, config: ConfigLike, temperature: float | None
+) -> Export:
+    stem = stem_of(name)
+    files = {
+        kind: folder / (f"{stem}_policy.onnx" if kind == ONNX else LANGUAGES[kind].file_name(stem))
+        for kind in formats
     }
-    if cause := next((cause for cause, holds in obstacles.items() if holds), None):
-        raise UserError(f"This {agent.__name__} cannot be exported: {cause}.")
-    if hasattr(policy, "actors"):  # A checkpoint of our own learner.
-        networks = [actor.frozen() for actor in policy.actors]
-        return to_onnx(Policy(game, networks, policy.activation_fn.__name__.lower(), {}, {}, samples=samples))
-    model = traced(agent.with_sampling(False), OPSET, float(_ILLEGAL))
-    if samples:
-        _make_sampling(model)
-    model.producer_name, model.graph.name = "freebooter", f"freebooter {game.name}"
-    about = {
-        "game": game.name,
-        "observation_names": game.layout.names,
-        "observation_scales": game.layout.scales.tolist(),
-        "action_names": game.action_names,
-        "samples": samples,
-    }
-    return _signed(model, json.dumps(about))
+    vectors = folder / f"{stem}_vectors.txt"
+    for path in (*files.values(), vectors):
+        check_side_file(
+            path, is_export(path) if path.suffix == ".onnx" else is_signed(path, "export"), "export"
+        )
+    temperature = fitted_temperature(policy, config) if temperature is None else float(temperature)
+    texts = {vectors: signed(vectors_text(policy, temperature, config=config), "export")}
+    for kind in files.keys() - {ONNX}:
+        language = LANGUAGES[kind]
+        texts[files[kind]] = signed(
+            to_source(policy, language, stem, temperature), "export", language.comment
+        )
+    inputs = input_names(export_onnx(policy, files[ONNX])) if ONNX in files else []
+    for path, text in texts.items():
+        write_text(path, text)
+    return Export(
+        files, vectors, inputs, policy.card.samples, None if math.isinf(temperature) else temperature
+    )
 
 
-def _signed(model: Any, about: str) -> Any:
-    """The checked model, with what it plays and a checksum in its metadata."""
-    from onnx import checker, helper
-
-    helper.set_model_props(model, {"freebooter": about, "checksum": _checksum(model)})
-    checker.check_model(model, full_check=True)
-    return model
-
-
-def _checksum(model: Any) -> str:
-    return str(zlib.crc32(model.graph.SerializeToString()))
+def _formats(to: str | Sequence[str]) -> list[str]:
+    """The formats that `to` names, each once."""
+    known, given = [*LANGUAGES, ONNX], to if isinstance(to, list | tuple) else [to]
+    formats = [word.strip().lower() for part in given for word in str(part).split(",") if word.strip()]
+    for word in formats or [""]:
+        if word not in known:
+            raise unknown("format", word, known)
+    return list(dict.fromkeys(formats))
 
 
-def default_export(policy: str | os.PathLike[str]) -> Path:
-    """The file beside a policy that it is exported to. It is refused if it is not an unchanged export."""
+def _beside(policy: Any, ending: str) -> Path:
+    """The default place of an export: the policy's own, or its game's name, with `ending` for its suffix."""
     policy = split_sampling(policy)[0]
+    if not isinstance(policy, str | os.PathLike):
+        raise UserError("This policy has no file for its export to go beside. Give out.")
     if _names_a_model(policy):
         given = sb3_files.model_files(str(policy))[0]
+    elif _names_own_game(policy):
+        return Path(load_game(str(policy)).name + ending)
     else:
-        given = Path(f"{load_game(str(policy)).name}.onnx") if _names_own_game(policy) else user_path(policy)
-    path = given / "best.onnx" if given.is_dir() else given.parent / f"{given.stem}.onnx"
-    check_side_file(path, path.is_file() and _is_export(path), "export")
-    return path
-
-
-def input_names(path: Path) -> list[str]:
-    """The inputs of an exported graph."""
-    from onnx import load_model_from_string
-
-    return [port.name for port in load_model_from_string(path.read_bytes()).graph.input]
-
-
-def _is_export(path: Path) -> bool:
-    require_extra("onnx", "onnx")
-    from google.protobuf.message import DecodeError
-    from onnx import load_model_from_string
-
-    try:
-        model = load_model_from_string(path.read_bytes())
-    except DecodeError:
-        return False
-    notes = {note.key: note.value for note in model.metadata_props}
-    return model.producer_name == "freebooter" and notes.get("checksum") in (None, _checksum(model))
+        given = user_path(policy)
+    return given / f"best{ending}" if given.is_dir() else given.parent / f"{given.stem}{ending}"
 
 
 def _names_a_model(policy: Any) -> bool:
@@ -214,10 +199,30 @@ def _loaded(policy: Any, game: Game | None) -> Any:
     if word == "champion":
         raise UserError(f"To export a champion, give its game: {', '.join(game_names())}, or your own.")
     if word in DIFFICULTIES or word.startswith("champion:"):
-        raise UserError(f"A graph plays at full skill, so export champion and not {policy}.")
+        raise UserError(
+            f"Export champion and not {policy}. A graph plays at full skill, and source is given one."
+        )
     if isinstance(policy, str | os.PathLike):
         return Policy.load(policy_file(user_path(policy)), game)
     return from_sb3(policy, game) if hasattr(policy, "predict") else policy
+
+
+def _trained(policy: Any, game: str | Game | None) -> Policy | SB3Agent:
+    """The policy or the SB3 model that is asked for. What no format can hold is refused."""
+    game = None if game is None else load_game(game)
+    policy, samples = split_sampling(policy)
+    agent = _loaded(policy, game)
+    agent = agent if samples is None else with_sampling(policy, agent, samples)
+    agent = agent.player if isinstance(agent, Seated) else agent
+    if not isinstance(agent, Policy | SB3Agent):
+        raise UserError(f"Only a trained policy can be exported, not a {type(agent).__name__}.")
+    if game and game.name != agent.game.name:
+        raise UserError(f"This is a policy for {agent.game.name}, not for {game.name}.")
+    if isinstance(agent, SB3Agent):
+        check_exportable(agent)
+        if hasattr(agent.policy, "actors") and not agent.statistics:  # A checkpoint of our own learner.
+            return as_policy(agent)
+    return agent
 
 
 def export_onnx(policy: Any, out: str | os.PathLike[str], game: str | Game | None = None) -> Path:
@@ -239,15 +244,7 @@ def export_onnx(policy: Any, out: str | os.PathLike[str], game: str | Game | Non
         UserError: If it is no trained network, or needs memory or a grid.
     """
     check_output(out)
-    game = None if game is None else load_game(game)
-    policy, samples = split_sampling(policy)
-    agent = _loaded(policy, game)
-    agent = agent if samples is None else with_sampling(policy, agent, samples)
-    agent = agent.player if isinstance(agent, Seated) else agent
-    if not isinstance(agent, Policy | SB3Agent):
-        raise UserError(f"Only a trained policy can be exported, not a {type(agent).__name__}.")
-    if game and game.name != agent.game.name:
-        raise UserError(f"This is a policy for {agent.game.name}, not for {game.name}.")
+    agent = _trained(policy, game)
     model, path = to_onnx(agent) if isinstance(agent, Policy) else sb3_to_onnx(agent), user_path(out)
     with replacing(path) as draft:
         draft.write_bytes(model.SerializeToString())

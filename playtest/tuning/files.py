@@ -1,7 +1,5 @@
 """Saves tuned rules and their page. Each ends in a checksum, so that one that was edited is not replaced."""
 
-import re
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,11 +7,9 @@ from typing import Self
 from ...envs.core import Game, GameConfig, UserError
 from ...envs.core.storage.file_kinds import json_object
 from ...envs.core.storage.files import PathLike, check_side_file, replacing, user_path, write_text
+from ...envs.core.storage.signatures import is_signed, signed
 from .result import Balance
 from .rules_text import rules_toml
-
-_SIGNED = "Written by freebooter balance, with checksum"
-_SIGNATURE = re.compile(rf"(?:# |<!-- ){_SIGNED} (\w+)(?: -->)?\n\Z")
 
 
 @dataclass(frozen=True)
@@ -35,7 +31,7 @@ class BalanceFiles:
     def checked(self) -> Self:
         """These files, unless saving could cost one that is not an earlier search's, as that left it."""
         for path in (self.rules, self.page):
-            check_side_file(path, _is_ours(path), "balance")
+            check_side_file(path, is_signed(path, "balance"), "balance")
         check_side_file(self.journal, {"problem", "pilot"} <= json_object(self.journal).keys(), "balance")
         return self
 
@@ -45,21 +41,10 @@ class BalanceFiles:
 
         self.checked()
         text = rules_toml(result, game, start, seat)
-        write_text(self.rules, f"{text}# {_SIGNED} {_checksum(text)}\n")
+        write_text(self.rules, signed(text, "balance"))
         with replacing(self.page) as draft:
             write_balance_page(draft, result, text)
             page = draft.read_text(encoding="utf-8") + "\n"
-            draft.write_text(f"{page}<!-- {_SIGNED} {_checksum(page)} -->\n", encoding="utf-8")
+            draft.write_text(signed(page, "balance", "<!-- {} -->"), encoding="utf-8")
         if result.is_finished:
             self.journal.unlink(missing_ok=True)
-
-
-def _checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode()):08x}"
-
-
-def _is_ours(path: Path) -> bool:
-    """Line ends do not count, since Git may change them."""
-    text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
-    signature = _SIGNATURE.search(text)
-    return signature is not None and signature[1] == _checksum(text[: signature.start()])

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import onnxruntime
 import pytest
@@ -7,9 +10,10 @@ from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
-from freebooter.agents import Policy, export_onnx, from_sb3, load_agent
+from freebooter.agents import Network, Policy, export, export_onnx, from_sb3, load_agent
 from freebooter.agents.network import by_scene
-from freebooter.agents.policies.export import to_onnx
+from freebooter.agents.policies.formats.onnx_graph import to_onnx
+from freebooter.envs import load_game
 from freebooter.envs.core import UserError
 from freebooter.train import load_recipe, make_vec_env
 from freebooter.train.ppo.algorithm import new_model
@@ -91,6 +95,11 @@ def test_the_command_exports_a_champion_that_plays_as_ours_does(cli, game, seat)
         (["champion"], "give its game"),
         (["nothing.safetensors"], "nothing"),
         (["sailing", "--out", "a.txt"], ".onnx"),
+        (["sailing", "--to", "c,rust"], "Unknown format 'rust'"),
+        (["sailing", "--to", "c", "--out", "bot.h"], "takes a folder"),
+        (["sailing", "--name", "bot"], "is for source files"),
+        (["sailing", "--to", "c", "--temperature", "nan"], "from 1 to inf"),
+        (["hard", "--to", "js"], "Export champion"),
     ],
 )
 def test_a_mistake_gets_a_message_and_no_file(cli, tmp_path, words, says):
@@ -98,6 +107,34 @@ def test_a_mistake_gets_a_message_and_no_file(cli, tmp_path, words, says):
     assert status != 0
     assert says in err
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_source_replaces_only_an_unchanged_export_and_else_writes_nothing(cli):
+    game = load_game("sailing")
+    layer = np.ones((len(game.layout.names), 6)), np.arange(6)
+    Policy(game, [Network.whole(game, [layer])], "relu", {}, {}).save(Path("a.safetensors"))
+    status, out, _ = cli(
+        "export", "a.safetensors", "--to", "C, js", "--onnx", "--name", "My Bot", "--temperature", 2, "--json"
+    )
+    endings = {"c": "h", "js": "mjs", "onnx": "onnx"}
+    assert (status, json.loads(out)["files"]) == (
+        0,
+        {to: f"a-export/my_bot_policy.{endings[to]}" for to in endings},
+    )
+    header, again = (
+        Path("a-export/my_bot_policy.h"),
+        ("export", "a.safetensors", "--name", "my_bot", "--temperature", 2, "--to"),
+    )
+    written = header.read_bytes()
+    header.write_bytes(written.replace(b"\n", b"\r\n"))  # As Git may check it out.
+    assert cli(*again, "c")[0] == 0
+    assert header.read_text().encode() == written
+    for content in (written.replace(b"0.3", b"0.4"), written + b"// Mine.\n", b"\xff"):
+        header.write_bytes(content)
+        status, _, error = cli(*again, "gdscript,c", "--out", "a-export")
+        assert (status, str(header) in error, header.read_bytes()) == (2, True, content)
+    assert not list(header.parent.glob("*.gd"))
 
 
 def untrained(kind, envs, policy="MlpPolicy", **options):
@@ -134,6 +171,21 @@ def test_an_sb3_model_exports_with_its_statistics_and_chooses_as_it_does(cli, ki
         assert masks[np.arange(len(obs)), run_onnx(file, obs, masks)[0]].all()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [MaskablePPO, DQN])
+def test_a_plain_sb3_model_exports_as_source_that_chooses_as_it_does(tmp_path, kind):
+    model = untrained(kind, make_vec_env("sailing", 4), policy_kwargs={"net_arch": [8, 8]})
+    rows, layout = (
+        np.loadtxt(export(model, "c", out=tmp_path, temperature=2).vectors),
+        load_game("sailing").layout,
+    )
+    fields = len(layout.names)
+    obs, logits = (rows[:, 4 : 4 + fields] / layout.scales).astype(np.float32), rows[:, -6:]
+    wanted = model.predict(obs, deterministic=True)[0]
+    assert len(set(wanted)) > 1
+    np.testing.assert_array_equal(logits.argmax(axis=1), wanted)
+
+
 class Contrary(ActorCriticPolicy):
     def _predict(self, observation, deterministic=False):
         return self.get_distribution(observation).distribution.logits.argmin(1)
@@ -152,4 +204,19 @@ class Contrary(ActorCriticPolicy):
 def test_what_a_graph_cannot_hold_is_refused(tmp_path, make, says):
     with pytest.raises(UserError, match=says):
         export_onnx(make(make_vec_env("sailing", 4)), tmp_path / "model.onnx")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("make", "says"),
+    [
+        (lambda envs: untrained(PPO, VecNormalize(envs)), "VecNormalize. Use --onnx"),
+        (lambda envs: untrained(PPO, envs, policy_kwargs={"activation_fn": torch.nn.ELU}), "ReLU or tanh"),
+        (lambda envs: untrained(QRDQN, envs), "no plain multilayer perceptron"),
+        (lambda envs: untrained(PPO, envs, Contrary), "Contrary cannot be exported"),
+    ],
+)
+def test_what_source_cannot_hold_is_refused(tmp_path, make, says):
+    with pytest.raises(UserError, match=says):
+        export(make(make_vec_env("sailing", 4)), "js", out=tmp_path)
     assert not list(tmp_path.iterdir())

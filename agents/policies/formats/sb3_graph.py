@@ -11,13 +11,12 @@ import torch
 from onnx.reference import ReferenceEvaluator
 from torch import Tensor, nn
 
-from ...envs.core import UserError
-from ...envs.core.adapters.presentation import FLAT, MASK
-from ...envs.core.seated import cause_of
-from ..sb3 import SB3Agent
-from ..sb3_inputs import parts_of
-
-_TRIALS = 64  # Observations on which a graph must choose as its model does.
+from ....envs.core import UserError
+from ....envs.core.adapters.presentation import FLAT, MASK
+from ....envs.core.seated import cause_of
+from ...sb3 import SB3Agent
+from ...sb3_inputs import parts_of
+from .sb3_models import chooses_by, trials
 
 
 class _Player(nn.Module):
@@ -67,9 +66,7 @@ def traced(agent: SB3Agent, opset: int, illegal: float) -> Any:
         opset: The version of ONNX's operators.
         illegal: The logit of an illegal action.
     """
-    layout, rng, file = agent.game.layout, np.random.default_rng(0), io.BytesIO()
-    obs = rng.uniform(layout.low, layout.high, (_TRIALS, len(layout.names))).astype(np.float32)
-    masks = np.ones((_TRIALS, len(agent.game.actions)), np.float32)
+    (obs, masks), file = trials(agent), io.BytesIO()
     inputs, outputs = ["obs", "action_mask"], ["action", "logits"]
     try:
         with warnings.catch_warnings():
@@ -88,7 +85,7 @@ def traced(agent: SB3Agent, opset: int, illegal: float) -> Any:
         logits: Any = ReferenceEvaluator(model).run(["logits"], {"obs": obs, "action_mask": masks})[0]  # pyright: ignore
     except Exception as error:
         raise UserError(f"{type(agent.policy).__name__} cannot be exported: {cause_of(error)}") from error
-    if not np.allclose(logits[np.arange(_TRIALS), agent.act(obs, masks)], logits.max(1), 1e-4, 1e-6):
+    if not chooses_by(agent, logits):
         raise UserError(
             f"{type(agent.policy).__name__} cannot be exported: it chooses by more than its layers, "
             "so a graph of those would play differently."

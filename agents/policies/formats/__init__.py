@@ -1,0 +1,1 @@
+"""What a policy is exported as: an ONNX graph, or source code with test vectors."""

@@ -1,0 +1,66 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from freebooter.agents import Network, Policy, load_agent
+from freebooter.agents.policies.formats.lapses import fitted_temperature, weakened
+from freebooter.agents.policies.skill import _LAPSES
+from freebooter.agents.sampling import keyed_uniforms
+from freebooter.envs import load_game
+from freebooter.envs.core import Assets
+from freebooter.envs.core.adapters.learner import Learner
+from freebooter.playtest import evaluate
+from support.engines import Exported
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("skill", [0, 0.1, 0.6])
+def test_an_export_plays_lapses_and_idles_just_when_our_levels_do(skill):
+    game, tables = load_game("sailing"), np.arange(200)
+    learner, champion = Learner(game, None, len(tables)), load_agent(game, "champion")
+    obs, masks = learner.reset(tables, tables)
+    context = learner.context()
+    strong, novice = champion.act(obs, masks), load_agent(game, "novice").act(obs, masks, context)
+    lapse = keyed_uniforms(context.tick_keys, _LAPSES)
+    first, last = (
+        weakened(champion, math.inf, obs, masks, strong, skill, lapse, np.full(200, luck))
+        for luck in (0, 0.99)
+    )
+    is_random = first != last
+    assert 0.2 < is_random.mean() < 0.9
+    ours = load_agent(game, "champion", skill=skill).act(obs, masks, context)
+    np.testing.assert_array_equal(np.where(is_random, novice, first), ours)
+
+
+def test_a_lapse_samples_at_its_temperature_and_resigns_only_when_nothing_else_is_legal():
+    """At temperature 2, logits of log 9 and 0 give odds of 3 to 1."""
+    game = replace(load_game("sailing"), resignations=(0,))
+    layer = np.zeros((1, 3)), np.array([50, math.log(9), 0])
+    policy = Policy(game, [Network("all", None, [0], [0, 1, 2], [layer])], "relu", {}, {})
+    obs, masks = np.zeros((4, len(game.layout.names))), np.zeros((4, 6), np.int8)
+    masks[:, 0], masks[:3, 1:3] = 1, 1
+    luck = np.array([0, 0.74, 0.76, 0.5])
+    assert weakened(policy, 2, obs, masks, np.zeros(4, int), 0.3, np.full(4, 0.3), luck).tolist() == [
+        1,
+        1,
+        2,
+        0,
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.bulk
+def test_the_fitted_temperature_makes_a_level_about_as_strong_as_ours_on_other_seeds():
+    champion = load_agent("sailing", "champion")
+    agents = {"ours": "normal", "fitted": Exported(champion, fitted_temperature(champion), 0.6)}
+    found = evaluate("sailing", agents | {"random": Exported(champion, math.inf, 0.6)}, episodes=200)
+    ours, fitted, random = (agent.score.mean for agent in found.agents)
+    assert abs(fitted - ours) < 0.25 < 1 < ours - random
+
+
+def test_lapses_are_random_in_a_game_with_no_novice():
+    game = replace(load_game("sailing"), assets=Assets())
+    policy = Policy(game, load_agent("sailing", "champion").networks, "relu", {}, {})
+    assert fitted_temperature(policy) == math.inf
