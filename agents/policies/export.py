@@ -119,31 +119,27 @@ def export(
         raise UserError(f"The temperature is a number from 1 to inf, not {echo(temperature)}.")
     agent = _trained(policy, game)
     agent = as_policy(agent) if isinstance(agent, SB3Agent) else agent
-    return _export_folder(
-        agent, formats, folder, agent.game.name if name is None else name, config, temperature
-    )
+    stem = stem_of(agent.game.name if name is None else name)
+    return _export_folder(agent, formats, folder, stem, config, temperature)
 
 
 def _export_folder(
-    policy: Policy, formats: list[str], folder: Path, name: str, config: ConfigLike, temperature: float | None
+    policy: Policy, formats: list[str], folder: Path, stem: str, config: ConfigLike, temperature: float | None
 ) -> Export:
-    stem = stem_of(name)
+    """Write source and its vectors, once every file is known to be free and every text is made."""
     files = {
         kind: folder / (f"{stem}_policy.onnx" if kind == ONNX else LANGUAGES[kind].file_name(stem))
         for kind in formats
     }
     vectors = folder / f"{stem}_vectors.txt"
     for path in (*files.values(), vectors):
-        check_side_file(
-            path, is_export(path) if path.suffix == ".onnx" else is_signed(path, "export"), "export"
-        )
+        is_ours = is_export(path) if path.suffix == ".onnx" else is_signed(path, "export")
+        check_side_file(path, is_ours, "export")
     temperature = fitted_temperature(policy, config) if temperature is None else float(temperature)
     texts = {vectors: signed(vectors_text(policy, temperature, config=config), "export")}
     for kind in files.keys() - {ONNX}:
-        language = LANGUAGES[kind]
-        texts[files[kind]] = signed(
-            to_source(policy, language, stem, temperature), "export", language.comment
-        )
+        source = to_source(policy, LANGUAGES[kind], stem, temperature)
+        texts[files[kind]] = signed(source, "export", LANGUAGES[kind].comment)
     inputs = input_names(export_onnx(policy, files[ONNX])) if ONNX in files else []
     for path, text in texts.items():
         write_text(path, text)

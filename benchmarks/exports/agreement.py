@@ -1,6 +1,6 @@
 """Whether each champion's exported source chooses as Python does, under real compilers and engines.
 
-    python benchmarks/exports/agreement.py [--decisions N] [LANGUAGE ...]
+    python benchmarks/exports/agreement.py [--decisions N] [GAME ...]
 
 It needs gcc, and Debian's mono-mcs and godot3-server. A decision fails if its action or any bit of a logit
 differs.
@@ -45,17 +45,17 @@ def failed(policy: Policy, text: str, languages: list[str]) -> list[object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("languages", nargs="*", default=list(ENGINES))
+    parser.add_argument("games", nargs="*")
     parser.add_argument("--decisions", type=int, default=10_000)
     asked, rows = parser.parse_args(), []
-    for game, config, samples in CASES:
+    for game, config, samples in (case for case in CASES if not asked.games or case[0] in asked.games):
         policy = load_champion(load_game(game)).with_sampling(samples)
         text = vectors_text(policy, TEMPERATURE, asked.decisions, UNSEEN, config)
         skills = [line.split(" ", 2)[1] for line in text.splitlines() if not line.startswith("#")]
         counts = f"{skills.count('1.0'):,}", f"{len(skills) - skills.count('1.0'):,}"
-        rows.append((f"`{game}{'@sample' * samples}`", *counts, *failed(policy, text, asked.languages)))
+        rows.append((f"`{game}{'@sample' * samples}`", *counts, *failed(policy, text, list(ENGINES))))
         print(*rows[-1], file=sys.stderr)
-    print_table(("champion", "at full skill", "at lower skills", *asked.languages), rows)
+    print_table(("champion", "at full skill", "at lower skills", *ENGINES), rows)
 
 
 if __name__ == "__main__":

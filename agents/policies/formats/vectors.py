@@ -59,13 +59,8 @@ def _met_in_play(policy: Policy, count: int, seed: int, config: ConfigLike) -> t
     tables = -(-count // _KEPT)
     met = [step for seat in seats for step in _play(policy, Learner(game, config, tables, seat), seed)]
     obs, masks = map(np.concatenate, zip(*met, strict=True))
-    distinct = list(
-        {
-            seen.tobytes() + mask.tobytes(): row
-            for row, (seen, mask) in enumerate(zip(obs, masks, strict=True))
-        }.values()
-    )
-    rows = np.random.default_rng(seed).permutation(np.array(distinct, int))
+    distinct = {obs[row].tobytes() + masks[row].tobytes(): row for row in range(len(obs))}
+    rows = np.random.default_rng(seed).permutation(np.fromiter(distinct.values(), int))
     turns = np.zeros(len(rows))
     for _, own in by_scene(policy.networks, obs[rows]):
         turns[own] = range(len(own))
@@ -83,10 +78,8 @@ def _play(policy: Policy, learner: Learner, seed: int) -> Iterator[tuple[np.ndar
         for _, rows in by_scene(policy.networks, obs):
             known[rows] = True
         yield obs[known], masks[known].astype(np.int8)
-        actions, plays = (
-            (rng.random(masks.shape) + masks).argmax(axis=1),
-            known & (rng.random(len(tables)) > _SLIPS),
-        )
+        actions = (rng.random(masks.shape) + masks).argmax(axis=1)  # Any legal one.
+        plays = known & (rng.random(len(tables)) > _SLIPS)
         actions[plays] = player.act(obs[plays], masks[plays])
         learner.batch.tasks[:], learner.batch.actions[:, 0] = STEP, actions
         obs, masks = learner.advance()
