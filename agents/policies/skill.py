@@ -18,7 +18,7 @@ from ..compiled import CompiledAgent, Keys
 from .policy import Policy
 
 DIFFICULTIES = {"easy": 0.3, "normal": 0.6, "hard": 0.85}
-_IDLES_BELOW, _MOST_IDLING = 0.2, 0.35
+IDLES_BELOW, MOST_IDLING = 0.2, 0.35
 _TABLES, _STEPS = 16, 300  # Of the house's play, in which the clock is looked for.
 _LAPSES = 7  # Salts the keys, which are also the beginner's own chance.
 # A weakened agent's words start with these, and the strong one's follow at `_HEAD`.
@@ -120,7 +120,7 @@ class Weakened(CompiledAgent):
 
     def shares(self) -> tuple[float, float, float]:
         """The shares of ticks that the strong agent plays, that the beginner plays, and that go by."""
-        idling = max(_MOST_IDLING * (1 - self.skill / _IDLES_BELOW), 0.0)
+        idling = max(MOST_IDLING * (1 - self.skill / IDLES_BELOW), 0.0)
         return self.skill, 1 - self.skill - idling, idling
 
     def kernel(self) -> Callable[..., None]:

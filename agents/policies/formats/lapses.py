@@ -14,9 +14,7 @@ from ...loader import bots
 from ...network import by_scene
 from ...sampling import keyed_uniforms, sample_actions
 from ..policy import Policy
-from ..skill import _IDLES_BELOW as IDLES_BELOW
-from ..skill import _MOST_IDLING as MOST_IDLING
-from ..skill import DIFFICULTIES
+from ..skill import DIFFICULTIES, IDLES_BELOW, MOST_IDLING
 
 _EPISODES, _MOST_STEPS = 128, 5000  # For each temperature that is tried.
 _HOTTEST, _HALVINGS = 256, 7

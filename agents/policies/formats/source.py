@@ -10,9 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ....envs.core import UserError
 from ..inference import NEVER
 from ..policy import Policy
-from ..skill import DIFFICULTIES
+from ..skill import DIFFICULTIES, IDLES_BELOW, MOST_IDLING
 from .languages import Language, pascal, remark
-from .lapses import IDLES_BELOW, MOST_IDLING
 
 _WIDTH = 100  # Of a line of numbers.
 
