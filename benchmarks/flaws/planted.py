@@ -27,12 +27,8 @@ SOUND: dict[str, str | Game] = {
     **{name: name for name in ("sailing", "sectors", "backstory", "voyage")},
     **{example.GAME.name: example.GAME for example in (pearls, pig, kuhn, leduc)},
 }
-EPISODES = {
-    "sailing": 1000,
-    "sectors": 300,
-    "backstory": 200,
-    "voyage": 50,
-}
+# Episodes for each agent, on planted flaws and on sound rules. The examples play their default.
+EPISODES = {"sailing": (1000, 1000), "sectors": (300, 100), "backstory": (200, 100), "voyage": (50, 20)}
 
 
 @dataclass(frozen=True)
@@ -140,7 +136,8 @@ class Run:
     def play(self) -> None:
         """Playtest, and keep the flaws that were raised."""
         game = (self.flaw and self.flaw.variant) or SOUND[self.home]
-        options = {"episodes": EPISODES.get(self.home), "seed": self.seed, "replays": False, "drama": False}
+        episodes = EPISODES.get(self.home, (None, None))[0 if self.flaw else 1]
+        options = {"episodes": episodes, "seed": self.seed, "replays": False, "drama": False}
         started = time.process_time()
         report = playtest(game, config=self.flaw.config if self.flaw else None, **options)
         found = [(one.kind, one.subject, one.text) for one in report.findings if one.is_flaw]

@@ -145,7 +145,8 @@ def find_overpowered(
         is_optional = left.above(0) and helpless.samples["success_rate"].values.mean() < 1 / 2
         if carries and (item.is_content or is_optional):
             found.append(Reliance(item, difference_of(usual, without.scores, confidence), left, success))
-    return found
+    # Content that carries the result makes the actions that lead to it seem to do so too.
+    return [one for one in found if one.item.is_content] or found
 
 
 def _share(item: Item) -> float:
