@@ -60,6 +60,7 @@ nav:
       - tutorials/change-a-rule.md
       - tutorials/add-an-opponent.md
       - tutorials/build-a-game.md
+      - tutorials/balance-a-game.md
   - How-to guides:
       - Training:
           - how-to/training/train.md
@@ -79,6 +80,8 @@ nav:
           - how-to/agents/godot.md
       - Playtesting:
           - how-to/playtesting/playtest.md
+          - how-to/playtesting/find-exploits.md
+          - how-to/playtesting/measure-drama.md
           - how-to/playtesting/compare.md
           - how-to/playtesting/balance.md
           - how-to/playtesting/play.md

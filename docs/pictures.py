@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 from freebooter.envs import load_game
 from freebooter.envs.backstory import page, simulate
 from freebooter.envs.core import View
-from freebooter.playtest import films, playtest, record_replay
+from freebooter.playtest import films, record_replay
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.manual import FENCE, follow_with_edits
@@ -29,6 +29,7 @@ TUTORIALS = {  # The picture that each one leaves in the reader's folder.
     "train-an-agent": "runs/first/curve.png",
     "change-a-rule": "mending.png",
     "build-a-game": None,
+    "balance-a-game": None,
     "add-an-opponent": "regatta.png",
 }
 
@@ -74,10 +75,6 @@ def photograph_pages(scratch: Path) -> None:
     page.save_page(world, scratch / "world.html", world.wars[0].event)
     race = record_replay("sailing", ["champion"], seed=3)
     films.save_page(load_game("sailing"), race, scratch / "replay.html", start=30)
-    report = playtest("sailing", ["expert"], config="regatta", episodes=400)
-    name = report.findings[0].replay
-    shown = {"start": len(report.replays[name].steps) // 2, "chances": report.chances[name]}
-    films.save_page(report.tested, report.replays[name], scratch / "chances.html", **shown)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM", "/usr/bin/chromium"))
         tab = browser.new_page(viewport={"width": 1366, "height": 768})

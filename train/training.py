@@ -188,6 +188,8 @@ def _check_fit(card: RunCard, plan: Recipe, start: Policy | None) -> None:
             f"{'init' if start else 'A league'} works on Freebooter's own policies, and with {given[0]} "
             "the run trains an SB3 model. Give one or the other."
         )
+    if given and plan.ppo.exploration:
+        raise UserError(f"With {given[0]} the run trains an SB3 model, which has no ppo.exploration.")
     for key, value in network_settings(start).items() if start else ():
         if (asked := getattr(plan.network, key)) != value:
             raise UserError(

@@ -1,6 +1,6 @@
 """The champions' scores at each level: in Python, where `novice` plays the lapses, and as exported source.
 
-python benchmarks/exports/levels.py [--episodes N]
+python benchmarks/exports/levels.py [--episodes N] [GAME ...]
 """
 
 import argparse
@@ -23,14 +23,15 @@ GAMES = ("sailing", "sectors", "backstory", "voyage")
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=GAMES)
     parser.add_argument("--episodes", type=int, default=500)
-    episodes, rows = parser.parse_args().episodes, []
-    for game in GAMES:
+    asked, rows = parser.parse_args(), []
+    for game in asked.games:
         champion = load_champion(load_game(game))
         temperature = fitted_temperature(champion)
         exported = {level: Exported(champion, temperature, skill) for level, skill in DIFFICULTIES.items()}
         for lapses, agents in (("`novice`", list(DIFFICULTIES)), (f"temperature {temperature}", exported)):
-            found = evaluate(game, agents, episodes=episodes, seed=UNSEEN).agents
+            found = evaluate(game, agents, episodes=asked.episodes, seed=UNSEEN).agents
             rows.append((game.title(), lapses, *(agent.score.text(".2f") for agent in found)))
     print_table(("game", "lapses", *(f"`{level}`" for level in DIFFICULTIES)), rows)
 

@@ -9,6 +9,7 @@ import torch
 
 from freebooter.agents import Network, Policy
 from freebooter.envs import load_game
+from freebooter.envs.core import UserError
 from freebooter.train import train
 from freebooter.train.ppo.exploration import barrier_gradients, neglect
 from freebooter.train.urges import best_urged
@@ -55,3 +56,8 @@ def test_exploration_brings_back_an_action_that_now_pays(tmp_path, exploration, 
 def test_an_urge_is_kept_only_if_it_gains_and_there_is_time(net_price, deadline, action):
     config = GAME.configure({"net_price": net_price, "harpoon_pay": 1})
     assert best_urged(worker(100), config, 0, 0, deadline).act(*DAWN)[0] == action
+
+
+def test_exploration_is_refused_where_it_would_do_nothing(tmp_path):
+    with pytest.raises(UserError, match="has no ppo"):
+        train(GAME, out=tmp_path, policy="MlpPolicy", recipe={"ppo.exploration": 0.1})

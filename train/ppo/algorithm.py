@@ -144,14 +144,12 @@ class FastMaskablePPO(MaskablePPO):
         advantages = np.zeros(buffer.count, np.float32)
         played = (buffer.masks, buffer.actions.ravel(), buffer.log_probs.ravel(), advantages)
         weights = (float(clip_range(self._current_progress_remaining)), float(self.ent_coef))
-        pulls = self.exploration * neglect(*played[:2]) if self.exploration else None
+        pulls = self.exploration * neglect(*played[:2]) if self.exploration else np.zeros(0)
 
         def loss(logits: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> None:
-            barrier = (
-                None
-                if pulls is None
-                else barrier_gradients(logits, buffer.masks[rows][:, actions], pulls[actions])
-            )
+            barrier = None
+            if pulls.any():
+                barrier = barrier_gradients(logits, buffer.masks[rows][:, actions], pulls[actions])
             compiled(clipped_loss)(logits, rows, actions, *played, *weights, metrics)
             if barrier is not None:
                 logits += barrier

@@ -16,7 +16,9 @@ from ...sampling import keyed_uniforms, sample_actions
 from ..policy import Policy
 from ..skill import DIFFICULTIES, IDLES_BELOW, MOST_IDLING
 
-_EPISODES, _MOST_STEPS = 128, 5000  # For each temperature that is tried.
+_EPISODES = (128, 512)  # For each temperature: the fewer, if they show clearly what lapses cost.
+_CLEAR = 5  # Standard errors.
+_MOST_STEPS = 5000
 _HOTTEST, _HALVINGS = 256, 7
 _FITTED_SKILL = (DIFFICULTIES["easy"] + DIFFICULTIES["normal"]) / 2
 
@@ -66,37 +68,52 @@ def fitted_temperature(policy: Policy, config: ConfigLike = None) -> float:
     game = policy.game
     if "novice" not in bots(game):
         return math.inf
-    learner = _tables(policy, config)
-    target = _score(policy, learner, Bot(game, bots(game)["novice"], learner.context().config).act)
+    learner, target = _with_the_novice(policy, config)
     low, high, temperature = 1.0, _HOTTEST, math.sqrt(_HOTTEST)
 
     def slip(obs: np.ndarray, masks: np.ndarray, context: Context) -> np.ndarray:
         return _slips(game, policy.logits(obs), masks, temperature, keyed_uniforms(context.keys, 2))
 
     for _ in range(_HALVINGS):
-        low, high = (temperature, high) if _score(policy, learner, slip) > target else (low, temperature)
+        low, high = (
+            (temperature, high) if _scores(policy, learner, slip).mean() > target else (low, temperature)
+        )
         temperature = math.sqrt(low * high)
     return float(f"{temperature:.3g}")
 
 
-def _tables(policy: Policy, config: ConfigLike) -> Learner:
+def _with_the_novice(policy: Policy, config: ConfigLike) -> tuple[Learner, float]:
+    """Enough tables to fit on, and the policy's mean score at them when `novice` plays its lapses."""
+    for count in _EPISODES:
+        learner = _tables(policy, config, count)
+        novice = Bot(policy.game, bots(policy.game)["novice"], learner.context().config).act
+        scores = _scores(policy, learner, novice)
+        cost = _scores(policy, learner, novice, skill=1).mean() - scores.mean()
+        if cost > _CLEAR * scores.std() / math.sqrt(count):
+            break
+    return learner, float(scores.mean())  # pyright: ignore[reportPossiblyUnboundVariable]
+
+
+def _tables(policy: Policy, config: ConfigLike, count: int) -> Learner:
     """Tables for the first seat whose opening scene the policy knows, or else for seat 0."""
-    rows = np.arange(_EPISODES)
-    learners = [Learner(policy.game, config, _EPISODES, seat) for seat in role_seats(policy.game, config)]
+    rows = np.arange(count)
+    learners = [Learner(policy.game, config, count, seat) for seat in role_seats(policy.game, config)]
     return next(
         (one for one in learners if any(by_scene(policy.networks, one.reset(rows, rows)[0]))), learners[0]
     )
 
 
-def _score(policy: Policy, learner: Learner, in_a_lapse: Chooser) -> float:
-    """The mean score of the policy with such lapses. They also take any scene that it does not know."""
+def _scores(
+    policy: Policy, learner: Learner, in_a_lapse: Chooser, skill: float = _FITTED_SKILL
+) -> np.ndarray:
+    """The policy's score at each table, with such lapses. They also take any scene that it does not know."""
     live = np.arange(learner.count)
     (obs, masks), scores = learner.reset(live, live), np.zeros(learner.count)
     for _ in range(_MOST_STEPS):
         context, plays = learner.context(), np.zeros(learner.count, bool)
         for _, rows in by_scene(policy.networks, obs[live]):
             plays[live[rows]] = True
-        plays &= keyed_uniforms(context.tick_keys, 1) < _FITTED_SKILL
+        plays &= keyed_uniforms(context.tick_keys, 1) < skill
         for choose, rows in ((policy.act, live[plays[live]]), (in_a_lapse, live[~plays[live]])):
             if len(rows):
                 learner.batch.actions[rows, 0] = choose(obs[rows], masks[rows], context.part(rows))
@@ -106,4 +123,4 @@ def _score(policy: Policy, learner: Learner, in_a_lapse: Chooser) -> float:
         scores[live] = learner.slots["score"][live]
         if not len(live := live[learner.slots["ending"][live] == 0]):
             break
-    return float(scores.mean())
+    return scores
