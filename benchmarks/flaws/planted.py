@@ -26,6 +26,7 @@ SEEDS, SEED_GAP = 10, 100_000
 SOUND: dict[str, str | Game] = {
     **{name: name for name in ("sailing", "sectors", "backstory", "voyage")},
     **{example.GAME.name: example.GAME for example in (pearls, pig, kuhn, leduc)},
+    "pig-with-house": variants.PIG,  # With a random house, a playtest leaves much unjudged.
 }
 # Episodes for each agent, on planted flaws and on sound rules. The examples play their default.
 EPISODES = {"sailing": (1000, 1000), "sectors": (300, 100), "backstory": (200, 100), "voyage": (50, 20)}
