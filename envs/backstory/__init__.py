@@ -8,12 +8,15 @@ from .console.screen import INTERFACE
 from .grid import GRID
 from .happenings import Happening
 from .history.building import chronicle_of
+from .history.causes import causes_of
 from .history.finding import find_histories
-from .history.prose import explain, story
+from .history.parts import Port
 from .history.simulation import simulate, simulate_many
-from .history.story import causes_of, chapters
-from .history.world import Port, World
+from .history.world import World
 from .house import house
+from .naming import with_names
+from .narrative import Telling, chapters, telling
+from .narrative.prose import explain, story
 from .observation import Observation, observe
 from .prefetching import legal, warm
 from .render.picture import picture
@@ -79,6 +82,7 @@ __all__ = [
     "Item",
     "Order",
     "Port",
+    "Telling",
     "World",
     "causes_of",
     "chapters",
@@ -87,4 +91,6 @@ __all__ = [
     "simulate",
     "simulate_many",
     "story",
+    "telling",
+    "with_names",
 ]

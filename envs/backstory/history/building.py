@@ -10,15 +10,18 @@ from ...core import Event
 from ..config import BackstoryConfig
 from ..happenings import Happening
 from ..render.view import by_row, land_rows, owner_rows, relation_rows
-from ..rules.grid import position
 from ..rules.items import LORE
 from ..rules.powers import enemies, is_faction
 from ..rules.relations import friendly
 from ..state import FIRST_BAND, WILD, Building, Ending, Item, State
 from .chronicle import write_chronicle
-from .clues import Rumours
-from .names import Position, names_of, power_id, power_sign
-from .world import Band, Clue, Faction, Island, Port, Relic, Treasure, Vessel, World, Wreck
+from .names import names_of, power_id, power_sign, where_is
+from .parts import Band, Clue, Faction, Island, Port, Relic, Treasure, Vessel, Wreck
+from .people import with_people
+from .wording.clues import Rumours
+from .wording.reasons import with_reasons
+from .wording.spelling import with_spelling
+from .world import World
 
 # Reading a field of an `np.record` is slow, and a history has thousands.
 _PlainEvent: Any = namedtuple("_PlainEvent", tuple(Event.__annotations__))  # pyright: ignore
@@ -33,11 +36,6 @@ def _of_kind(events: np.ndarray, *kinds: int) -> list[Event]:
     return events_at(events, np.isin(events["kind"], kinds))
 
 
-def _where(tile: int) -> Position:
-    column, row = position(tile)
-    return column, row
-
-
 def world_of(state: State, config: BackstoryConfig, events: np.ndarray, chronicle: bool = True) -> World:
     """Build the world as it stands in a game.
 
@@ -45,7 +43,7 @@ def world_of(state: State, config: BackstoryConfig, events: np.ndarray, chronicl
         state: The game, finished or not.
         config: Its settings.
         events: All of its events since the reset.
-        chronicle: Whether to write the `wars`, `events` and `timeline` too.
+        chronicle: Whether to write the `wars`, `events`, `timeline`, `people` and `monsters` too.
     """
     chart, names = state.chart, names_of(state)
     islands, ports, ships = _islands(state), _ports(state, config, events), _ships(state, events)
@@ -78,7 +76,8 @@ def world_of(state: State, config: BackstoryConfig, events: np.ndarray, chronicl
         "treasures": treasures,
         "clues": _clues(rumours, wrecks, treasures, items, pirates),
     }
-    return World.model_validate(fields | told)
+    world = World.model_validate(fields | told)
+    return with_spelling(with_reasons(with_people(world)) if chronicle else world)
 
 
 def chronicle_of(state: State, config: BackstoryConfig, events: np.ndarray) -> dict[str, Any]:
@@ -106,7 +105,7 @@ def _factions(state: State) -> list[Faction]:
             sign=power_sign(seat),
             name=names.power(seat),
             title=names.realm(seat),
-            home=_where(state.powers[seat].home),
+            home=where_is(state.powers[seat].home),
             survived=bool(endings[seat] != Ending.FALLEN),
             strongest=bool(endings[seat] == Ending.STRONGEST),
             strength=round(float(state.powers[seat].strength), 2),
@@ -122,7 +121,7 @@ def _pirates(state: State) -> list[Band]:
             id=power_id(band),
             sign=power_sign(band),
             name=names_of(state).power(band),
-            home=_where(state.powers[band].home),
+            home=where_is(state.powers[band].home),
             at_large=bool(state.powers[band].at_large),
         )
         for band in range(FIRST_BAND, FIRST_BAND + state.bands)
@@ -152,7 +151,7 @@ def _ports(state: State, config: BackstoryConfig, events: np.ndarray) -> list[Po
         port = Port(
             name=names.port(event.subject),
             kind="city" if chart.sites[event.subject].building == Building.CITY else "dock",
-            where=_where(event.where),
+            where=where_is(event.where),
             island=int(chart.island[event.where]),
             built=event.when + 1,
             owner=None if owner == WILD else power_id(owner),
@@ -177,7 +176,7 @@ def _ships(state: State, events: np.ndarray) -> list[Vessel]:
             owner=power_id(event.who),
             launched=event.when + 1,
             fate="afloat" if serial in afloat else "sunk" if serial in sunk else "scattered",
-            where=None if ship is None else _where(ship.tile),
+            where=None if ship is None else where_is(ship.tile),
             health=0 if ship is None else int(ship.health),
             item=items.get(serial),
         )
@@ -199,7 +198,7 @@ def _items(config: BackstoryConfig) -> list[Relic]:
 def _wrecks(events: np.ndarray, ships: Sequence[Vessel]) -> list[Wreck]:
     by_id = {ship.id: ship for ship in ships}
     return [
-        Wreck(ship=ship.id, name=ship.name, where=_where(event.where), item=ship.item, event=event.id)
+        Wreck(ship=ship.id, name=ship.name, where=where_is(event.where), item=ship.item, event=event.id)
         for event in _of_kind(events, Happening.SHIP_SUNK)
         for ship in [by_id[event.subject]]
     ]
@@ -208,7 +207,7 @@ def _wrecks(events: np.ndarray, ships: Sequence[Vessel]) -> list[Wreck]:
 def _treasures(state: State, events: np.ndarray) -> list[Treasure]:
     return [
         Treasure(
-            where=_where(event.where),
+            where=where_is(event.where),
             island=int(state.chart.island[event.where]),
             worth=round(event.amount, 2),
             buried_by=power_id(event.who),

@@ -1,7 +1,7 @@
 """The chronicle: every event with who, what, where, when and why, and the wars and turns."""
 
-import random
-from collections import defaultdict
+import zlib
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,8 +10,8 @@ from ..config import BackstoryConfig
 from ..happenings import DEED_KINDS, Happening, Why
 from ..render.telling import sentence
 from ..rules.grid import position
-from ..state import Plea, State
-from .names import Names, capital, names_of, power_id, words
+from ..state import MONSTERS, Plea, State
+from .names import Names, capital, names_of, ordinal, power_id, where_is, words
 from .timeline import Timeline
 
 _ABOUT_REQUESTS = (Happening.REQUEST_RECEIVED, Happening.REQUEST_GRANTED, Happening.REQUEST_LAPSED)
@@ -21,7 +21,6 @@ _ABOUT_SHIPS = {
     Happening.TRADE_ROUTE_STARTED, Happening.TRADE_TRIP_COMPLETED, Happening.TRADE_ROUTE_ENDED,
     Happening.SHIP_ATTACKED, Happening.BATTLE_AID_GIVEN, Happening.BATTLE_BEGAN, Happening.SHIP_SUNK,
 }  # fmt: skip
-_ORDINALS = ("Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth")
 
 Fields = dict[str, Any]
 
@@ -30,26 +29,30 @@ class _Phrasebook:
     """Hands out each list's phrases in turn, from a place of the world's own, so that few repeat."""
 
     def __init__(self, key: int) -> None:
-        dice = random.Random(key)
-        self._next: defaultdict[str, int] = defaultdict(lambda: int(dice.random() * 1000))
+        self._key, self._used = key, Counter[str]()
 
     def pick(self, lists: dict[str, list[str]], keys: Sequence[str | None]) -> str:
         """The next phrase from the list of the first of `keys` that has one, or else from "any"."""
         phrases = next(lists[key] for key in (*keys, "any") if key in lists)
-        self._next[phrases[0]] += 1
-        return phrases[self._next[phrases[0]] % len(phrases)]
+        self._used[phrases[0]] += 1
+        start = zlib.crc32(f"{self._key} {phrases[0]}".encode())
+        return phrases[(start + self._used[phrases[0]]) % len(phrases)]
 
 
 def write_chronicle(state: State, config: BackstoryConfig, events: Sequence[Event]) -> Fields:
-    """Make the `wars`, `events` and `timeline` fields of a `World` from all of a game's events."""
+    """Make the `wars`, `events`, `timeline` and `monsters` of a `World` from all of a game's events."""
     names, past = names_of(state), Timeline(config)
     phrases, entries, timeline = _Phrasebook(names.key), [], []
     owners = {event.subject: event.who for event in events if event.kind == Happening.SHIP_LAUNCHED}
+    risings = [event for event in events if event.kind == Happening.MONSTER_APPEARED]
+    monsters = {event.subject: number for number, event in enumerate(risings)}
     for event in events:
         while len(timeline) < event.when:
             timeline.append(past.close_turn(len(timeline) + 1))
         past.follow(event)
         entry: Fields = _entry(event, state, names) | {"ships": _ships(event, events, owners) or None}
+        if MONSTERS in (event.who, event.whom):
+            entry["monster"] = _monster(event, events, monsters)
         cause = None if event.cause == NOBODY else Happening.name_of(events[event.cause].kind)
         reason = phrases.pick(
             words("reasons")[entry["what"]], (cause, entry["request"], entry["circumstance"])
@@ -58,7 +61,12 @@ def write_chronicle(state: State, config: BackstoryConfig, events: Sequence[Even
         entries.append(entry | {"why": {"reason": reason, "causes": _causes(event, past)}})
     while len(timeline) <= state.episode.clock:
         timeline.append(past.close_turn(len(timeline) + 1))
-    return {"wars": _wars(events, names, phrases), "events": entries, "timeline": timeline}
+    return {
+        "wars": _wars(events, names, phrases),
+        "events": entries,
+        "timeline": timeline,
+        "monsters": [{"name": names.ship(event.subject, MONSTERS), "event": event.id} for event in risings],
+    }
 
 
 def _entry(event: Event, state: State, names: Names) -> Fields:
@@ -93,6 +101,12 @@ def _ships(event: Event, events: Sequence[Event], owners: dict[int, int]) -> lis
     return [ship for ship in serials if ship in owners]
 
 
+def _monster(event: Event, events: Sequence[Event], monsters: dict[int, int]) -> int:
+    """The number of the monster in an event. `monsters` has the numbers by serial."""
+    event = events[event.cause] if event.kind == Happening.SHIP_SUNK else event
+    return monsters[event.subject if event.subject in monsters else int(event.amount)]
+
+
 def _causes(event: Event, past: Timeline) -> list[int]:
     """The ids of an event's causes.
 
@@ -113,7 +127,7 @@ def _wars(events: Sequence[Event], names: Names, phrases: _Phrasebook) -> list[F
         if event.kind == Happening.WAR_STARTED:
             straw = event if event.cause == NOBODY else events[event.cause]
             name = phrases.pick(words("names")["wars"], [Happening.name_of(straw.kind)])
-            taken.append(name.format(island=names.island(names.landfall(straw.where)[0])))
+            taken.append(name.format(island=names.island(names.coasts.nearest(where_is(straw.where))[1])))
             sides = {"attackers": [power_id(event.who)], "defenders": [power_id(event.whom)]}
             dates = {"began": event.when + 1, "ended": None, "how": None, "event": event.id}
             wars.append({"name": _numbered(taken[-1], taken.count(taken[-1]))} | sides | dates)
@@ -127,10 +141,4 @@ def _wars(events: Sequence[Event], names: Names, phrases: _Phrasebook) -> list[F
 
 def _numbered(name: str, number: int) -> str:
     """A war's name when it is used for the `number`th time, as in "the Second ..."."""
-    if number == 1:
-        return name
-    return (
-        name.replace("the", f"the {_ORDINALS[number - 2]}", 1)
-        if number - 2 < len(_ORDINALS)
-        else f"{name} ({number})"
-    )
+    return name if number == 1 else name.replace("the", f"the {capital(ordinal(number))}", 1)

@@ -9,11 +9,26 @@ from .names import power_id, power_sign
 if TYPE_CHECKING:
     from .world import World
 
+_AT_PORTS = {"dock_placed", "city_founded", "building_taken", "pirates_rose"}
+_OF_SHIPS = {
+    "ship_launched",
+    "item_found",
+    "ship_attacked",
+    "ship_sunk",
+    "battle_aid_given",
+    "treasure_buried",
+}
+_OF_FACTIONS = {"faction_founded", "faction_fell", "grew_too_strong", "war_started", "war_ended", "war_left"}
+
 
 def check_world(world: "World") -> None:
     """Raise a `ValueError` that names the first thing in a world that does not hold together."""
     for check in (_check_powers, _check_map, _check_places, _check_remains, _check_chronicle):
         check(world)
+    if world.events:
+        _check_parties(world)
+        _check_wars(world)
+    _check_people(world)
 
 
 def _require(holds: object, problem: str) -> None:
@@ -134,3 +149,55 @@ def _check_chronicle(world: "World") -> None:
         _require(
             whole and signs.issuperset(frame.tiles), f"turn {frame.turn} of the timeline fits other powers"
         )
+
+
+def _check_parties(world: "World") -> None:
+    """Each event has the port, ship, item, treasure or monster that its kind tells of."""
+    ports, factions = {port.where for port in world.ports}, {faction.id for faction in world.factions}
+    laden = {ship.id for ship in world.ships if ship.item}
+    buried = {treasure.event for treasure in world.treasures}
+    _require(world.islands, "there are no islands")
+    for entry in world.events:
+        what, ships = entry.what, entry.ships or ()
+        whole = (
+            (what not in _AT_PORTS or entry.where in ports)
+            and (what not in _OF_SHIPS or ships)
+            and (what not in _OF_FACTIONS or factions.issuperset(entry.who))
+            and (what != "item_found" or ships[0] in laden)
+            and (what != "treasure_buried" or entry.id in buried)
+            and (entry.monster is None or entry.monster < len(world.monsters))
+            and all(past < entry.id for past in entry.recalls or ())
+        )
+        if not whole or entry.when < world.events[max(entry.id - 1, 0)].when:
+            raise ValueError(f"event {entry.id} does not fit a {what} at that time and place")
+
+
+def _check_wars(world: "World") -> None:
+    """Wars are fought one at a time, and each has its record."""
+    raging, starts = False, []
+    for entry in world.events:
+        if entry.what.startswith("war_"):
+            _require(raging != (entry.what == "war_started"), f"event {entry.id} fits no war")
+            _require((entry.what == "war_ended") == bool(entry.how), f"event {entry.id} has the wrong `how`")
+            starts += [] if raging else [entry.id]
+            raging = entry.what != "war_ended"
+    _require(starts == [war.event for war in world.wars], "wars must list each war that started, in order")
+
+
+def _check_people(world: "World") -> None:
+    """People name only known powers, ships and events."""
+    powers, ships = world.powers, {ship.id for ship in world.ships}
+    for number, person in enumerate(world.people):
+        cited = [event for post in person.posts for event in (post.since, post.until)]
+        cited += [event for grudge in person.grudges for event in (grudge.event, grudge.settled)]
+        whole = (
+            person.id == number
+            and all(event is None or event < len(world.events) for event in cited)
+            and all(grudge.against in powers for grudge in person.grudges)
+            and all(post.power in powers for post in person.posts)
+            and all(post.ship in ships for post in person.posts if post.role == "captain")
+            and all(
+                (post.how is None) == (post.until is None) == (post.ended is None) for post in person.posts
+            )
+        )
+        _require(whole, f"person {number} does not fit the history")

@@ -13,8 +13,8 @@ from ..render.telling import sentence
 from ..state import MAX_TURNS
 from .building import events_at
 from .names import names_of
+from .parts import How
 from .simulation import histories
-from .world import How
 
 _THEN = re.compile(r",|\bthen\b")
 _SHORT = {

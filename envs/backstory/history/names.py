@@ -2,6 +2,7 @@
 
 import random
 import tomllib
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from ..state import FIRST_BAND, MAX_HEIGHT, MAX_WIDTH, MONSTERS, State
 COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 _IN_SIGHT = 3  # A tile this near an island is "off" it.
 _NUMERALS = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
+_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 Position = tuple[int, int]
 
@@ -34,6 +37,26 @@ def words(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
+def shuffled(names: Iterable[str], dice: random.Random) -> list[str]:
+    """The names in a random order. Python keeps `random()` the same in every version, but not `shuffle`."""
+    return sorted(names, key=lambda _: dice.random())
+
+
+def varied(name: str, lap: int) -> str:
+    """A name with a word before it that is different for each `lap`. Lap 0 is the name itself."""
+    epithets = words("names")["again"]["epithets"]
+    while lap:
+        lap, index = divmod(lap - 1, len(epithets))
+        name = f"{epithets[index]} {name}"
+    return name
+
+
+def styled(title: str, name: str) -> str:
+    """A person's name with a title before it, unless it begins with one, as "Queen Mab" does."""
+    has_one = name.partition(" ")[0].rstrip(".").lower() in words("names")["people"]["honorifics"]
+    return name if has_one else f"{title} {name}"
+
+
 def power_id(power: int) -> str:
     """What the API and the world file call a power."""
     if is_band(power):
@@ -48,6 +71,12 @@ def power_sign(power: int) -> str:
     return str(power) if is_faction(power) else "."
 
 
+def where_is(tile: int) -> Position:
+    """A tile's column and row."""
+    column, row = position(tile)
+    return column, row
+
+
 def offset(start: Position, end: Position, width: int, height: int) -> Position:
     """The shortest way from one position to another, across and down."""
     return gap(start[0], end[0], width), gap(start[1], end[1], height)
@@ -58,29 +87,47 @@ def bearing(across: int, down: int) -> str:
     return COMPASS[round(np.arctan2(down, across) / (np.pi / 4)) % len(COMPASS)]
 
 
+class Coasts:
+    """Finds the island that is nearest to a tile. `island_at` has each tile's island, or NOBODY, by row."""
+
+    def __init__(self, island_at: np.ndarray, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self._rows, self._columns = np.nonzero(island_at != NOBODY)
+        self._islands = island_at[self._rows, self._columns]
+        self._found: dict[Position, tuple[str, int]] = {}
+
+    def nearest(self, where: Position) -> tuple[str, int]:
+        """How a tile lies to the nearest coast, as "on", "off" or "north of", and that island's number."""
+        if where not in self._found:
+            across = (where[0] - self._columns + self.width // 2) % self.width - self.width // 2
+            down = (where[1] - self._rows + self.height // 2) % self.height - self.height // 2
+            shore = np.argmin(across * across + down * down)
+            way = int(across[shore]), int(down[shore])
+            apart = max(map(abs, way))
+            word = "on" if apart == 0 else "off" if apart <= _IN_SIGHT else f"{bearing(*way)} of"
+            self._found[where] = word, int(self._islands[shore])
+        return self._found[where]
+
+
 class Names:
     """The names in one world, dealt from the lists in `names.toml`. Get it from `names_of`."""
 
     def __init__(self, key: int, width: int, height: int, islands: bytes) -> None:
-        self.key, self.width, self.height = key, width, height
-        # Python promises the same numbers from `random()` in every version, but not the same shuffles.
+        self.key = key
         dice = random.Random(key)
         lists = {name: found for name, found in words("names").items() if isinstance(found, list)}
-        self._words = {name: sorted(found, key=lambda _: dice.random()) for name, found in lists.items()}
-        self._island_at = np.frombuffer(islands, np.int8).reshape(MAX_HEIGHT, MAX_WIDTH)
-        self._rows, self._columns = np.nonzero(self._island_at != NOBODY)
-        self._places: dict[int, str] = {}
+        self._words = {name: shuffled(found, dice) for name, found in lists.items()}
+        self.coasts = Coasts(np.frombuffer(islands, np.int8).reshape(MAX_HEIGHT, MAX_WIDTH), width, height)
         self.sea = f"the {self._words['seas'][0]} Sea"
 
     def _pair(self, kind: str, number: int, joint: str = " ") -> str:
         """The two-part name of the thing of this kind and number.
 
-        The two lists' lengths share no factor, so every pair comes up before any comes twice.
+        The two lists' lengths share no factor, so every pair comes up before any takes a third word.
         """
         firsts, seconds = self._words[f"{kind}_first"], self._words[f"{kind}_second"]
-        lap = number // (len(firsts) * len(seconds))
-        again = f" {roman(lap + 1)}" if lap else ""
-        return firsts[number % len(firsts)] + joint + seconds[number % len(seconds)] + again
+        pair = firsts[number % len(firsts)] + joint + seconds[number % len(seconds)]
+        return varied(pair, number // (len(firsts) * len(seconds)))
 
     def power(self, power: int) -> str:
         """The name of a faction or a band. Any other power is "the deep"."""
@@ -104,23 +151,10 @@ class Names:
         """The name of the island with this number."""
         return self._pair("island", number)
 
-    def landfall(self, tile: int) -> tuple[int, int, int]:
-        """The nearest island's number, and the way from its coast to the tile, across and down."""
-        column, row = position(tile)
-        across = (column - self._columns + self.width // 2) % self.width - self.width // 2
-        down = (row - self._rows + self.height // 2) % self.height - self.height // 2
-        nearest = np.argmin(across * across + down * down)
-        island = self._island_at[self._rows[nearest], self._columns[nearest]]
-        return int(island), int(across[nearest]), int(down[nearest])
-
     def place(self, tile: int) -> str:
         """Where a tile is, in words such as "on Gull Rock", "off Gull Rock" or "north of Gull Rock"."""
-        if tile not in self._places:
-            island, across, down = self.landfall(tile)
-            apart = max(abs(across), abs(down))
-            word = "on" if apart == 0 else "off" if apart <= _IN_SIGHT else f"{bearing(across, down)} of"
-            self._places[tile] = f"{word} {self.island(island)}"
-        return self._places[tile]
+        word, island = self.coasts.nearest(where_is(tile))
+        return f"{word} {self.island(island)}"
 
 
 _names = lru_cache(maxsize=16)(Names)
@@ -142,3 +176,23 @@ def capital(text: str) -> str:
 def counted(count: float, noun: str, plural: str = "") -> str:
     """A rounded count with its noun: "no ships", "1 ship", "2 ships". `plural` is for an irregular one."""
     return f"{round(count) or 'no'} {noun if round(count) == 1 else plural or noun + 's'}"
+
+
+def spelled(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun, as prose has it: "one ship", "two ships", "12 ships"."""
+    number = _SMALL[count] if count < len(_SMALL) else f"{count:,}"
+    return f"{number} {noun if count == 1 else plural or noun + 's'}"
+
+
+def ordinal(number: int) -> str:
+    """A place in an order, counted from 1: "first", "tenth", "11th", "22nd"."""
+    if number <= len(_ORDINALS):
+        return _ORDINALS[number - 1]
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def listed(parts: Iterable[str]) -> str:
+    """The parts as "a, b and c". Empty ones are left out."""
+    *rest, last = [part for part in parts if part] or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last

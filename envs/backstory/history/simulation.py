@@ -9,6 +9,7 @@ from ...core.chance import check_seed
 from ...core.engine.batch import Batch
 from ...core.engine.driver import RESUME
 from ..config import BackstoryConfig
+from ..naming import NamesLike, read_names, with_names
 from ..state import State
 from .building import world_of
 from .world import World
@@ -16,7 +17,9 @@ from .world import World
 _TURNS_AT_A_TIME = 25  # Few enough that the busiest world's events fit in one call's log.
 
 
-def simulate(seed: int = 0, config: ConfigLike = None, *, chronicle: bool = True) -> World:
+def simulate(
+    seed: int = 0, config: ConfigLike = None, *, chronicle: bool = True, names: NamesLike | None = None
+) -> World:
     """Let the house play every faction through one history.
 
     Args:
@@ -25,15 +28,16 @@ def simulate(seed: int = 0, config: ConfigLike = None, *, chronicle: bool = True
             defaults.
         chronicle: Whether to write the world's `wars`, `events` and `timeline`. Without them it is several
             times as quick, but the world has no story to tell.
+        names: A writer's names and phrases, as for `with_names`.
 
     Returns:
         The world that the history left behind.
     """
-    return next(simulate_many([seed], config, chronicle=chronicle))
+    return next(simulate_many([seed], config, chronicle=chronicle, names=names))
 
 
 def simulate_many(
-    seeds: Iterable[int], config: ConfigLike = None, *, chronicle: bool = True
+    seeds: Iterable[int], config: ConfigLike = None, *, chronicle: bool = True, names: NamesLike | None = None
 ) -> Iterator[World]:
     """Let the house play one history for each seed, with the setting up done only once.
 
@@ -41,12 +45,15 @@ def simulate_many(
         seeds: One for each world.
         config: The settings of all the worlds, as for `simulate`.
         chronicle: Whether to write each world's `wars`, `events` and `timeline`.
+        names: A writer's names and phrases for every world, as for `with_names`.
 
     Returns:
         An iterator of the worlds, in the order of the seeds. Each is played when it is asked for.
     """
     rules = load_game("backstory").configure(config)
-    return (world_of(state, rules, events, chronicle) for state, events in histories(seeds, rules))
+    given = None if names is None else read_names(names)
+    worlds = (world_of(state, rules, events, chronicle) for state, events in histories(seeds, rules))
+    return (world if given is None else with_names(world, given) for world in worlds)
 
 
 def histories(seeds: Iterable[int], config: BackstoryConfig) -> Iterator[tuple[State, np.ndarray]]:

@@ -1,249 +1,51 @@
 """A world: what one history left behind. Making or loading one checks every field against the map."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    JsonValue,
-    model_serializer,
-    model_validator,
-)
+from pydantic import Field, JsonValue, model_validator
 
 from ...core import MAX_SEATS
 from ...core.chance import MAX_SEED
 from ...core.errors import unknown
 from ...core.storage.stored import read_stored, write_stored
-from ..happenings import Happening, Why
-from ..rules.items import Effect
-from ..state import (
-    BEST,
-    MAX_BANDS,
-    MAX_HEALTH,
-    MAX_HEIGHT,
-    MAX_ISLANDS,
-    MAX_SITES,
-    MAX_TURNS,
-    MAX_WIDTH,
-    WORST,
-    Item,
-    Plea,
-)
+from ..state import MAX_BANDS, MAX_ISLANDS, MAX_SITES
 from .consistency import check_world
-from .names import COMPASS, Position, bearing, offset
+from .names import Position, bearing, offset
+from .parts import (
+    Band,
+    Clue,
+    Entry,
+    Faction,
+    Frame,
+    Island,
+    Map,
+    Monster,
+    Name,
+    NameList,
+    Part,
+    Person,
+    Port,
+    Relation,
+    Relic,
+    Title,
+    Treasure,
+    Turn,
+    Vessel,
+    WarRecord,
+    Wreck,
+)
 
-FORMAT_VERSION = 1
-_LARGE = 10**9
-
-
-def _one_of(names: Iterable[str]) -> AfterValidator:
-    """A validator that accepts only these names."""
-    known = tuple(names)
-
-    def check(name: str) -> str:
-        if name not in known:
-            raise ValueError(f"{name[:40]!r} is not one of {', '.join(known)}")
-        return name
-
-    return AfterValidator(check)
-
-
-Count = Annotated[int, Field(strict=True, ge=0, le=_LARGE)]
-Turn = Annotated[int, Field(strict=True, ge=1, le=MAX_TURNS)]
-Amount = Annotated[float, Field(strict=True, ge=0, le=_LARGE)]
-Relation = Annotated[float, Field(strict=True, ge=WORST, le=BEST)]
-Flag = Annotated[bool, Field(strict=True)]
-Name = Annotated[str, Field(min_length=1, max_length=80)]
-Text = Annotated[str, Field(min_length=1, max_length=500)]
-Where = tuple[Count, Count]  # Column and row.
-ItemId = Annotated[str, _one_of(Item.names())]
-How = Literal["truce", "retreat", "collapse", "exhaustion"]
-
-
-class Part(BaseModel):
-    """The base of a world and all its parts: frozen, with finite numbers and no unknown fields."""
-
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
-
-
-class Map(Part):
-    """The map at the end, as one string a row. It wraps both ways.
-
-    `land` has `#` for land and `.` for sea. `owners` has each power's `sign`, or `.` for none.
-    """
-
-    width: Annotated[int, Field(strict=True, ge=1, le=MAX_WIDTH)]
-    height: Annotated[int, Field(strict=True, ge=1, le=MAX_HEIGHT)]
-    land: tuple[str, ...]
-    owners: tuple[str, ...]
-
-
-class Island(Part):
-    """An island's name, and its most central tile."""
-
-    name: Name
-    centre: Where
-
-
-class Faction(Part):
-    """A faction as the history left it. Its `sign` marks its tiles, and `home` is its capital."""
-
-    id: Name
-    sign: Name
-    name: Name
-    title: Name
-    home: Where
-    survived: Flag
-    strongest: Flag
-    strength: Amount
-    resources: Amount
-
-
-class Band(Part):
-    """A pirate band. It is `at_large` unless it was routed."""
-
-    id: Name
-    sign: Name
-    name: Name
-    home: Where
-    at_large: Flag
-
-
-class Port(Part):
-    """A dock or a city. `island` is an index of the world's `islands`."""
-
-    name: Name
-    kind: Literal["dock", "city"]
-    where: Where
-    island: Count
-    built: Turn
-    owner: Name | None  # None if it stands abandoned.
-    friendly_with: tuple[Name, ...]  # Factions.
-
-
-class Vessel(Part):
-    """A ship of a faction or a band, and its fate. A routed band's ships are `scattered`."""
-
-    id: Count
-    name: Name
-    owner: Name
-    launched: Turn
-    fate: Literal["afloat", "sunk", "scattered"]
-    where: Where | None  # While it is afloat.
-    health: Annotated[int, Field(strict=True, ge=0, le=MAX_HEALTH)]
-    item: ItemId | None
-
-
-class Relic(Part):
-    """A special item. `effect` is the name of an `Effect`, and `amount` is its size."""
-
-    id: ItemId
-    name: Name
-    effect: Annotated[str, _one_of(Effect.names())]
-    amount: Annotated[int, Field(strict=True, ge=1, le=100)]
-    text: Text
-
-
-class Wreck(Part):
-    """Where a ship sank, and any item that went down with it. `event` is the sinking."""
-
-    ship: Count
-    name: Name
-    where: Where
-    item: ItemId | None
-    event: Count
-
-
-class Treasure(Part):
-    """What a pirate band buried, and where. `event` is the burial."""
-
-    where: Where
-    island: Count
-    worth: Amount
-    buried_by: Name
-    event: Count
-
-
-class Clue(Part):
-    """A true rumour of where a wreck or a treasure lies.
-
-    `wrecks[target]` or `treasures[target]` lies `within` tiles of `near`, on any `bearing` given.
-    """
-
-    about: Literal["wreck", "treasure"]
-    target: Count
-    near: Where
-    within: Count
-    bearing: Annotated[str, _one_of(COMPASS)] | None
-    item: ItemId | None
-    event: Count
-    text: Text
-
-
-class WarRecord(Part):
-    """A war's name, dates, ending and sides. Each side's first leader comes first. `event` is its start."""
-
-    name: Name
-    began: Turn
-    ended: Turn | None  # None if it outlasted the history.
-    how: How | None
-    attackers: tuple[Name, ...]
-    defenders: tuple[Name, ...]
-    event: Count
-
-
-class Because(Part):
-    """Why an event happened: a `reason` for colour, and the ids of the events that were its `causes`."""
-
-    reason: Text
-    causes: tuple[Count, ...]
-
-
-class Entry(Part):
-    """One event of the chronicle: who, what, where, when and why, with a sentence that tells it.
-
-    The fields after `circumstance` are left out of a file where they do not apply.
-    """
-
-    id: Count
-    when: Turn
-    what: Annotated[str, _one_of(Happening.names())]
-    who: Annotated[tuple[Name, ...], Field(min_length=1, max_length=2)]
-    where: Where
-    why: Because
-    text: Text
-    circumstance: Annotated[str, _one_of(Why.names())]
-    change: Annotated[float, Field(strict=True, ge=WORST - BEST, le=BEST - WORST)] | None = None
-    how: How | None = None
-    request: Annotated[str, _one_of(Plea.names())] | None = None
-    tiles: Count | None = None
-    ships: tuple[Count, ...] | None = None  # The ids of those that took part.
-
-    @model_serializer(mode="wrap")
-    def _without_blanks(self, dump: Any) -> dict[str, Any]:
-        return {name: value for name, value in dump(self).items() if value is not None}
-
-
-class Frame(Part):
-    """The world at the end of one turn. `tiles` has those that changed hands, by their new owner's sign."""
-
-    turn: Turn
-    tiles: dict[str, tuple[Where, ...]]
-    strengths: tuple[Amount, ...]
-    sides: tuple[Annotated[int, Field(strict=True, ge=0, le=2)], ...]  # 0 at peace, 1 attacker, 2 defender.
-    relations: tuple[tuple[Relation, ...], ...]
+FORMAT_VERSION = 2
 
 
 class World(Part):
     """All that one history left behind: its map, powers, ports, wrecks, treasures and chronicle.
 
     Get one from `simulate` or `World.load`. It cannot be changed. Positions are `(column, row)`, and turns
-    count from 1. `wars`, `events` and `timeline` are empty in a world that was made without its chronicle.
+    count from 1. `wars`, `events`, `timeline`, `people` and `monsters` are empty in a world that was made
+    without its chronicle.
 
     Attributes:
         name: The sea's name.
@@ -264,6 +66,10 @@ class World(Part):
         wars: The wars, in order.
         events: The chronicle. An event's id is its index here.
         timeline: One frame for each turn.
+        people: The rulers, captains and pirate chiefs, in the order that they appear.
+        monsters: The sea monsters, in the order that they rose.
+        writer: The names and phrases that a writer gave it.
+        spelling: Each name as the texts spell it. If a name is edited, `load` brings the texts up to date.
     """
 
     format_version: int = FORMAT_VERSION
@@ -286,6 +92,10 @@ class World(Part):
     wars: tuple[WarRecord, ...]
     events: tuple[Entry, ...]
     timeline: tuple[Frame, ...]
+    people: tuple[Person, ...] = ()
+    monsters: tuple[Monster, ...] = ()
+    writer: NameList = NameList()
+    spelling: dict[str, Title] = Field(default_factory=dict)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "World":
@@ -295,12 +105,15 @@ class World(Part):
             path: The JSON file.
 
         Returns:
-            The world, with every field checked against its map.
+            The world, with every field checked against its map. A name that was edited in the file is the
+            new one in every text.
 
         Raises:
             UserError: The file is damaged, or is no Backstory world.
         """
-        return read_stored(Path(path), cls, "Backstory world")
+        from .migration import up_to_date  # It is built on this class.
+
+        return up_to_date(read_stored(Path(path), cls, "Backstory world"))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the world as JSON, for `World.load`.

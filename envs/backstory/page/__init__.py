@@ -9,9 +9,11 @@ from typing import Any
 from ...core.canvas import MUTED, SEAT_COLOURS
 from ...core.canvas.pages import Reel, write_page
 from ...core.errors import whole_number
-from ..history.names import capital, offset
-from ..history.story import Passage, power_names, telling
-from ..history.world import Entry, World
+from ..history.lookup import Lookup, power_names
+from ..history.names import capital
+from ..history.parts import Entry
+from ..history.world import World
+from ..narrative import Passage, telling
 from .pictures import TILE, history_pictures, map_key
 
 _SECRETS = ("treasure_buried", "item_found")
@@ -24,7 +26,7 @@ def _passage(passage: Passage) -> dict[str, Any]:
         "turns": passage.turns,
         "summary": passage.summary,
         "span": [entries[0].id, entries[-1].id],
-        "lines": {entry.id: [text, secret] for entry, text, secret in passage.lines},
+        "lines": {entry.id: [text, secret] for entry, text, secret, _ in passage.lines},
     }
 
 
@@ -42,13 +44,8 @@ def _wars(world: World) -> Iterator[dict[str, Any]]:
         yield {"name": capital(war.name), "began": war.began, "event": war.event, "events": ids}
 
 
-def _event(world: World, entry: Entry) -> dict[str, Any]:
-    def apart(centre: tuple[int, int]) -> int:
-        return sum(way * way for way in offset(entry.where, centre, world.map.width, world.map.height))
-
-    island = min(world.islands, key=lambda island: apart(island.centre), default=None)
-    place = f"{'on' if world.is_land(entry.where) else 'near'} {island.name}" if island else ""
-    return entry.model_dump() | {"place": place, "secret": entry.what in _SECRETS}
+def _event(look: Lookup, entry: Entry) -> dict[str, Any]:
+    return entry.model_dump() | {"place": look.place(entry.where), "secret": entry.what in _SECRETS}
 
 
 def _hoards(world: World) -> list[dict[str, Any]]:
@@ -82,7 +79,7 @@ def save_page(world: World, path: str | os.PathLike[str], event: int | None = No
     Raises:
         UserError: The world has no chronicle, or no such event.
     """
-    told, reel = telling(world), Reel()
+    told, reel, look = telling(world), Reel(), Lookup(world)
     if event is not None:
         whole_number("The event id", event, 0, len(world.events) - 1)
     powers = {
@@ -99,7 +96,7 @@ def save_page(world: World, path: str | os.PathLike[str], event: int | None = No
         "powers": powers,
         "ships": [ship.model_dump(include={"id", "name", "owner", "fate"}) for ship in world.ships],
         "wars": list(_wars(world)),
-        "events": [_event(world, entry) for entry in world.events],
+        "events": [_event(look, entry) for entry in world.events],
         "passages": list(map(_passage, told.passages)),
         "standings": told.standings,
         "hoards": _hoards(world),

@@ -7,7 +7,8 @@ from ...core.canvas import DANGER, GOLD, LINE, MUTED, PANEL, SEAT_COLOURS, TEXT,
 from ...core.canvas.shapes import Point
 from ...core.canvas.sheet import GAP, KEY_HEIGHT, Rect, badge, board_panel, panel, wrapped
 from ..history.names import capital
-from ..history.world import Frame, World
+from ..history.parts import Frame
+from ..history.world import World
 from ..render.map_picture import Thing, draw_map, key_of, place_name, place_things
 from ..render.picture import draw_relations
 

@@ -56,7 +56,7 @@ _BY_CIRCUMSTANCE = {
     (Happening.WAR_ENDED, Why.COLLAPSE): "The side of {whom} collapsed, and {who} had won the war.",
     (Happening.WAR_ENDED, Why.EXHAUSTION): "The war between {who} and {whom} died of exhaustion.",
 }
-_PLEAS = {
+PLEAS = {
     Plea.AID: "supplies",
     Plea.TRADE: "a trade route",
     Plea.BATTLE_AID: "help in a battle",
@@ -98,16 +98,20 @@ class _Phrases:
             case "item":
                 return LORE[Item(int(event.amount))].name
             case "plea":
-                return _PLEAS[Plea(event.subject)]
+                return PLEAS[Plea(event.subject)]
             case _:
                 return getattr(event, field)
 
 
+def template(kind: Happening, why: Why) -> str:
+    """The sentence for a kind of event in a circumstance, with fields in braces."""
+    return _BY_CIRCUMSTANCE.get((kind, why)) or _SENTENCES[kind]
+
+
 def sentence(event: Event, state: State, names: Names) -> str:
     """Tell any event in one sentence, with the world's own names."""
-    kind = Happening(event.kind)
-    template = _BY_CIRCUMSTANCE.get((kind, Why(event.detail))) or _SENTENCES[kind]
-    return capital(template.format_map(_Phrases(event, state, names)))
+    words = template(Happening(event.kind), Why(event.detail))
+    return capital(words.format_map(_Phrases(event, state, names)))
 
 
 def tell(event: Event, state: State, config: BackstoryConfig) -> str:

@@ -42,7 +42,7 @@ def test_a_saved_world_comes_back_even_as_windows_saves_it(world, tmp_path):
 @pytest.mark.parametrize(
     ("path", "value", "says"),
     [
-        (["format_version"], 2, "Upgrade"),
+        (["format_version"], 3, "Upgrade"),
         (["game"], "sailing", "game"),
         (["map", "width"], 33, "not 33x24"),
         (["map", "owners", 0], "7" * 32, "stand for nothing"),

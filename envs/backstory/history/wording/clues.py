@@ -1,10 +1,11 @@
 """Clues: two true rumours, a vague one and a closer one, for each treasure and each wreck with an item."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .names import Position, bearing, counted, offset
-from .world import Clue, Island, Port, Relic, Treasure, Wreck
+from ..names import Position, bearing, counted, offset, ordinal
+from ..parts import Clue, Island, Port, Relic, Treasure, Wreck
 
 _VAGUENESS = 4  # The first rumour rounds its distance up to a multiple of this.
 
@@ -14,6 +15,7 @@ class Rumours:
 
     def __init__(self, size: Position, islands: Sequence[Island], ports: Sequence[Port]) -> None:
         self.size, self.islands, self.ports = size, islands, ports
+        self._heard: Counter[tuple[str, str]] = Counter()
 
     def _apart(self, start: Position, end: Position) -> int:
         return max(map(abs, offset(start, end, *self.size)))
@@ -33,6 +35,11 @@ class Rumours:
             "bearing": way,
         }, f"{counted(within, 'tile')} {way} of {port.name}"
 
+    def _again(self, band: str, words: str) -> int:
+        """How many times, with this one, these words have been said of a band."""
+        self._heard[band, words] += 1
+        return self._heard[band, words]
+
     def of_wreck(self, number: int, wreck: Wreck, relic: Relic) -> Iterator[Clue]:
         """The vague clue and then the close one for `wrecks[number]`, in which `relic` lies."""
         about: dict[str, Any] = {"about": "wreck", "target": number, "item": relic.id, "event": wreck.event}
@@ -47,7 +54,11 @@ class Rumours:
         """The vague clue and then the close one for `treasures[number]`, which `band` buried."""
         about: dict[str, Any] = {"about": "treasure", "target": number, "item": None, "event": treasure.event}
         island = self.islands[treasure.island]
-        text = f"They say that {band} buried a treasure worth {treasure.worth:.0f} on {island.name}."
+        hoard = f"treasure worth {treasure.worth:.0f} on {island.name}"
+        times = self._again(band, hoard)
+        text = f"They say that {band} buried {f'their {ordinal(times)}' if times > 1 else 'a'} {hoard}."
         yield Clue(**about, **self._vaguely(island, treasure.where), text=text)
         area, words = self._closely(treasure.where)
-        yield Clue(**about, **area, text=f"An old hand of {band} remembers digging {words}.")
+        times = self._again(band, words)
+        dug = f"digging their {ordinal(times)} pit" if times > 1 else "digging"
+        yield Clue(**about, **area, text=f"An old hand of {band} remembers {dug} {words}.")
