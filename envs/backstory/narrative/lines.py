@@ -124,7 +124,10 @@ class Lines:
         leader, agent = voice.holder(who, entry.id), voice.agent(who, entry)
         match entry.what:
             case "faction_founded" if leader:
-                return f"Settlers under {leader.styled} founded {voice.factions[who].title} {place}.", ""
+                return (
+                    f"{voice.factions[who].title} was founded {place}, by settlers under {leader.styled}.",
+                    "",
+                )
             case "war_started":
                 return f"{agent} declared war on {other}.", voice.reason(entry), *self._old_quarrel(entry)
             case "war_joined" if entry.circumstance == "friendship":

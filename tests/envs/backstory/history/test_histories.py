@@ -203,7 +203,8 @@ def test_the_longest_and_busiest_history_loses_no_event():
 
 def test_a_world_without_its_chronicle_is_otherwise_the_same(worlds):
     light = simulate(0, chronicle=False)
-    assert light == worlds[0].model_copy(update={"wars": (), "events": (), "timeline": ()})
+    told = dict.fromkeys(("wars", "events", "timeline", "people", "monsters"), ())
+    assert light == worlds[0].model_copy(update=told | {"spelling": light.spelling})
     for tell in (story, chapters):
         with pytest.raises(ValueError, match="without its chronicle"):
             tell(light)
