@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,7 +15,7 @@ from ..terminal import progress_bar, say, say_status
 
 if TYPE_CHECKING:
     from ...envs.backstory import World
-    from ...envs.backstory.history.finding import Found
+    from ...envs.backstory.search import Found
 
 _TRIES, _MOST_TRIES, _MATCHES = 1000, 1_000_000, 5
 
@@ -28,9 +29,18 @@ def command(
     world_file: Annotated[
         Path | None, Option("--world", metavar="FILE", help="Read a saved world, and simulate nothing.")
     ] = None,
+    without: Annotated[
+        list[int] | None,
+        Option(
+            metavar="ID", help="Forbid this order, answer or shot, and play on. Repeat it to branch again."
+        ),
+    ] = None,
     find: Annotated[
         list[str] | None,
-        Option(metavar="EVENTS", help="Search seeds for events such as 'truce then treasure'. Repeatable."),
+        Option(
+            metavar="EVENTS",
+            help="Search seeds for 'truce then treasure', or 'A aids B, then B attacks A'. Repeatable.",
+        ),
     ] = None,
     within: Annotated[
         int | None, Option(metavar="TURNS", help="With --find: the most turns from one event to the next.")
@@ -56,8 +66,10 @@ def command(
         raise BadParameter("A saved world has its own seed and rules.", param_hint="--world")
     if split_version(game.lower().removeprefix("freebooter/"))[0] != "backstory":
         raise BadParameter("Only backstory leaves a chronicle.", param_hint="GAME")
-    if find and (world_file or why is not None):
-        raise BadParameter("It searches new histories, so it takes no --world or --why.", param_hint="--find")
+    if find and (world_file or why is not None or without):
+        raise BadParameter(
+            "It searches new histories, so it takes no --world, --why or --without.", param_hint="--find"
+        )
     if not find and (within is not None or matches or tries):
         raise BadParameter("--within, --matches and --tries go with --find.")
     if within is not None and not any(re.search(r",|\bthen\b", pattern.lower()) for pattern in find or ()):
@@ -70,6 +82,7 @@ def command(
             _save(simulate(first.seed, rules), out, first.events[-1].id)
         return
     world = World.load(world_file) if world_file else simulate(seed or 0, rules)
+    world, changes = _branch(world, without) if without else (world, "")
     if out:
         _save(world, out, why)
     if as_json and why is None:
@@ -79,14 +92,24 @@ def command(
     elif why is not None:
         say(explain(world, why))
     elif not (out and out.suffix.lower() == ".html"):
-        say(story(world))
+        say(f"{story(world)}\n" if changes else story(world))
+    if changes:
+        (say_status if as_json or why is not None else say)(changes)
+
+
+def _branch(world: "World", events: list[int]) -> tuple["World", str]:
+    """The branch without each event in turn, and how it differs from `world`."""
+    from ...envs.backstory import differences, without
+
+    branch = reduce(without, events, world)
+    return branch, str(differences(world, branch))
 
 
 def _save(world: "World", out: Path, event: int | None) -> None:
     from ...envs.backstory.page import save_page
 
     save_page(world, out, event) if out.suffix.lower() == ".html" else world.save(out)
-    say_status(f"Saved {out}, with the history of seed {world.seed}")
+    say_status(f"Saved {out}, with {'a branch of ' * bool(world.without)}the history of seed {world.seed}")
 
 
 def _search(
@@ -105,11 +128,17 @@ def _search(
         found = list(islice(find_histories(patterns, seeds(), rules, within=within), min(matches, tries)))
     tried = found[-1].seed - seed + 1 if len(found) == matches else tries
     if as_json:
-        rows = [one._asdict() | {"events": [event._asdict() for event in one.events]} for one in found]
+        rows = [
+            one._asdict()
+            | {"events": [event._asdict() for event in one.events]}
+            | {"actors": {letter: actor._asdict() for letter, actor in one.actors.items()}}
+            for one in found
+        ]
         print(json.dumps({"tried": tried, "found": rows}))
     for one in () if as_json else found:
         lines = (f"  Turn {event.when}: {event.text} [{event.id}]" for event in one.events)
-        say("\n".join([f"Seed {one.seed}, {one.name}", *lines]))
+        cast = ", ".join(f"{letter} is {actor.name}" for letter, actor in one.actors.items())
+        say("\n".join([f"Seed {one.seed}, {one.name}{f': {cast}' if cast else ''}", *lines]))
     say_status(f"Found {len(found) or 'none'} in seeds {seed} to {seed + tried - 1}.")
     if not found:
         raise Exit(1)

@@ -3,13 +3,13 @@
 from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, VERSIONS
 from ..core import Assets, Content, Game
 from .actions import ACTIONS, Order
+from .branches import Differences, differences, without
 from .config import BackstoryConfig
 from .console.screen import INTERFACE
 from .grid import GRID
 from .happenings import Happening
 from .history.building import chronicle_of
 from .history.causes import causes_of
-from .history.finding import find_histories
 from .history.parts import Port
 from .history.simulation import simulate, simulate_many
 from .history.world import World
@@ -25,6 +25,7 @@ from .render.text import text
 from .render.view import view
 from .rules import game, hidden
 from .rules.items import Effect
+from .search import find_histories
 from .state import BEST, WORST, Ending, Item, Plea, State, Summary
 
 GAME = Game(
@@ -78,6 +79,7 @@ __all__ = [
     "GAME",
     "WORST",
     "BackstoryConfig",
+    "Differences",
     "Effect",
     "Item",
     "Order",
@@ -86,6 +88,7 @@ __all__ = [
     "World",
     "causes_of",
     "chapters",
+    "differences",
     "explain",
     "find_histories",
     "simulate",
@@ -93,4 +96,5 @@ __all__ = [
     "story",
     "telling",
     "with_names",
+    "without",
 ]

@@ -43,6 +43,9 @@ def test_a_name_in_a_saved_world_cannot_drive_the_terminal(cli, tmp_path):
         (("chronicle", "--find", "war then"), "Events are"),
         (("chronicle", "--find", "war then truce", "--within", -1), "within must be"),
         (("chronicle", "--tries", 5), "go with --find"),
+        ((*SHORT, "--without", 99999), "event id must be"),
+        ((*SHORT, "--without", 0), "no order, answer or shot"),
+        (("chronicle", "--find", "war", "--without", 9), "--without"),
     ],
 )
 def test_a_mistake_is_named(cli, arguments, says):
@@ -68,3 +71,24 @@ def test_find_lists_seeds_whose_histories_have_the_events_and_saves_the_first(cl
 def test_find_ends_with_status_1_and_saves_nothing_if_no_seed_fits(cli, tmp_path):
     status, _, notes = cli("chronicle", "--find", "war", "--set", "turns=1", "--tries", 3, "--out", "a.html")
     assert (status, notes, list(tmp_path.iterdir())) == (1, "Found none in seeds 0 to 2.\n", [])
+
+
+@pytest.mark.slow
+def test_without_saves_a_branch_says_what_changed_and_can_be_repeated(cli, tmp_path):
+    world = json.loads(cli(*SHORT, "--json")[1])
+    sinking = world["events"][world["wrecks"][0]["event"]]
+    told = cli(*SHORT, "--without", sinking["id"], "--out", "a.json")[1]
+    assert f"Before: {sinking['text']} [{sinking['id']}]\nNow: The shot missed" in told
+    assert told.startswith(cli("chronicle", "--world", "a.json")[1])
+    later = json.loads((tmp_path / "a.json").read_text())["wrecks"][0]["event"]
+    _, twig, notes = cli("chronicle", "--world", "a.json", "--without", later, "--json")
+    assert (len(json.loads(twig)["without"]), "What Changed" in notes) == (2, True)
+    assert cli(*SHORT, "--without", sinking["id"], "--without", later, "--json")[1] == twig
+
+
+def test_find_says_who_each_actor_is(cli):
+    search = *SHORT, "--find", "A declares war on B", "--matches", 1
+    actors = json.loads(cli(*search, "--json")[1])["found"][0]["actors"]
+    a, b = actors["A"]["name"], actors["B"]["name"]
+    assert f": A is {a}, B is {b}\n" in cli(*search)[1]
+    assert f"{a} declared war on {b}" in cli(*search)[1]

@@ -139,6 +139,8 @@ def _check_chronicle(world: "World") -> None:
     for war in world.wars:
         _require(known.issuperset(war.attackers + war.defenders), f"{war.name} names an unknown power")
         _require(war.began <= (war.ended or world.turns) <= world.turns, f"{war.name} has impossible dates")
+    for choice in world.without:
+        _require(choice.who in known and choice.when <= world.turns, "without has a choice of another world")
     turns = [frame.turn for frame in world.timeline]
     _require(
         turns == list(range(1, world.turns + 1 if world.events else 1)), "the timeline needs one frame a turn"

@@ -36,6 +36,7 @@ Text = Annotated[str, Field(min_length=1, max_length=2000)]
 Where = tuple[Count, Count]  # Column and row.
 ItemId = Annotated[str, _one_of(Item.names())]
 How = Literal["truce", "retreat", "collapse", "exhaustion"]
+Choice = Literal["order", "answer", "battle", "sinking"]
 Role = Literal["ruler", "captain", "chief"]
 Parting = Literal["died", "deposed", "fell", "drowned", "wrecked", "promoted", "scattered"]
 
@@ -282,3 +283,16 @@ class Frame(Part):
     strengths: tuple[Amount, ...]
     sides: tuple[Annotated[int, Field(strict=True, ge=0, le=2)], ...]  # 0 at peace, 1 attacker, 2 defender.
     relations: tuple[tuple[Relation, ...], ...]
+
+
+class Forbidden(Part):
+    """A choice that a branch forbids: an order, an answer, or the shot that began a battle or sank a ship.
+
+    `event` is the id that it had, and `who` made it. `ship` is the one that opened fire, or that sank.
+    """
+
+    event: Count
+    when: Turn
+    kind: Choice
+    who: Name
+    ship: Count | None

@@ -61,14 +61,24 @@ def histories(seeds: Iterable[int], config: BackstoryConfig) -> Iterator[tuple[S
 
     The next history overwrites that state, so copy what you keep.
     """
-    batch = Batch(load_game("backstory"), config, 1, range(config.seats), recording=True)
-    batch.slots["by_house"] = True
+    batch = house_batch(config)
     for seed in seeds:
         batch.request_reset(0, check_seed(seed))
-        heard = []
-        for until in range(_TURNS_AT_A_TIME, config.turns + _TURNS_AT_A_TIME, _TURNS_AT_A_TIME):
-            batch.requests["until"] = until
-            batch.advance()
-            heard.append(batch.events())
-            batch.tasks[:] = RESUME
-        yield batch.states[0], np.concatenate(heard)
+        events = np.concatenate(list(play_turns(batch, 0, config.turns)))
+        yield batch.states[0], events
+
+
+def house_batch(config: BackstoryConfig) -> Batch:
+    """One table that records its events, and at which the house plays every faction."""
+    batch = Batch(load_game("backstory"), config, 1, range(config.seats), recording=True)
+    batch.slots["by_house"] = True
+    return batch
+
+
+def play_turns(batch: Batch, start: int, stop: int) -> Iterator[np.ndarray]:
+    """Let the house play on from the clock `start` to `stop`, or to the end. Yields the events in parts."""
+    for clock in range(start, stop, _TURNS_AT_A_TIME):
+        batch.requests["until"] = min(clock + _TURNS_AT_A_TIME, stop)
+        batch.advance()
+        batch.tasks[:] = RESUME
+        yield batch.events()

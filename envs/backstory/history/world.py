@@ -10,7 +10,7 @@ from ...core import MAX_SEATS
 from ...core.chance import MAX_SEED
 from ...core.errors import unknown
 from ...core.storage.stored import read_stored, write_stored
-from ..state import MAX_BANDS, MAX_ISLANDS, MAX_SITES
+from ..state import MAX_BANDS, MAX_ISLANDS, MAX_SITES, MAX_TURNS
 from .consistency import check_world
 from .names import Position, bearing, offset
 from .parts import (
@@ -18,6 +18,7 @@ from .parts import (
     Clue,
     Entry,
     Faction,
+    Forbidden,
     Frame,
     Island,
     Map,
@@ -66,6 +67,7 @@ class World(Part):
         wars: The wars, in order.
         events: The chronicle. An event's id is its index here.
         timeline: One frame for each turn.
+        without: In a branch, the choices that were forbidden, in order.
         people: The rulers, captains and pirate chiefs, in the order that they appear.
         monsters: The sea monsters, in the order that they rose.
         writer: The names and phrases that a writer gave it.
@@ -77,7 +79,7 @@ class World(Part):
     name: Name
     seed: Annotated[int, Field(strict=True, ge=0, le=MAX_SEED)]
     turns: Turn
-    config: dict[str, JsonValue]  # For the record: nothing is read from it.
+    config: dict[str, JsonValue]  # Only a branch reads it, to replay the history.
     map: Map
     islands: Annotated[tuple[Island, ...], Field(max_length=MAX_ISLANDS)]
     factions: Annotated[tuple[Faction, ...], Field(min_length=2, max_length=MAX_SEATS)]
@@ -92,6 +94,7 @@ class World(Part):
     wars: tuple[WarRecord, ...]
     events: tuple[Entry, ...]
     timeline: tuple[Frame, ...]
+    without: Annotated[tuple[Forbidden, ...], Field(max_length=MAX_TURNS)] = ()
     people: tuple[Person, ...] = ()
     monsters: tuple[Monster, ...] = ()
     writer: NameList = NameList()

@@ -54,7 +54,8 @@ def story(world: World) -> str:
         UserError: The world was made without its chronicle.
     """
     told = telling(world)
-    parts = [_underlined(told.title, "="), f"Seed {world.seed}. A number in brackets is an event's id."]
+    source = f"A branch of seed {world.seed}" if world.without else f"Seed {world.seed}"
+    parts = [_underlined(told.title, "="), f"{source}. A number in brackets is an event's id."]
     parts += [_underlined("In Brief"), _paragraph(told.overview), _dated(told.turning_points)]
     parts += [part for passage in told.passages for part in _passage(passage)]
     parts += [_underlined("How Things Stand"), "\n".join(_paragraph(line, "-", 2) for line in told.standings)]
