@@ -28,24 +28,31 @@ def contents(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_the_commands_work_when_installed(tmp_path, monkeypatch, way):
+def installed_files(home):
+    package = next(home.glob("lib/*/site-packages/freebooter"))
+    return {path.relative_to(package): path.read_bytes() for path in package.rglob("*") if path.is_file()}
+
+
+def install(target, home):
+    venv.create(home)
+    python = home / "bin/python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-compile", target)
+
+
+def test_a_wheel_and_git_install_the_same_and_the_commands_work(tmp_path, monkeypatch):
     monkeypatch.setenv("FREEBOOTER_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("NUMBA_DISABLE_JIT", str(int(way == "git")))  # One compile shows enough.
     source, home, project = tmp_path / "source", tmp_path / "mon café", tmp_path / "my projét"
     for name in SOURCES:
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, source)
-    if way == "wheel":
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, source)
-        target = next(tmp_path.glob("*.whl"))
-    else:
-        for words in ("init", "add .", "-c user.name=Test -c user.email=test@example.com commit -m Test"):
-            run("git", *words.split(), cwd=source)
-        target = f"git+{source.as_uri()}"
-    venv.create(home)
-    run(sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "--no-deps", target)
+    for words in ("init", "add .", "-c user.name=Test -c user.email=test@example.com commit -m Test"):
+        run("git", *words.split(), cwd=source)
+    install(f"git+{source.as_uri()}", tmp_path / "from-git")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, source)
+    install(next(tmp_path.glob("*.whl")), home)
+    assert installed_files(home) == installed_files(tmp_path / "from-git")
+
     # Borrow the libraries, but not the editable install, which only a .pth file would bring in.
     next(home.glob("lib/*/site-packages")).joinpath("libraries.pth").write_text(site.getsitepackages()[0])
 

@@ -27,7 +27,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::freebooter.agents.loader.OtherR
 GAME, ID = "backstory", "freebooter/Backstory-v0"  # Almost any choice shows in its scores.
 RULES = {"base": "duel", "turns": 10, "economy.ship_price": 3}  # The agents are loaded for the default ones.
 FIRST, COUNT = 700, 30
-RAW = {"observation": "raw", "grid_size": (24, 32)}
+RAW = {"observation": "raw", "grid_size": players.Reader.grid_size}
 
 
 def trained(kind, wrap=lambda envs: envs, policy="MlpPolicy", single=lambda env: env, form={}, **options):  # noqa: B006
@@ -70,26 +70,6 @@ MODELS = {
     "recurrent": lambda: trained(RecurrentPPO, policy="MlpLstmPolicy", policy_kwargs={"lstm_hidden_size": 8}),
 }
 model_of = cache(lambda kind: MODELS[kind]())
-
-
-class Reader:
-    """Everything in a raw observation tells on its action."""
-
-    observation, grid_size = RAW.values()
-
-    def act(self, obs, mask):
-        total = sum(np.ravel(part) @ np.arange(1.0, 1 + part.size) for part in obs.values())
-        return np.flatnonzero(mask)[int(total) % np.count_nonzero(mask)]
-
-
-class BatchReader(Reader):
-    batched, mask_in_observation = True, True
-
-    def act(self, obs, mask):
-        rows = [{key: part[row] for key, part in obs.items()} for row in range(len(mask))]
-        return np.array([Reader.act(self, row, row["action_mask"]) for row in rows])
-
-
 FORMS = {  # The env of a plain loop shows these agents what they want, and they get no context.
     "raw": RAW,
     "raw, batched": RAW | {"mask_in_observation": True},
@@ -97,8 +77,8 @@ FORMS = {  # The env of a plain loop shows these agents what they want, and they
     "model with the mask": {"mask_in_observation": True},
 }
 KINDS = {
-    "raw": Reader,
-    "raw, batched": BatchReader,
+    "raw": players.Reader,
+    "raw, batched": players.BatchReader,
     "raw model": lambda: from_sb3(model_of("raw")),
     "model with the mask": lambda: from_sb3(model_of("mask in it")),
     "function": lambda: players.forgetful,
@@ -142,7 +122,7 @@ def plain_loop(lineup, seeds, config=RULES, form=None):
 
 
 def act(agent, obs, mask, context):
-    if isinstance(agent, BatchReader):
+    if isinstance(agent, players.BatchReader):
         return agent.act({key: part[None] for key, part in obs.items()}, mask[None])[0]
     if isinstance(agent, SB3Agent) and isinstance(obs, dict):
         return agent.act(obs, mask)
@@ -310,7 +290,7 @@ def test_an_sb3_model_plays_as_in_its_owners_loop_also_from_its_files(kind, tmp_
 
 def test_an_agent_that_asks_for_an_unknown_form_is_refused():
     with pytest.raises(UserError, match="pixels"):
-        evaluate(GAME, type("Viewer", (Reader,), {"observation": "pixels"})(), episodes=2)
+        evaluate(GAME, type("Viewer", (players.Reader,), {"observation": "pixels"})(), episodes=2)
 
 
 def test_samples_follow_the_models_probabilities():

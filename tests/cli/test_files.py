@@ -66,7 +66,8 @@ def report():
     first = whole.findings[0]
     replay = whole.replays[first.replay]
     short = replay.model_copy(update={"steps": replay.steps[: first.step + 1]})
-    return type(whole)(**vars(whole) | {"findings": [first], "replays": {first.replay: short}})
+    kept = {"findings": [first], "replays": {first.replay: short}, "chances": {first.replay: None}}
+    return type(whole)(**vars(whole) | kept)
 
 
 @pytest.mark.slow

@@ -10,7 +10,8 @@ from freebooter.cli import app
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 COMMANDS = typer.main.get_command(app).commands
-NEEDED = {"collect": ["expert"], "eval": ["expert"], "calibrate": ["--against=expert", "--win-rate=0.5"]}
+NEEDED = {name: ["expert"] for name in ("collect", "eval", "exploitability")}
+NEEDED["calibrate"] = ["--against=expert", "--win-rate=0.5"]
 
 
 @pytest.mark.slow

@@ -143,7 +143,7 @@ def test_what_does_not_apply_is_refused_by_name():
             parallel_vec_env("sailing", 2, **options)
     with pytest.raises(TypeError, match="colour"):
         parallel_vec_env("sailing", 2, colour="red")
-    with pytest.raises(UserError, match="sailing-v7"):
+    with pytest.raises(UserError, match="sailing has no version 7"):
         load_game("sailing-v7")
     envs = parallel_vec_env("freebooter/Sailing-v0", 2, "regatta", strict=True)
     infos = envs.reset(seed=0)[1]

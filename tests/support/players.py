@@ -45,6 +45,24 @@ class Restless:
 CALLS = [0]
 
 
+class Reader:
+    """Everything in a raw observation tells on its action."""
+
+    observation, grid_size = "raw", (24, 32)
+
+    def act(self, obs, mask):
+        total = sum(np.ravel(part) @ np.arange(1.0, 1 + part.size) for part in obs.values())
+        return np.flatnonzero(mask)[int(total) % np.count_nonzero(mask)]
+
+
+class BatchReader(Reader):
+    batched, mask_in_observation = True, True
+
+    def act(self, obs, mask):
+        rows = [{key: part[row] for key, part in obs.items()} for row in range(len(mask))]
+        return np.array([Reader.act(self, row, row["action_mask"]) for row in rows])
+
+
 def tallying(obs, mask):
     CALLS[0] += 1
     return _nth_legal(mask, CALLS[0] ** 2 // 3)

@@ -1,6 +1,7 @@
 """Replays as screens and pages. The pages run in Chromium."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -117,14 +118,13 @@ def test_names_and_the_log_stay_text_on_a_page_and_in_the_terminal(show, race, c
 def test_a_finding_links_to_its_replay_at_its_step_and_an_agents_name_stays_text(browse, tmp_path):
     agents = dict(zip(NAMES, ["house", "random"], strict=True))
     report = playtest(MARKET, agents, config={"resale": 1.1}, episodes=30)
+    finding = report.findings[1] = replace(report.findings[1], step=3)
     tab = browse(save_report(report, tmp_path / "a #1.html").page)
     assert all(name in tab.inner_text("table") for name in NAMES)
     assert tab.locator("b").count() == 0
     assert np.all(tab.eval_on_selector_all("img", "charts => charts.map(chart => chart.naturalWidth)"))
 
-    number, finding = max(enumerate(report.findings), key=lambda pair: pair[1].step)
-    assert finding.step > 0
-    tab.get_by_text("Watch it").nth(number).click()
+    tab.get_by_text("Watch it").nth(1).click()
     tab.wait_for_selector("body[data-ready]")
     assert (tab.inner_text("#place"), finding.text in tab.inner_text(".note")) == (str(finding.step), True)
     assert tab.locator("#picture image").count() == 1  # This game draws pixels, not a canvas.

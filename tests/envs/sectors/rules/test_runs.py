@@ -32,7 +32,7 @@ ENDS = {
     key: [getattr(note, end) for note in field.metadata for end in ("ge", "le") if hasattr(note, end)]
     for key, field, value in leaves(GAME.configure())
     if isinstance(value, int | float) and not key.endswith(".start")
-} | {"ship.hold": [30, 400]}
+} | {"ship.hold": [30, 400], "ship.shields_events": [False, True]}
 
 
 def worth_of(at, credits):
