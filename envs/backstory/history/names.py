@@ -17,7 +17,9 @@ from ..state import FIRST_BAND, MAX_HEIGHT, MAX_WIDTH, MONSTERS, State
 COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 _IN_SIGHT = 3  # A tile this near an island is "off" it.
 _NUMERALS = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
-_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SMALL = (
+    "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+)  # fmt: skip
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 Position = tuple[int, int]
@@ -179,7 +181,7 @@ def counted(count: float, noun: str, plural: str = "") -> str:
 
 
 def spelled(count: int, noun: str, plural: str = "") -> str:
-    """A count with its noun, as prose has it: "one ship", "two ships", "12 ships"."""
+    """A count with its noun, as prose has it: "one ship", "two ships", "20 ships"."""
     number = _SMALL[count] if count < len(_SMALL) else f"{count:,}"
     return f"{number} {noun if count == 1 else plural or noun + 's'}"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..history.lookup import Lookup, need_chronicle, toll
-from ..history.names import capital, listed, roman, spelled
+from ..history.names import capital, listed, ordinal, roman, spelled
 from ..history.parts import Entry, WarRecord
 from ..history.wording.reasons import losses
 from ..history.world import World
@@ -13,7 +13,8 @@ from .lines import Lines
 from .voice import SLIGHTS, Line, Nouns, Voice, tally, turns
 
 _LONG_PEACE, _NO_PEACE = 30, 8  # Turns.
-_WORTH_MENTION = 20  # Tiles claimed.
+_WORTH_MENTION = 20  # Tiles.
+_GREAT_BATTLE = 3  # Ships sunk near one island.
 _SHIFT = 2  # The least change in a relationship that is told.
 _MOST_LOSERS = 3
 _WORKS: Nouns = {
@@ -64,15 +65,20 @@ def chapters(world: World) -> list[Chapter]:
         UserError: The world was made without its chronicle.
     """
     need_chronicle(world)
-    look, found, start = Lookup(world), [], 0
+    look, found, titles, start = Lookup(world), [], [], 0
     for war in [*world.wars, None]:
         peace = world.events[start : war.event if war else None]
         if peace and not found:
             found.append(Chapter("The Age of Discovery", None, peace))
         elif peace and peace[-1].when - peace[0].when < _NO_PEACE:
-            found[-1] = found[-1]._replace(entries=[*found[-1].entries, *peace])
+            title, fought, entries = found[-1]
+            title += ", and After" if peace[-1].when > entries[-1].when else ""
+            found[-1] = Chapter(title, fought, [*entries, *peace])
         elif peace:
-            found.append(Chapter(_peace_title(look, peace, war is None), None, peace))
+            titles.append(title := _peace_title(look, peace, war is None))
+            times = titles.count(title)
+            title = title.replace("The", f"The {capital(ordinal(times))}", 1) if times > 1 else title
+            found.append(Chapter(title, None, peace))
         if war:
             found.append(Chapter(capital(war.name), war, look.during(war)))
             start = found[-1].entries[-1].id + 1
@@ -124,7 +130,11 @@ def _routine(voice: Voice, entries: Sequence[Entry], coming: Sequence[str]) -> I
     if claims.total() >= _WORTH_MENTION:
         (keenest, most), total = claims.most_common()[0], spelled(claims.total(), "tile")
         share = "all" if most == claims.total() else f"{most:,}"
-        yield f"Explorers claimed {total}, {share} of them for {voice.names[keenest]}."
+        yield voice.pick(
+            "claims",
+            f"Explorers claimed {total}, {share} of them for {voice.names[keenest]}.",
+            f"Of {total} that were newly claimed, {voice.names[keenest]} took {share}.",
+        )
     works = [entry for entry in entries if entry.circumstance == "plain" and entry.what in _WORKS]
     if len(works) > 1:
         built = tally(works, _WORKS)
@@ -146,7 +156,9 @@ def _routine(voice: Voice, entries: Sequence[Entry], coming: Sequence[str]) -> I
         and (deeds := tally(changes[worst], SLIGHTS))
     ):
         pair = voice.named(worst)
-        yield voice.pick("apart", f"{pair} fell out, over {deeds}.", f"{deeds} drove {pair} apart.")
+        yield voice.pick(
+            "apart", f"{pair} fell out, over {deeds}.", f"Things soured between {pair}, over {deeds}."
+        )
 
 
 def _sides(voice: Voice, war: WarRecord) -> Iterator[str]:
@@ -166,10 +178,9 @@ def _sides(voice: Voice, war: WarRecord) -> Iterator[str]:
         (voice.names[side[0]], voice.named(side[1:])) for side in (war.attackers, war.defenders) if side
     ]
     if any(allies for _, allies in backing):
-        parts = [
-            f"{name} was joined by {allies}" if allies else f"{name} stood alone" for name, allies in backing
-        ]
-        yield f"{', while '.join(parts)}."
+        backed = voice.pick("sides", "was joined by", "had the help of", "was backed by")
+        sides = (f"{name} {backed} {allies}" if allies else f"{name} stood alone" for name, allies in backing)
+        yield f"{', while '.join(sides)}."
     else:
         yield f"Nobody else took part in {war.name}." if war.ended else f"{pair} fought alone."
     if turncoats:
@@ -182,26 +193,36 @@ def _cost(voice: Voice, war: WarRecord) -> Iterator[str]:
     cost, name = toll(entries), war.name
     fought = [power for power in dict.fromkeys(war.attackers + war.defenders) if power in voice.factions]
     ranked = sorted(fought, key=lambda power: (cost.tiles[power], -cost.sunk[power]))
-    bills = [f"{voice.names[power]} {lost}" for power in ranked if (lost := losses(voice, entries, power))]
+    gainer = ranked.pop() if ranked and cost.tiles[ranked[-1]] >= _WORTH_MENTION else None
+    bills = [(voice.names[power], lost) for power in ranked if (lost := losses(voice, entries, power))]
     if war.ended is None:
         yield f"{name} was still raging when the chronicle broke off."
     if bills:
-        yield f"{name if war.ended else 'So far it had'} cost {'; '.join(bills[:_MOST_LOSERS])}."
-    elif war.ended:
+        yield f"{name if war.ended else 'So far it had'} cost {' '.join(bills[0])}."
+        yield from (f"{loser} lost {lost}." for loser, lost in bills[1:_MOST_LOSERS])
+    elif war.ended and not gainer:
         yield f"{name} cost the factions no ground and no ship."
-    if ranked and (won := cost.tiles[ranked[-1]]) > 0:
-        ports = [voice.ports[where].name for where, hands in cost.ports.items() if hands[1] == ranked[-1]]
-        prize = spelled(won, "tile") + (f", with {listed(ports)}" if ports else "")
-        yield f"{voice.names[ranked[-1]]} gained {prize}."
+    if gainer:
+        ports = [voice.ports[where].name for where, hands in cost.ports.items() if hands[1] == gainer]
+        prize = spelled(cost.tiles[gainer], "tile") + (f", with {listed(ports)}" if ports else "")
+        price = losses(voice, entries, gainer)
+        yield f"{voice.names[gainer]} gained {prize}{f', for the loss of {price}' if price else ''}."
+    wrecks = Counter(
+        voice.island(e.where) for e in entries if (e.what, e.circumstance) == ("ship_sunk", "war")
+    )
+    for island, sunk in wrecks.most_common(1):
+        if sunk >= _GREAT_BATTLE:
+            where = voice.world.islands[island].name
+            yield f"The fighting was fiercest around {where}, where {spelled(sunk, 'ship')} went down."
 
 
 def _successions(voice: Voice, entries: Sequence[Entry]) -> Iterator[str]:
-    for faction in voice.factions:
-        for old in voice.holders(faction):
-            new = voice.successor(old)
-            if old.post.how == "died" and new and entries[0].id <= new.post.since <= entries[-1].id:
-                died = f"{old.styled} of {voice.names[faction]} died in turn {old.post.ended}"
-                yield f"{died}, and was followed by {new.person.name}."
+    rulers = [holder for faction in voice.factions for holder in voice.holders(faction)]
+    for old in sorted(rulers, key=lambda holder: holder.post.ended or 0):
+        new = voice.successor(old)
+        if old.post.how == "died" and new and entries[0].id <= new.post.since <= entries[-1].id:
+            died = f"{old.styled} of {voice.names[old.post.power]} died in turn {old.post.ended}"
+            yield f"{died}, and was followed by {new.person.name}."
 
 
 def _balance(voice: Voice, first: int, last: int) -> str:

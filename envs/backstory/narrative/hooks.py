@@ -5,13 +5,21 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
-from ..history.names import Position, capital, listed, spelled
-from ..history.parts import Clue, Entry, Person
+from ..history.names import Position, capital, counted, listed, spelled
+from ..history.parts import Clue, Entry, Person, Treasure
 from .voice import Voice
 
 _MOST_OF_A_KIND = 2  # Of claims, exiles, grudges and relics. Every wreck and treasure has its hook.
 _ON_THE_BRINK = -6.0
 _FRESH = 60  # Turns for which a wrecked captain or a deposed ruler is still worth a hook.
+_CLAIMS = ("would reward whoever opens its gates", "wants a spy inside its walls")
+_REVENGES = ("wants a ship and a crew for revenge", "will sign on with anyone who hunts the same prey")
+_BOUNTIES = (
+    "offers a bounty",
+    "is hiring escorts",
+    "would buy them off, if somebody dared to carry the offer",
+)
+_WITNESSES = ("could find the spot", "remembers the last bearing", "will not speak of it sober")
 
 HookKind = Literal["war", "feud", "claim", "exile", "grudge", "pirates", "relic", "wreck", "treasure"]
 
@@ -36,6 +44,7 @@ def hooks(voice: Voice) -> list[Hook]:
     found = [*_war(voice), *_feud(voice)]
     for source in (_claims, _exiles, _grudges):
         found += islice(source(voice), _MOST_OF_A_KIND)
+        voice.cited()
     found += [*_pirates(voice), *islice(_relics(voice), _MOST_OF_A_KIND), *_wrecks(voice), *_treasures(voice)]
     return found
 
@@ -70,7 +79,7 @@ def _war(voice: Voice) -> Iterator[Hook]:
                 voice,
                 "war",
                 f"{war.name} goes on",
-                f"It sets {voice.named(sides[0])} against {voice.named(sides[1])}.",
+                f"The war sets {voice.named(sides[0])} against {voice.named(sides[1])}.",
                 f"{_ruler(voice, weaker[0])}, on the weaker side, needs ships, or somebody to carry terms.",
             )
 
@@ -115,14 +124,14 @@ def _claims(voice: Voice) -> Iterator[Hook]:
     for where, founder in voice.capitals.items():
         port, taken = voice.ports.get(where), _capture_of(voice, where)
         if port and taken and port.owner not in (founder, None) and _stands(voice, founder):
-            voice.cite(*(one.id for one in voice.kinds["faction_founded"] if one.where == where), taken.id)
+            voice.cite(taken.id, *(one.id for one in voice.kinds["faction_founded"] if one.where == where))
             yield _hook(
                 voice,
                 "claim",
                 f"The keys of {port.name}",
                 f"{port.name} was the first city of {voice.names[founder]}, and has been in the hands of "
                 f"{voice.names[taken.who[0]]} since turn {taken.when}.",
-                f"{_ruler(voice, founder)} would reward whoever opens its gates.",
+                f"{_ruler(voice, founder)} {voice.pick('claim', *_CLAIMS)}.",
             )
 
 
@@ -136,13 +145,17 @@ def _exiles(voice: Voice) -> Iterator[Hook]:
     """Rulers who outlived their factions, or were overthrown of late."""
     for person in _out_of_post(voice, "fell") + _out_of_post(voice, "deposed"):
         post = person.posts[-1]
+        voice.cited()
+        voice.cite(post.until or 0)
         realm, recent = voice.names[post.power], voice.world.turns - (post.ended or 0) <= _FRESH
         if post.how == "fell":
             first = [where for where, founder in voice.capitals.items() if founder == post.power]
             port = voice.ports.get(first[0]) if first else None
             voice.cite(*(one.id for one in voice.kinds["faction_founded"] if one.who[0] == post.power))
             past = f"the last {post.title} of {realm}, has been in exile since turn {post.ended}"
-            wish = f"is raising a fleet to found {realm} anew"
+            wish = voice.pick(
+                "exile", f"is raising a fleet to found {realm} anew", f"seeks backers to restore {realm}"
+            )
             if port:
                 taken = _capture_of(voice, port.where)
                 voice.cite(*([taken.id] if taken else []))
@@ -155,7 +168,6 @@ def _exiles(voice: Voice) -> Iterator[Hook]:
             wish = f"wants help against {_ruler(voice, post.power)}"
         else:
             continue
-        voice.cite(post.until or 0)
         yield _hook(voice, "exile", f"The return of {person.name}", f"{person.name}, {past}, and {wish}.")
 
 
@@ -181,7 +193,7 @@ def _grudges(voice: Voice) -> Iterator[Hook]:
             voice,
             "grudge",
             f"A crew for {person.name}",
-            f"{person.styled} survived {voice.recall(sinking.id)}, and wants a ship and a crew for revenge.",
+            f"{person.styled} survived {voice.recall(sinking.id)}, and {voice.pick('revenge', *_REVENGES)}.",
             target,
         )
 
@@ -200,9 +212,12 @@ def _pirates(voice: Voice) -> Iterator[Hook]:
         bounty = ""
         if sufferers:
             power, lost = sufferers.most_common(1)[0]
-            bounty = f"{_ruler(voice, power)}, who has lost {spelled(lost, 'ship')} to them, offers a bounty."
+            loss = f"{voice.names[power]} has lost {spelled(lost, 'ship')} to them"
+            bounty = f"{loss}, and {voice.pick('bounty', *_BOUNTIES)}."
         elif _stands(voice, rising.who[-1]):
-            bounty = f"{_ruler(voice, rising.who[-1])}, whose people they rose against, offers a bounty."
+            bounty = (
+                f"They rose against {voice.names[rising.who[-1]]}, which {voice.pick('bounty', *_BOUNTIES)}."
+            )
         base = f"out of {ports}" if ports else "and has no port"
         holding = f"{_ruler(voice, band)} sails {spelled(ships, 'ship')} {base}."
         yield _hook(voice, "pirates", f"A price on {voice.names[band]}", holding, bounty)
@@ -251,10 +266,23 @@ def _wrecks(voice: Voice) -> Iterator[Hook]:
             f"The wreck of {wreck.name}",
             f"They say that {wreck.name} carried {relic.text}.",
             f"She went down {voice.place(wreck.where)} in turn {sinking.when}.",
-            f"{captain.person.name}, who commanded her, could find the spot." if captain and lives else "",
+            f"{captain.person.name}, who commanded her, {voice.pick('witness', *_WITNESSES)}."
+            if captain and lives
+            else "",
             secret=_answer(voice, wreck.event, "The wreck", wreck.where),
             where=wreck.where,
         )
+
+
+def _whereabouts(voice: Voice, hoard: Treasure) -> str:
+    """Where a treasure lies by its close clue, with its worth and its tile."""
+    ways = [
+        f"{counted(clue.within, 'tile')} {clue.bearing} of {voice.ports[clue.near].name}"
+        for clue in _clues(voice, hoard.event)
+        if clue.bearing and clue.near in voice.ports
+    ]
+    way = ways[0] if ways else voice.place(hoard.where)
+    return f"{way} (worth {hoard.worth:.0f}, at column {hoard.where[0]}, row {hoard.where[1]})"
 
 
 def _treasures(voice: Voice) -> Iterator[Hook]:
@@ -266,9 +294,11 @@ def _treasures(voice: Voice) -> Iterator[Hook]:
         islands = listed(dict.fromkeys(voice.world.islands[hoard.island].name for hoard in hoards))
         worth = f"worth {sum(hoard.worth for hoard in hoards):.0f}{' in all' if len(hoards) > 1 else ''}"
         chiefs = voice.holders(band.id)
-        answers = [
-            _answer(voice, one.event, f"That hoard, worth {one.worth:.0f},", one.where) for one in hoards
-        ]
+        richest, *others = sorted(hoards, key=lambda hoard: -hoard.worth)
+        answer = _answer(voice, richest.event, f"That hoard, worth {richest.worth:.0f},", richest.where)
+        if others:
+            rest = "; ".join(_whereabouts(voice, hoard) for hoard in others)
+            answer += " " + voice.say(f"The rest of it lies {rest}.")
         yield _hook(
             voice,
             "treasure",
@@ -277,6 +307,6 @@ def _treasures(voice: Voice) -> Iterator[Hook]:
             f"{chiefs[-1].person.name}, {'their chief' if band.at_large else 'now in hiding'}, has the map."
             if chiefs
             else "",
-            secret=" ".join(answers),
-            where=max(hoards, key=lambda hoard: hoard.worth).where,
+            secret=answer,
+            where=richest.where,
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..history.lookup import Holder
-from ..history.names import ordinal, spelled
+from ..history.names import capital, ordinal, spelled
 from ..history.parts import Entry, Person
 from ..history.wording.sentences import in_writers_words, own_sentence
 from .voice import Line, Voice
@@ -35,6 +35,10 @@ class Lines:
             for key, phrases in lists.items()
         }
         self.first_scares = set({e.who[0]: e.id for e in reversed(voice.kinds["grew_too_strong"])}.values())
+        # The last straws, which are told with the declaration or the entry into a war that they led to.
+        calls = voice.kinds["war_started"] + voice.kinds["war_joined"]
+        straws = [voice.events[cause] for entry in calls for cause in entry.why.causes[:1]]
+        self.straws = {(one.what, one.who[0], one.when) for one in straws if (one.change or 0) < 0}
         self.revenges = {
             event
             for person in world.people
@@ -64,7 +68,10 @@ class Lines:
                 seen.add((entry.what, entry.who))
         ranked = sorted((event for event in weights if weights[event] > 1), key=lambda event: -weights[event])
         told = ranked[: sum(weight >= _ALWAYS for weight in weights.values()) + _MOST_OTHERS]
-        lines = (self._line(self.voice.events[event]) for event in sorted(told))
+        lines: list[Line] = []
+        for entry in (self.voice.events[event] for event in sorted(told)):
+            if not (lines and entry.id in lines[-1].events):
+                lines.append(self._line(entry))
         return [line for line in lines if line.text]
 
     def _weight(self, entry: Entry, lasting: set[int]) -> int:
@@ -72,6 +79,8 @@ class Lines:
         voice = self.voice
         if entry.id in self.wanted or entry.id in self.laden:
             return _ALWAYS
+        if entry.what != "building_taken" and (entry.what, entry.who[0], entry.when) in self.straws:
+            return 0
         match entry.what:
             case "war_joined":
                 return _ALWAYS if entry.who[0] in voice.factions else 0
@@ -79,19 +88,20 @@ class Lines:
                 rising = any(
                     one.where == entry.where and one.who == entry.who for one in voice.kinds["pirates_rose"]
                 )
-                return 0 if rising else 7 if voice.capitals.get(entry.where) in entry.who else 4
+                return 0 if rising else 7 if entry.where in voice.capitals else 4
             case "ship_sunk":
                 return (
                     8 if entry.id in self.revenges else {"grudge": 6, "monster": 4}.get(entry.circumstance, 0)
                 )
             case "ship_attacked":
-                return 0 if self._sinking_after(entry) else 4
+                return 0 if self._sinking_after(entry) else 3
             case "grew_too_strong":
                 return 6 if entry.id in self.first_scares else 0
             case "territory_taken":
                 return 3 if entry.circumstance in ("crowding", "envy") else 0
-            case "truce_refused" | "battle_aid_denied":
-                return 2
+            case "truce_refused" if war := voice.war_at(entry.id):
+                end = voice.during(war)[-1]
+                return 3 if end.how in ("collapse", "retreat") and end.who[-1] == entry.who[0] else 0
         return _WEIGHTS.get(entry.what, 0)
 
     def _sinking_after(self, attack: Entry) -> bool:
@@ -113,8 +123,11 @@ class Lines:
             reason = voice.quote(entry.why.reason)
         else:
             reason = voice.say(reason)
-        secret = f" With her went {self.laden[entry.id]}." if entry.id in self.laden else ""
-        told = " ".join(filter(None, (text, reason, voice.say(*sequel))))
+        item = self.laden.get(entry.id)
+        secret = f" {capital(item)} sank with {voice.vessels(entry)[0].name}." if item else ""
+        # A ship's captain is told of before the reason names other ships.
+        parts = (voice.say(*sequel), reason) if entry.what == "ship_sunk" else (reason, voice.say(*sequel))
+        told = " ".join(filter(None, (text, *parts)))
         return Line(entry, text and told, secret, voice.cited())
 
     def _sentences(self, entry: Entry) -> Sequence[str]:
@@ -132,6 +145,16 @@ class Lines:
                 return f"{agent} declared war on {other}.", voice.reason(entry), *self._old_quarrel(entry)
             case "war_joined" if entry.circumstance == "friendship":
                 return f"{agent} joined the war at the side of {other}.", voice.reason(entry)
+            case "war_joined" if (rival := self._joined_back(entry)) and (war := voice.war_at(entry.id)):
+                voice.cite(rival.id, war.event)
+                leaders = voice.events[war.event].who
+                ours, theirs = leaders[:: 1 if self._side(entry) == 1 else -1]
+                sides = (
+                    f"{doer} on the side of {voice.names[ours]}, and {other} on that of {voice.names[theirs]}"
+                )
+                return f"{doer} and {other} brought their own quarrel into the war: {sides}.", voice.reason(
+                    rival
+                )
             case "war_joined":
                 return f"{agent} joined the war against {other}.", voice.reason(entry)
             case "war_left":
@@ -144,7 +167,7 @@ class Lines:
                 return "", voice.reason(entry), f"{leader.styled} went into exile." if leader else ""
             case "pirates_rose":
                 rising = f"Pirates calling themselves {doer} seized {voice.port(entry.where)} from {other}."
-                return rising, "", self._chief(leader) if leader else ""
+                return rising, voice.reason(entry), self._chief(leader) if leader else ""
             case "pirates_routed":
                 escape = f"{leader.styled} was never caught." if leader else ""
                 return f"{doer} were scattered.", voice.reason(entry), escape
@@ -168,6 +191,20 @@ class Lines:
                 )
         return "", voice.reason(entry)
 
+    def _side(self, entry: Entry) -> int:
+        """The side that a faction joined. Joining is the last thing that happens in a turn."""
+        faction = self.voice.factions.get(entry.who[0])
+        return self.voice.world.timeline[entry.when - 1].sides[int(faction.sign)] if faction else 0
+
+    def _joined_back(self, entry: Entry) -> Entry | None:
+        """The next event, if in it the enemy of a faction that has just joined a war joins it too."""
+        voice = self.voice
+        for rival in voice.events[entry.id + 1 : entry.id + 2]:
+            if (rival.what, rival.who) == (entry.what, entry.who[::-1]):
+                as_written = all(one.text == own_sentence(voice, one) for one in (entry, rival))
+                return rival if as_written and rival.id not in self.wanted else None
+        return None
+
     def _old_quarrel(self, entry: Entry) -> Iterator[str]:
         """The grudge that a ruler brings to a war, and how many wars the pair has had."""
         voice, ruler = self.voice, self.voice.holder(entry.who[0], entry.id)
@@ -183,11 +220,11 @@ class Lines:
                 yield voice.pick(
                     "grudge",
                     f"{name} had wanted revenge since {wrong}.",
-                    f"{name} had also brooded on {wrong}.",
+                    f"{name} had long brooded on {wrong}.",
                 )
         wars = [one for one in voice.kinds["war_started"] if set(one.who) == set(entry.who)]
         if number := wars.index(entry):
-            yield f"It was the {ordinal(number + 1)} war to begin between {voice.named(entry.who)}."
+            yield f"It was the {ordinal(number + 1)} war that began between them."
 
     def _peace(self, entry: Entry) -> tuple[str, str]:
         voice, (who, whom) = self.voice, (entry.who[0], entry.who[-1])
@@ -212,8 +249,8 @@ class Lines:
         victor, old = voice.holder(entry.who[0], entry.id), voice.holder(entry.who[-1], entry.id)
         for grudge in victor.person.grudges if victor else ():
             war = voice.war_at(entry.id)
-            if grudge.settled == entry.id and war and grudge.event < war.event:
-                yield f"That settled the score for {voice.recall(grudge.event)}."
+            if victor and grudge.settled == entry.id and war and grudge.event < war.event:
+                yield f"For {victor.person.name}, that settled the score for {voice.recall(grudge.event)}."
         if old and old.post.how == "deposed" and old.post.until == entry.id and (new := voice.successor(old)):
             name, earlier = new.person.name, new.person.posts[: new.person.posts.index(new.post)]
             if earlier and earlier[-1].ship is not None:
@@ -228,28 +265,40 @@ class Lines:
     def _chief(self, chief: Holder) -> str:
         voice, posts = self.voice, chief.person.posts
         if not (earlier := posts[: posts.index(chief.post)]):
-            return f"Their chief was {chief.person.name}."
+            return voice.pick(
+                "chief", f"The band was led by {chief.person.name}.", f"{chief.person.name} was the chief."
+            )
         last = earlier[-1]
         voice.cite(last.until or last.since)
         if last.ship is None:
             past = f"had been {last.title} of {voice.names[last.power]}"
         else:
             past = f"had commanded {voice.ships[last.ship].name} for {voice.names[last.power]}"
-        return f"Their chief was {chief.person.name}, who {past} until turn {last.ended}."
+        return f"The band's chief was {chief.person.name}, who {past} until turn {last.ended}."
 
     def _capture(self, entry: Entry) -> tuple[str, str]:
         voice, port = self.voice, self.voice.ports[entry.where].name
         taker, loser = (voice.names[power] for power in entry.who)
-        if voice.capitals.get(entry.where) == entry.who[0]:
+        founder = voice.capitals.get(entry.where)
+        if founder == entry.who[0]:
             return f"{taker} won back its first city, {port}, from {loser}.", voice.reason(entry)
-        if voice.capitals.get(entry.where) == entry.who[1]:
-            return f"{taker} took {port} from {loser}, whose first city it was.", ""
-        verb = (
-            voice.pick("capture", "stormed", "seized", "captured")
-            if entry.circumstance == "war"
-            else "seized"
-        )
-        return f"{taker} {verb} {voice.port(entry.where)}, which {loser} held.", voice.reason(entry)
+        if founder == entry.who[1]:
+            forms = (
+                f"{loser} lost its first city, {port}, to {taker}.",
+                f"{port}, the first city of {loser}, fell to {taker}.",
+            )
+            return voice.pick("first city", *forms), ""
+        before = [
+            one for one in voice.kinds["building_taken"] if one.where == entry.where and one.id < entry.id
+        ]
+        if any(one.who[1:] == entry.who[:1] for one in before):
+            return f"{taker} won back {voice.port(entry.where)} from {loser}.", voice.reason(entry)
+        if entry.circumstance in ("crowding", "envy"):
+            return f"With no war declared, {taker} seized {voice.port(entry.where)} from {loser}.", ""
+        verb = voice.pick("capture", "took", "seized", "captured")
+        if founder:
+            return f"{taker} {verb} {port}, the first city of {voice.names[founder]}, from {loser}.", ""
+        return f"{taker} {verb} {voice.port(entry.where)} from {loser}.", ""
 
     def _sinking(self, entry: Entry) -> tuple[str, str]:
         voice, (who, whom) = self.voice, (entry.who[0], entry.who[-1])
@@ -264,7 +313,7 @@ class Lines:
         reason = voice.reason(entry) or voice.reason(attack)
         if attack.who[0] == who:
             return f"With no war declared, {victor} sank {prey} {place}.", reason
-        return f"With no war declared, {prey} attacked {victor}, and was sunk {place}.", reason
+        return f"With no war declared, {prey} picked a fight {place}, and {victor} sank her.", reason
 
     def _captains_fate(self, entry: Entry) -> str:
         voice = self.voice
@@ -272,9 +321,9 @@ class Lines:
         if captain is None:
             return ""
         if captain.post.how == "drowned":
-            fate = voice.pick("drowned", "went down with the ship", "drowned", "was lost with the ship")
+            fate = voice.pick("drowned", "went down with her", "drowned", "was never seen again")
         elif entry.id in self.revenges and any(grudge.event == entry.id for grudge in captain.person.grudges):
             fate = "survived, and swore revenge"
         else:
-            fate = voice.pick("survived", "survived", "was pulled from the water", "swam ashore")
-        return f"{captain.styled} {fate}."
+            fate = voice.pick("survived", "survived", "was pulled from the water", "got away in a boat")
+        return f"Her captain, {captain.person.name}, {fate}."

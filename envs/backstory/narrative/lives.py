@@ -9,12 +9,13 @@ from .voice import Voice
 
 _MOST_CAPTAINS = 4  # Among the notable.
 _FEARED = 3  # The ships that make a captain notable by sinking.
+_NURSED = 3  # The turns after which paying back a wrong is revenge.
 _PARTINGS = {
     "died": "died in office",
     "deposed": "was overthrown",
     "fell": "went into exile",
-    "drowned": "went down with the ship",
-    "wrecked": "survived the wreck",
+    "drowned": "drowned",
+    "wrecked": "was wrecked",
     "promoted": "came ashore",
     "scattered": "went into hiding",
 }
@@ -36,7 +37,8 @@ def lives(voice: Voice) -> list[Life]:
     """Everybody's life, by id."""
     captains = [one for one in voice.world.people if all(post.role == "captain" for post in one.posts)]
     fame = {
-        one.id: sum(len(_kills(voice, post)) for post in one.posts) + len(one.posts) - 1 for one in captains
+        one.id: sum(len(_kills(voice, post)) for post in one.posts) + _revenges(voice, one)
+        for one in captains
     }
     famous = [
         one for one in sorted(fame, key=lambda one: -fame[one])[:_MOST_CAPTAINS] if fame[one] >= _FEARED
@@ -68,28 +70,36 @@ def _kills(voice: Voice, post: Post) -> list[Entry]:
 
 
 def _life(voice: Voice, person: Person) -> Iterator[str]:
-    for number, post in enumerate(person.posts):
+    posts = []
+    for post in person.posts:
         voice.cite(post.since, *([] if post.until is None else [post.until]))
         end = f"{_PARTINGS[post.how]} in turn {post.ended}" if post.how else ""
-        yield f"{person.name} {'then ' if number else ''}{listed([*_deeds(voice, post), end])}."
-    unsettled = [grudge for grudge in person.grudges if grudge.settled is None]
-    avenged = [grudge for grudge in person.grudges if _is_avenged(voice, grudge)]
-    for grudge in avenged[:1]:
-        when = voice.events[grudge.settled or 0].when
-        voice.cite(grudge.settled or 0)
-        yield f"In turn {when}, {person.name} avenged {voice.recall(grudge.event)}."
-    for grudge in unsettled[:1]:
-        dead = person.posts[-1].how in ("died", "drowned")
-        verb = "never forgave" if dead else "has not forgiven"
-        if grudge.event < person.posts[0].since:
-            verb = "inherited a grudge over"
-        yield f"{person.name} {verb} {voice.recall(grudge.event)}."
+        posts.append(listed([*_deeds(voice, post), end]))
+    yield f"{person.name} {'; '.join(posts)}."
+    grudges = []
+    for grudge in [grudge for grudge in person.grudges if _is_avenged(voice, grudge)][:1]:
+        revenge = voice.events[grudge.settled or 0]
+        voice.cite(revenge.id)
+        grudges.append(f"took revenge in turn {revenge.when} for {voice.recall(grudge.event)}")
+    for grudge in [grudge for grudge in person.grudges if grudge.settled is None][-1:]:
+        verb = "never forgave" if person.posts[-1].how in ("died", "drowned") else "has not forgiven"
+        verb = "inherited a grudge over" if grudge.event < person.posts[0].since else verb
+        grudges.append(f"{verb} {voice.recall(grudge.event)}")
+    if grudges:
+        yield f"{person.name} {', but '.join(grudges)}."
 
 
 def _is_avenged(voice: Voice, grudge: Grudge) -> bool:
-    """Whether a grudge was settled by force, and not by envoys or by the enemy's passing."""
-    by_force = ("ship_sunk", "building_taken", "war_ended")
-    return grudge.settled is not None and voice.events[grudge.settled].what in by_force
+    """Whether a grudge was nursed, and then settled by force: not by envoys, or by the enemy's passing."""
+    if grudge.settled is None:
+        return False
+    wrong, end = voice.events[grudge.event], voice.events[grudge.settled]
+    return end.what in ("ship_sunk", "building_taken", "war_ended") and end.when - wrong.when >= _NURSED
+
+
+def _revenges(voice: Voice, person: Person) -> int:
+    """The fame that a captain has from revenge, which is enough to be notable."""
+    return _FEARED * any(_is_avenged(voice, grudge) for grudge in person.grudges)
 
 
 def _deeds(voice: Voice, post: Post) -> Iterator[str]:
@@ -113,11 +123,14 @@ def _deeds(voice: Voice, post: Post) -> Iterator[str]:
     yield f"{'has ' if held else ''}{verb} {what} {since}"
     if kills := _kills(voice, post):
         voice.cite(*(entry.id for entry in kills))
-        yield f"sank {voice.vessels(kills[0])[0].name if len(kills) == 1 else spelled(len(kills), 'ship')}"
-    for slain in _within(post, voice.kinds["monster_slain"]):
-        if post.ship in (slain.ships or ()):
-            voice.cite(slain.id)
-            yield f"slew {voice.monster(slain)}"
+        prey = voice.vessels(kills[0])[0].name if len(kills) == 1 else spelled(len(kills), "ship")
+        yield f"{'sunk' if held else 'sank'} {prey}"
+    if slain := [
+        one for one in _within(post, voice.kinds["monster_slain"]) if post.ship in (one.ships or ())
+    ]:
+        voice.cite(*(entry.id for entry in slain))
+        prey = voice.monster(slain[0]) if len(slain) == 1 else spelled(len(slain), "monster")
+        yield f"{'slain' if held else 'slew'} {prey}"
 
 
 def _is_same(voice: Voice, declared: list[Entry], won: list[Entry]) -> bool:

@@ -60,7 +60,7 @@ def story(world: World) -> str:
     parts += [part for passage in told.passages for part in _passage(passage)]
     parts += [_underlined("How Things Stand"), "\n".join(_paragraph(line, "-", 2) for line in told.standings)]
     if notable := [life for life in told.lives if life.notable]:
-        notable.sort(key=lambda life: life.person.posts[-1].power)
+        notable.sort(key=lambda life: (life.person.posts[-1].power, life.person.posts[-1].since))
         parts += [_underlined("People"), "\n".join(_paragraph(life.text, "-", 2) for life in notable)]
     if told.hooks:
         parts += [_underlined("Hooks for Players"), *map(_hook, told.hooks)]

@@ -20,7 +20,7 @@ SLIGHTS: Nouns = {
     "territory_taken": ("invasion", ""),
     "building_taken": ("stolen port", ""),
     "ship_attacked": ("attack on a ship", "attacks on ships"),
-    "grew_too_strong": ("scare over the balance of power", "scares over the balance of power"),
+    "grew_too_strong": ("war scare", ""),
     "aid_denied": ("refusal of supplies", "refusals of supplies"),
     "trade_route_denied": ("refusal to trade", "refusals to trade"),
     "diplomacy_failed": ("failed embassy", "failed embassies"),
@@ -38,9 +38,15 @@ class Line(NamedTuple):
 
 
 def tally(entries: Iterable[Entry], nouns: Nouns) -> str:
-    """How many events there are of each kind in `nouns`, such as "two cities and one dock"."""
+    """How many events there are of each kind in `nouns`, such as "two cities and a dock"."""
     counts = Counter(entry.what for entry in entries)
-    return listed(spelled(counts[what], *noun) for what, noun in nouns.items() if counts[what])
+    return listed(
+        spelled(counts[what], one, many)
+        if counts[what] > 1
+        else f"{'an' if one[0] in 'aeiou' else 'a'} {one}"
+        for what, (one, many) in nouns.items()
+        if counts[what]
+    )
 
 
 def turns(first: int, last: int) -> str:
@@ -56,6 +62,7 @@ class Voice(Lookup):
         self.reasons = reasons_of(self)
         # Each faction's first city.
         self.capitals = {entry.where: entry.who[0] for entry in self.kinds["faction_founded"]}
+        self._given: set[tuple[int, ...]] = set()
         self._said, self._picked, self._cited = Counter[str](), Counter[str](), list[int]()
 
     def pick(self, topic: str, *forms: str) -> str:
@@ -89,14 +96,20 @@ class Voice(Lookup):
         events, self._cited = tuple(dict.fromkeys(self._cited)), []
         return events
 
-    def recall(self, event: int) -> str:
-        """An earlier event as a noun with its turn. It is cited."""
+    def recall(self, event: int, now: int = 0) -> str:
+        """An earlier event as a noun, with its turn unless that is `now`. It is cited."""
         self.cite(event)
-        return recalled(self, self.events[event])
+        return recalled(self, self.events[event], now)
 
     def reason(self, entry: Entry) -> str:
-        """The sentence that explains an event by the past, or "". What it recalls is cited."""
+        """The sentence that explains an event by the past, or "". What it recalls is cited.
+
+        A memory explains one event only, unless the second starts a war, leaves it, or is a revenge.
+        """
         text, recalls = self.reasons.get(entry.id, ("", ()))
+        if recalls in self._given and entry.what not in ("war_started", "war_left", "ship_sunk"):
+            return ""
+        self._given |= {recalls} - {()}
         self.cite(*recalls)
         return text
 

@@ -18,6 +18,7 @@ _WRONGS = {
 }  # fmt: skip
 _FAVOURS = {"battle_aid_given": 5, "aid_given": 4, "diplomacy_succeeded": 2, "trade_route_started": 2}
 _FADING = 15  # Turns in which a memory loses 1 of its weight. It loses 2 each time that it is brought up.
+_FORGOTTEN = -1  # The weight at which it is gone.
 _UNKIND = {"aid_denied", "trade_route_denied", "battle_aid_denied", "ship_attacked", "truce_refused"}
 _NOUNS = {
     "aid_given": "the supplies that {who} sent to {whom}",
@@ -25,13 +26,13 @@ _NOUNS = {
     "diplomacy_succeeded": "the embassy of {who} to {whom}",
     "battle_aid_given": "the help that {who} brought {whom} {place}",
     "aid_denied": "the supplies that {who} refused {whom}",
-    "explored_near_border": "the prying of {who} {place}",
+    "explored_near_border": "the trespass of {ship} of {who} {place}",
     "trade_route_denied": "the refusal of {who} to trade with {whom}",
-    "diplomacy_failed": "the offence given by the envoys of {who}",
-    "territory_taken": "the waters that {who} took {place}",
+    "diplomacy_failed": "the failed embassy of {who} to {whom}",
+    "territory_taken": "the inroad that {who} made {place}",
     "building_taken": "the seizure of {port} by {who}",
     "ship_attacked": "the attack by {who} on {ship}",
-    "grew_too_strong": "the alarming growth of {who}",
+    "grew_too_strong": "the growing might of {who}",
     "battle_aid_denied": "the call for help that {who} ignored {place}",
     "ship_sunk": "the sinking of {ship} by {who}",
     "war_started": "the war that {who} declared on {whom}",
@@ -43,7 +44,8 @@ _UNFORGOTTEN = (
     "For {0}, it was the answer to {1}.",
     "{0} had never forgiven {1}.",
 )
-_LAST_STRAWS = ("The last straw was {}.", "It came to a head with {}.", "What tipped it was {}.")
+_LAST_STRAWS = ("The last straw was {}.", "It came to a head with {}.", "The spark was {}.")
+_FEARS = ("{0} had come to hold {2}, and {1} dared wait no longer.", "{1} feared {0}, which had reached {2}.")
 
 
 class Reason(NamedTuple):
@@ -53,16 +55,16 @@ class Reason(NamedTuple):
     recalls: tuple[int, ...] = ()
 
 
-def recalled(look: Lookup, past: Entry) -> str:
-    """An event as it is remembered, such as "the seizure of Saltby by Galdor in turn 62"."""
+def recalled(look: Lookup, past: Entry, now: int = 0) -> str:
+    """An event as it is remembered in turn `now`, such as "the seizure of Saltby by Galdor in turn 62"."""
     noun = _NOUNS.get(past.what, "what {who} did {place}").format(
         who=look.monster(past) if past.who[0] == "monsters" else look.names[past.who[0]],
         whom=look.names[past.who[-1]],
         place=look.place(past.where),
         port=look.ports[past.where].name if past.where in look.ports else "",
-        ship=look.ships[past.ships[0]].name if past.ships else "",
+        ship=look.ships[past.ships[0]].name if past.ships else "a ship",
     )
-    return f"{noun} in turn {past.when}"
+    return noun if past.when == now else f"{noun} in turn {past.when}"
 
 
 def losses(look: Lookup, entries: Sequence[Entry], power: str) -> str:
@@ -82,7 +84,7 @@ class _Memory:
     """What the powers remember. Ask for each event's `reason`, and then `note` it."""
 
     def __init__(self, look: Lookup) -> None:
-        self.look = look
+        self.look, self.now = look, 0
         # By doer and sufferer: the last deed of each kind.
         self.deeds: defaultdict[tuple[str, ...], dict[str, Entry]] = defaultdict(dict)
         self.prying: Counter[tuple[str, ...]] = Counter()
@@ -102,15 +104,16 @@ class _Memory:
 
     def strongest(self, doer: str, sufferer: str, weights: dict[str, int]) -> Entry | None:
         """The deed, among the kinds in `weights`, that is best remembered."""
-        return max(
-            (past for what, past in self.deeds[doer, sufferer].items() if what in weights),
-            key=lambda past: weights[past.what] + past.when / _FADING - 2 * self.brought_up[past.id],
-            default=None,
-        )
+
+        def weight(past: Entry) -> float:
+            return weights[past.what] - (self.now - past.when) / _FADING - 2 * self.brought_up[past.id]
+
+        deeds = (past for what, past in self.deeds[doer, sufferer].items() if what in weights)
+        return max((past for past in deeds if weight(past) > _FORGOTTEN), key=weight, default=None)
 
     def citing(self, sentence: str, past: Entry) -> Reason:
         self.brought_up[past.id] += 1
-        return Reason(sentence.replace("{}", recalled(self.look, past), 1), (past.id,))
+        return Reason(sentence.format(recalled(self.look, past, self.now)), (past.id,))
 
     def resentment(self, entry: Entry, bearer: str, other: str) -> Reason | None:
         """A wrong that `bearer` suffered from `other`, or else a favour that it is ungrateful for."""
@@ -119,7 +122,7 @@ class _Memory:
             name = ruler.person.name if ruler and ruler.post.since <= past.id else self.look.names[bearer]
             self.brought_up[past.id] += 1
             form = _UNFORGOTTEN[entry.id % len(_UNFORGOTTEN)]
-            return Reason(form.format(name, recalled(self.look, past)), (past.id,))
+            return Reason(form.format(name, recalled(self.look, past, self.now)), (past.id,))
         past = self.strongest(other, bearer, _FAVOURS)
         return past and self.citing("It was poor thanks for {}.", past)
 
@@ -132,6 +135,7 @@ class _Memory:
     def reason(self, entry: Entry) -> Reason | None:
         """Why an event happened, or `None` if nothing in the past bears on it."""
         look, what, who, whom = self.look, entry.what, entry.who[0], entry.who[-1]
+        self.now = entry.when
         if what in _UNKIND or (what == "territory_taken" and entry.circumstance == "crowding"):
             return self.resentment(entry, who, whom)
         if what == "diplomacy_failed":
@@ -171,7 +175,7 @@ class _Memory:
     def capture(self, entry: Entry) -> Reason | None:
         names = self.look.names
         if past := self.lost.get((entry.who[0], entry.where)):
-            text = f"{names[entry.who[0]]} had lost it to {names[past.who[0]]} in turn {past.when}."
+            text = f"It had been lost to {names[past.who[0]]} in turn {past.when}."
             return Reason(text, (past.id,))
         if len(entry.who) > 1 and (past := self.gained.get(entry.where)):
             verb = "taken" if past.what == "building_taken" else "built"
@@ -185,10 +189,20 @@ class _Memory:
         for grudge in captain.person.grudges if captain else ():
             if captain and grudge.settled == entry.id:
                 past = look.events[grudge.event]
-                return Reason(f"{captain.person.name} had survived {recalled(look, past)}.", (past.id,))
+                doer, sufferer = (
+                    look.holder((past.ships or (sunk,))[-1], past.id),
+                    look.holder(sunk, entry.id),
+                )
+                same = doer and sufferer and doer.person is sufferer.person
+                revenge = "revenge on the very captain behind" if same else "revenge for"
+                return Reason(
+                    f"For {captain.person.name}, it was {revenge} {recalled(look, past)}.", (past.id,)
+                )
         past = self.deeds[entry.who[::-1]].get("ship_sunk")
         if past and sunk in (past.ships or ())[1:]:
-            return self.citing("She paid for {}.", past)
+            return Reason(
+                f"{look.names[entry.who[0]]} had taken revenge for {recalled(look, past)}.", (past.id,)
+            )
         return None
 
     def call_to_arms(self, entry: Entry, cause: Entry) -> Reason:
@@ -198,6 +212,13 @@ class _Memory:
             return Reason(
                 f"They had risen against {self.look.names[cause.who[-1]]} in turn {cause.when}.", (cause.id,)
             )
+        if cause.what == "grew_too_strong":
+            giant, afraid = (self.look.names[power] for power in (cause.who[0], cause.who[-1]))
+            share = f"{self.look.share(cause.who[0], cause.when):.0%} of all strength"
+            share += f" by turn {cause.when}" if cause.when < entry.when else ""
+            return Reason(_FEARS[entry.id % len(_FEARS)].format(giant, afraid, share), (cause.id,))
+        if cause.who[0] == entry.who[0]:
+            return self.citing("It was a quarrel of its own making, which came to a head with {}.", cause)
         return self.citing(_LAST_STRAWS[entry.id % len(_LAST_STRAWS)], cause)
 
     def peace(self, entry: Entry) -> Reason | None:
