@@ -15,6 +15,7 @@ from ..terminal import progress_bar, say, say_status
 
 if TYPE_CHECKING:
     from ...envs.backstory import World
+    from ...envs.backstory.history.parts import NameList
     from ...envs.backstory.search import Found
 
 _TRIES, _MOST_TRIES, _MATCHES = 1000, 1_000_000, 5
@@ -28,6 +29,9 @@ def command(
     why: Annotated[int | None, Option(metavar="ID", help="Walk back through this event's causes.")] = None,
     world_file: Annotated[
         Path | None, Option("--world", metavar="FILE", help="Read a saved world, and simulate nothing.")
+    ] = None,
+    names_file: Annotated[
+        Path | None, Option("--names", metavar="FILE", help="A TOML file of your own names and phrases.")
     ] = None,
     without: Annotated[
         list[int] | None,
@@ -60,6 +64,7 @@ def command(
 ) -> None:
     """Simulate a Backstory world, and tell its history."""
     from ...envs.backstory import World, causes_of, explain, simulate, story
+    from ...envs.backstory.naming import read_names
     from ...envs.core.config.versions import split_version
 
     if world_file and (seed is not None or config or sets):
@@ -76,12 +81,13 @@ def command(
         raise BadParameter("It needs events in order, such as 'war then truce'.", param_hint="--within")
     check_out(out, (".html", ".json"), "world" if out and out.suffix.lower() == ".json" else None)
     rules = configured(game, config, sets)[1]
+    names = read_names(names_file) if names_file else None
     if find:
-        first = _search(find, seed or 0, tries or _TRIES, matches or _MATCHES, within, rules, as_json)
+        first = _search(find, seed or 0, tries or _TRIES, matches or _MATCHES, within, rules, names, as_json)
         if out:
-            _save(simulate(first.seed, rules), out, first.events[-1].id)
+            _save(_named(simulate(first.seed, rules), names), out, first.events[-1].id)
         return
-    world = World.load(world_file) if world_file else simulate(seed or 0, rules)
+    world = _named(World.load(world_file) if world_file else simulate(seed or 0, rules), names)
     world, changes = _branch(world, without) if without else (world, "")
     if out:
         _save(world, out, why)
@@ -95,6 +101,17 @@ def command(
         say(f"{story(world)}\n" if changes else story(world))
     if changes:
         (say_status if as_json or why is not None else say)(changes)
+
+
+def _named(world: "World", names: "NameList | None") -> "World":
+    """The world with a writer's names, if there are any. Those that it has no use for are reported."""
+    from ...envs.backstory.naming import unused_names, with_names
+
+    if names is None:
+        return world
+    for note in unused_names(world, names):
+        say_status(f"Unused in --names: {note}")
+    return with_names(world, names)
 
 
 def _branch(world: "World", events: list[int]) -> tuple["World", str]:
@@ -113,7 +130,14 @@ def _save(world: "World", out: Path, event: int | None) -> None:
 
 
 def _search(
-    patterns: list[str], seed: int, tries: int, matches: int, within: int | None, rules: Any, as_json: bool
+    patterns: list[str],
+    seed: int,
+    tries: int,
+    matches: int,
+    within: int | None,
+    rules: Any,
+    names: "NameList | None",
+    as_json: bool,
 ) -> "Found":
     """Prints the matches, and returns the first. With none, the command ends with status 1."""
     from ...envs.backstory import find_histories
@@ -125,7 +149,8 @@ def _search(
             yield number
 
     with progress_bar("Searching", tries) as update:
-        found = list(islice(find_histories(patterns, seeds(), rules, within=within), min(matches, tries)))
+        search = find_histories(patterns, seeds(), rules, within=within, names=names)
+        found = list(islice(search, min(matches, tries)))
     tried = found[-1].seed - seed + 1 if len(found) == matches else tries
     if as_json:
         rows = [

@@ -24,6 +24,18 @@ def test_json_is_the_saved_world_and_why_walks_back_through_its_causes(cli, tmp_
     assert [event["id"] for event in chain[:2]] == [war["id"], war["why"]["causes"][0]]
 
 
+def test_names_reach_a_new_world_a_saved_one_and_a_search_and_spare_ones_are_reported(cli, tmp_path):
+    (tmp_path / "n.toml").write_bytes('Factions = ["Vael", "Škoda", "Spare"]\r\n'.encode("utf-8-sig"))
+    plain = json.loads(cli(*SHORT, "--json", "--out", "plain.json")[1])
+    status, told, notes = cli(*SHORT, "--names", "n.toml", "--out", "named.json")
+    assert (status, "Škoda" in told, plain["factions"][0]["name"] in told) == (0, True, False)
+    assert "factions: the world has no use for the last 1, from 'Spare' on" in notes
+    assert cli("chronicle", "--world", "plain.json", "--names", "n.toml")[1] == told
+    assert cli("chronicle", "--world", "named.json")[1] == told
+    found = cli(*SHORT, "--find", "A war_started B", "--matches", 1, "--names", "n.toml")[1]
+    assert (found.count("Vael"), found.count("Škoda")) == (2, 2)
+
+
 def test_a_name_in_a_saved_world_cannot_drive_the_terminal(cli, tmp_path):
     world = json.loads(cli(*SHORT, "--json")[1]) | {"name": "the \x1b[2J Sea"}
     (tmp_path / "a.json").write_text(json.dumps(world))
@@ -42,6 +54,7 @@ def test_a_name_in_a_saved_world_cannot_drive_the_terminal(cli, tmp_path):
         (("chronicle", "--find", "war:spite"), "circumstance"),
         (("chronicle", "--find", "war then"), "Events are"),
         (("chronicle", "--find", "war then truce", "--within", -1), "within must be"),
+        (("chronicle", "--names", "none.toml"), "no file at none.toml"),
         (("chronicle", "--tries", 5), "go with --find"),
         ((*SHORT, "--without", 99999), "event id must be"),
         ((*SHORT, "--without", 0), "no order, answer or shot"),

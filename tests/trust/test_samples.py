@@ -1,6 +1,7 @@
 """One file of each stored format, as a release wrote it. They stay for good, and are never written again."""
 
 import io
+import json
 import shutil
 import warnings
 
@@ -51,6 +52,21 @@ def test_the_saved_game_is_played_to_its_end(cli, monkeypatch, tmp_path):
     assert cli("play", path)[0] == 0
     after = [step.actions for step in Replay.load(path).steps]
     assert after[: len(before)] == before != after
+
+
+def test_a_world_of_format_1_gains_people_and_loses_nothing():
+    stored = json.loads((SAMPLES / "world.json").read_text(encoding="utf-8"))
+    loaded = World.load(SAMPLES / "world.json").model_dump(mode="json")
+    loaded["events"] = [{key: one[key] for key in one.keys() - {"monster"}} for one in loaded["events"]]
+    assert {key: loaded[key] for key in stored} == stored | {"format_version": 2}
+    assert (len(loaded["people"]) > len(stored["factions"]), len(loaded["monsters"])) == (True, 1)
+
+
+def test_a_world_with_a_writers_names_opens_as_it_was_saved(cli):
+    stored = json.loads((SAMPLES / "world-named.json").read_text(encoding="utf-8"))
+    loaded = World.load(SAMPLES / "world-named.json").model_dump(mode="json")
+    assert {key: loaded[key] for key in stored} == stored
+    assert "Queen Mab" in cli("chronicle", "--world", SAMPLES / "world-named.json")[1]
 
 
 def test_one_world_is_told_and_the_other_is_sailed(cli):

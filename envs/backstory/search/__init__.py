@@ -8,9 +8,11 @@ import numpy as np
 from ...core import ConfigLike, load_game
 from ...core.errors import whole_number
 from ..happenings import Happening
-from ..history.building import events_at
+from ..history.building import events_at, world_of
 from ..history.names import names_of, power_id
 from ..history.simulation import histories
+from ..history.world import World
+from ..naming import NamesLike, read_names, with_names
 from ..render.telling import sentence
 from ..state import MAX_TURNS
 from .matching import match
@@ -48,6 +50,7 @@ def find_histories(
     config: ConfigLike = None,
     *,
     within: int | None = None,
+    names: NamesLike | None = None,
 ) -> Iterator[Found]:
     """Search seeds for histories in which given events happen, in a given order.
 
@@ -61,6 +64,7 @@ def find_histories(
         seeds: The seeds to try, in order.
         config: The settings to play them under, as for `simulate`.
         within: The most turns from one event of a pattern to the next. `None` is no limit.
+        names: A writer's names and phrases for the matches, as for `with_names`.
 
     Returns:
         An iterator that searches as it is read. Each match has its `seed`, its sea's `name`, the `events`
@@ -72,20 +76,27 @@ def find_histories(
     wanted = read_patterns([patterns] if isinstance(patterns, str) else list(patterns) or [""])
     gap = MAX_TURNS if within is None else whole_number("within", within, 0, MAX_TURNS)
     rules = load_game("backstory").configure(config)
+    given = None if names is None else read_names(names)
 
     def search() -> Iterator[Found]:
         for state, events in histories(seeds, rules):
             if found := match(events, wanted, gap):
-                names = names_of(state)
+                own = names_of(state)
                 sightings = [
                     Sighting(
-                        event.id, event.when + 1, Happening.name_of(event.kind), sentence(event, state, names)
+                        event.id, event.when + 1, Happening.name_of(event.kind), sentence(event, state, own)
                     )
                     for event in events_at(events, np.array(found.events))
                 ]
-                actors = {
-                    letter: Actor(power_id(one), names.power(one)) for letter, one in found.cast.items()
-                }
-                yield Found(int(state.episode.seed), names.sea, sightings, actors)
+                actors = {letter: Actor(power_id(one), own.power(one)) for letter, one in found.cast.items()}
+                one = Found(int(state.episode.seed), own.sea, sightings, actors)
+                yield one if given is None else _as_in(with_names(world_of(state, rules, events), given), one)
 
     return search()
+
+
+def _as_in(world: World, found: Found) -> Found:
+    """A match in the words of its world."""
+    events = [event._replace(text=world.events[event.id].text) for event in found.events]
+    actors = {letter: Actor(one.id, world.powers[one.id].name) for letter, one in found.actors.items()}
+    return Found(found.seed, world.name, events, actors)
