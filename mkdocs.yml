@@ -87,6 +87,7 @@ nav:
           - how-to/playtesting/play.md
           - how-to/playtesting/watch.md
           - how-to/playtesting/explore-a-history.md
+          - how-to/playtesting/write-lore.md
       - Rules and games:
           - how-to/rules/change-the-settings.md
           - how-to/rules/add-a-rule.md

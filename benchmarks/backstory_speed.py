@@ -12,7 +12,7 @@ from timing import Trial, parallel, rates
 
 from freebooter.agents import load_agent
 from freebooter.envs import backstory_v0
-from freebooter.envs.backstory import GAME, simulate_many
+from freebooter.envs.backstory import GAME, simulate_many, story
 from freebooter.envs.backstory.history.simulation import histories
 from freebooter.playtest import evaluate
 
@@ -49,6 +49,10 @@ def worlds(chronicle: bool) -> Trial:
     return lambda: sum(1 for _ in simulate_many(range(WORLDS), chronicle=chronicle))
 
 
+def stories() -> int:
+    return sum(bool(story(world)) for world in simulate_many(range(WORLDS)))
+
+
 def ships_and_tiles(config: dict) -> tuple[float, int]:
     """The factions' ships at the end, and the map's tiles."""
     rules = GAME.configure(config)
@@ -67,6 +71,7 @@ def main() -> None:
         "the five-seat parallel_env": parallel(backstory_v0.parallel_env(), rehearse(STEPS)),
         "a World without its chronicle": worlds(chronicle=False),
         "a World with it": worlds(chronicle=True),
+        "a World with it, and its story": stories,
     }
     rate = rates({**trials, **dict(enumerate(map(house_histories, SIZES)))}, 5)
     print_table(("what", "microseconds each"), [(name, f"{1e6 / rate[name]:,.1f}") for name in trials])

@@ -12,6 +12,9 @@ import typer.main
 
 from freebooter.cli import app
 from freebooter.envs import game_names, load_game
+from freebooter.envs.backstory.happenings import Happening, Why
+from freebooter.envs.backstory.history.wording.sentences import FIELD, fields_of
+from freebooter.envs.backstory.render.telling import template
 from freebooter.envs.core import Game, Settings
 from freebooter.envs.core.config.settings_files import allowed, leaves
 from freebooter.envs.core.config.settings_text import toml_value
@@ -124,6 +127,21 @@ def commands() -> str:
     return "".join(sections)
 
 
+def backstory_events() -> str:
+    """Each kind of event, with the game's sentence to show who is who, and the fields that phrases have."""
+    plain = {"realm": "who", "their_ship": "ship", "plea": "request", "amount:.0f": "worth"}
+    rows = []
+    for kind in Happening:
+        name, why = Happening.name_of(kind), Why.COLLAPSE if kind == Happening.WAR_ENDED else Why.PLAIN
+        said = re.sub(r"\{of_(\w+)\}", r" of {\1}", template(kind, why))
+        said = said.replace("{ship}", "{who}") if name.startswith("monster_") else said
+        said = said.replace("{their_ship}", "{whom}") if kind == Happening.MONSTER_SLAIN else said
+        said = FIELD.sub(lambda found: f"{{{plain.get(found[1], found[1])}}}", said)
+        more = [f"`{field}`" for field in fields_of(name) if field not in ("who", "place", "island", "turn")]
+        rows.append((f"`{name}`", f"`{said}`", ", ".join(more)))
+    return table(("kind", "the game's sentence", "more fields"), rows)
+
+
 def pages() -> dict[Path, str]:
     """What each page should say."""
     from freebooter.train import Recipe
@@ -136,6 +154,7 @@ def pages() -> dict[Path, str]:
             "grid": grid(game),
             "config": settings(game.configure()),
         } | ({"versions": versions(game)} if game.assets.versions else {})
+    wanted["games/backstory"]["events"] = backstory_events()
     filled = {}
     for name, tables in wanted.items():
         path = REFERENCE / f"{name}.md"
