@@ -225,5 +225,5 @@ def _clues(
         if wreck.item:
             clues += rumours.of_wreck(number, wreck, relics[wreck.item])
     for number, treasure in enumerate(treasures):
-        clues += rumours.of_treasure(number, treasure, bands[treasure.buried_by])
+        clues += rumours.of_treasure(number, treasures, bands[treasure.buried_by])
     return clues

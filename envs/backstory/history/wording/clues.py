@@ -10,6 +10,14 @@ from ..parts import Clue, Island, Port, Relic, Treasure, Wreck
 _VAGUENESS = 4  # The first rumour rounds its distance up to a multiple of this.
 
 
+def _is_alike(one: Treasure, other: Treasure) -> bool:
+    return (one.buried_by, one.island, round(one.worth)) == (
+        other.buried_by,
+        other.island,
+        round(other.worth),
+    )
+
+
 class Rumours:
     """Writes the clues of a world, on a map of `size` columns and rows, from its islands and ports."""
 
@@ -50,13 +58,17 @@ class Rumours:
         area, words = self._closely(wreck.where)
         yield Clue(**about, **area, text=f"Nets snag on {wreck.name} {words}. In her lies {relic.text}.")
 
-    def of_treasure(self, number: int, treasure: Treasure, band: str) -> Iterator[Clue]:
-        """The vague clue and then the close one for `treasures[number]`, which `band` buried."""
+    def of_treasure(self, number: int, treasures: Sequence[Treasure], band: str) -> Iterator[Clue]:
+        """The vague clue and then the close one for `treasures[number]`, which `band` buried.
+
+        Treasures that would have the same rumour are numbered, but for the last.
+        """
+        treasure = treasures[number]
         about: dict[str, Any] = {"about": "treasure", "target": number, "item": None, "event": treasure.event}
         island = self.islands[treasure.island]
         hoard = f"treasure worth {treasure.worth:.0f} on {island.name}"
-        times = self._again(band, hoard)
-        text = f"They say that {band} buried {f'their {ordinal(times)}' if times > 1 else 'a'} {hoard}."
+        times, alike = self._again(band, hoard), sum(_is_alike(treasure, other) for other in treasures)
+        text = f"They say that {band} buried {f'their {ordinal(times)}' if times < alike else 'a'} {hoard}."
         yield Clue(**about, **self._vaguely(island, treasure.where), text=text)
         area, words = self._closely(treasure.where)
         times = self._again(band, words)
