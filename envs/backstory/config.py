@@ -181,6 +181,7 @@ class WarConfig(Settings):
     tribute: float = setting(
         0.5, 0, 1, "The share of its resources that a retreating faction pays the enemy."
     )
+    least_tribute: float = setting(0.0, 0, MAX_RESOURCES, "It pays at least this, or else it cannot retreat.")
     collapse_ships: int = setting(1, 0, MAX_FLEET, "A side collapses with fewer ships than this.")
     collapse_share: float = setting(
         0.6, 0, 1, "Or with less than this share of the territory that it brought."

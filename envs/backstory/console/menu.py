@@ -1,14 +1,12 @@
 """A faction's orders and answers, as a person is offered them."""
 
-from copy import deepcopy
-
-from ...core import Log, Menu, Option, playing, scratch, too_dear, unless
+from ...core import Menu, Option, playing, too_dear, unless
 from ..config import BackstoryConfig
 from ..history.names import counted, names_of
 from ..rules.powers import at_war, crowded, enemies, fleet_limit, port_price, ports, rival_of
 from ..rules.relations import bond
 from ..rules.requests import next_request
-from ..rules.war import can_negotiate, retreat
+from ..rules.war import can_negotiate, tribute_due
 from ..state import RIVALS, Building, Plea, State
 
 # Toward a rival. The key is the letter, and then that rival's number on the map.
@@ -29,13 +27,6 @@ def _priced(state: State, seat: int, action: str, key: str, label: str, cost: fl
     )
 
 
-def _tribute(state: State, seat: int, config: BackstoryConfig) -> float:
-    """What a retreat would cost the faction, found by playing the rule on a copy of the state."""
-    trial = deepcopy(state)
-    retreat(trial, seat, config, scratch(Log))
-    return state.powers[seat].resources - trial.powers[seat].resources
-
-
 def _own_orders(state: State, seat: int, config: BackstoryConfig) -> list[Option]:
     """The options for the orders that name no rival."""
     faction, economy = state.powers[seat], config.economy
@@ -54,7 +45,7 @@ def _own_orders(state: State, seat: int, config: BackstoryConfig) -> list[Option
         ("place_dock", "d", "place a dock", port_price(faction, Building.DOCK, economy), no_site),
         ("found_city", "c", "found a city", port_price(faction, Building.CITY, economy), no_site),
         ("offer_truce", "o", "offer a truce", 0, no_talks),
-        ("retreat", "r", "retreat", 0 if no_talks else _tribute(state, seat, config), no_talks),
+        ("retreat", "r", "retreat", 0 if no_talks else tribute_due(state, seat, config), no_talks),
     ]
     return [_priced(state, seat, *order) for order in orders]
 

@@ -25,7 +25,7 @@ from .relations import bond, emit_deed, frozen, mood
 from .requests import ask
 from .territory import build_port, emit_capture, free_site, take_tiles, touches
 from .trade import can_trade
-from .war import can_negotiate, retreat
+from .war import can_negotiate, retreat, tribute_due
 
 
 @hot_rule
@@ -38,6 +38,8 @@ def may_order(state: State, seat: int, order: int, config: BackstoryConfig) -> b
     if order == Order.PLACE_DOCK or order == Order.FOUND_CITY:
         price = port_price(faction, _building(order), config.economy)
         return faction.free_sites > 0 and faction.resources >= price
+    if order == Order.RETREAT:
+        return can_negotiate(state, seat, config) and faction.resources >= tribute_due(state, seat, config)
     return order == Order.WAIT or can_negotiate(state, seat, config)
 
 

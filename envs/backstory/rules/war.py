@@ -180,6 +180,12 @@ def can_negotiate(state: State, seat: int, config: BackstoryConfig) -> bool:
 
 
 @rule
+def tribute_due(state: State, seat: int, config: BackstoryConfig) -> float:
+    """The resources that a retreat would cost a faction."""
+    return max(state.powers[seat].resources * config.war.tribute, config.war.least_tribute)
+
+
+@rule
 def retreat(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
     """Take a faction out of the war, for a tribute to the enemy's leader. A leader's retreat ends the war."""
     war, faction = state.war, state.powers[seat]
@@ -202,7 +208,7 @@ def retreat(state: State, seat: int, config: BackstoryConfig, log: Log) -> None:
         _make_peace(state, seat, config)
         war.brought[side] -= faction.brought
         faction.withdrew = True
-    earn(state.powers[enemy], pay(faction, faction.resources * config.war.tribute, event))
+    earn(state.powers[enemy], pay(faction, tribute_due(state, seat, config), event))
 
 
 @rule

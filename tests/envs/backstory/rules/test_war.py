@@ -171,6 +171,17 @@ def test_a_leaders_retreat_ends_the_war_and_pays_tribute(sea):
     assert (sea.powers[0].resources, sea.powers[1].resources) == (150, 50)
 
 
+@pytest.mark.parametrize(("resources", "left"), [(100, 50), (60, 20), (40, 0), (39, None)])
+def test_a_retreat_costs_at_least_the_least_tribute_and_is_refused_without_it(sea_with, resources, left):
+    sea = sea_with("war.least_tribute=40")
+    sea.war()
+    sea.powers[1].resources = resources
+    assert ("retreat" in sea.legal(1)) == (left is not None)
+    if left is not None:
+        sea.play({1: "retreat"})
+        assert (sea.powers[0].resources, sea.powers[1].resources) == (100 + resources - left, left)
+
+
 def test_an_allys_retreat_takes_only_it_out_and_friendship_does_not_pull_it_back(sea):
     sea.relate(2, 0, 5)
     sea.war()
