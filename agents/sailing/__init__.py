@@ -31,9 +31,15 @@ def novice(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -
 @rule
 def expert(seen: Observation, mask: Mask, config: SailingConfig, dice: Stream) -> int:
     """Tacks, budgets CP and brakes."""
-    pace = min(RACING.pace, _PACE_PER_POINT * config.crew.points_per_round)
-    style = Style(pace, RACING.crew_worth, RACING.hull_worth, RACING.overshoot, RACING.carry_on, RACING.drive)
-    return steer(seen.ship, config.ship, config.crew, style)
+    return race(seen, mask, RACING, config, dice)
+
+
+@rule
+def race(seen: Observation, mask: Mask, style: Style, config: SailingConfig, dice: Stream) -> int:
+    """Steers in a style, but no faster than the crew can."""
+    pace = min(style.pace, _PACE_PER_POINT * config.crew.points_per_round)
+    paced = Style(pace, style.crew_worth, style.hull_worth, style.overshoot, style.carry_on, style.drive)
+    return steer(seen.ship, config.ship, config.crew, paced)
 
 
 BOTS = {"novice": novice, "expert": expert}

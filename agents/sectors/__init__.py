@@ -61,6 +61,7 @@ SCAVENGER = ALL_ROUNDER._replace(
     levels=(1, 0, 0, 1, 1, 1, 0, 0, 2, 1),
     skills=(1, 1, 1, 0, 2, 3),
 )
+EXPERT = ALL_ROUNDER
 _NOVICE_STORES = (0, 6, 5, 12)
 _NOVICE_LAST_DAYS = 5
 _NOVICE_RICHES = 1000
@@ -152,7 +153,7 @@ def browse(status: Status, mask: Mask) -> int:
 @rule
 def expert(seen: Observation, mask: Mask, config: SectorsConfig, dice: Stream) -> int:
     """Trades, fights and scavenges, as each pays."""
-    return command(seen, mask, ALL_ROUNDER, config, dice)
+    return command(seen, mask, EXPERT, config, dice)
 
 
 @rule

@@ -10,7 +10,7 @@ and `state`, and the records of `observation`. All else is Sailing's own.
 from .console.menu import helm_options
 from .console.screen import helm_rules, sea_highlights, sea_window, way_ahead, wind_rose
 from .grid import SEA_CHANNELS, plot, plot_sea, plot_ship
-from .house import CAUTIOUS, steer, turn_toward, turns_price
+from .house import CAUTIOUS, Style, steer, turn_toward, turns_price
 from .observation.lookout import FAR, locate, look_out, sight_ship
 from .prefetching import warm_lookout
 from .render.picture import SEA_KEY, draw_ship_board, draw_wind
@@ -45,6 +45,7 @@ __all__ = [  # noqa: RUF022
     "warm_lookout",
     # Playing as the house does
     "CAUTIOUS",
+    "Style",
     "steer",
     "turn_toward",
     "turns_price",

@@ -2,7 +2,7 @@
 
 from ...core import NO_ACTION, Mask, Stream, copy_into, rule, scratch
 from ...sectors.actions import Action
-from ...sectors.kinds import CAPTAIN, ROUTES, Phase
+from ...sectors.kinds import CAPTAIN, ROUTES, Good, Phase
 from ...sectors.observation import Observation as RunSeen
 from ...sectors.parts import STEADY as STEADY_ASHORE
 from ...sectors.parts import command as command_ashore
@@ -17,7 +17,8 @@ STEADY = VoyageStyle(ashore=STEADY_ASHORE, zeal=0.5, daring=0.8, detour=8.0)
 SAILING_DAYS = 2  # Sectors' captain does not know that it takes time to reach the jump point and the station.
 _DAYS_TO_DIG = 12
 _CLUE_HOPE = 150.0  # Credits that a visit to a city promises a captain with no clue.
-_FIND_MONEY = 3  # It asks around only with this many times the price.
+_FIND_MONEY = 3  # It asks around, or sets out to make amends, only with this many times the price.
+_FUEL_TO_GO_ON = 3
 
 
 @rule
@@ -55,7 +56,19 @@ def command(seen: Observation, mask: Mask, style: VoyageStyle, config: VoyageCon
         lead = realm.leads[place]
         promise = max(lead.lure, lead.finds) + lead.city * hope
         scene.routes[place].boon += zeal * promise / style.ashore.boon_worth
+        if lead.closed and _courts(seen, place, style, config):
+            scene.routes[place].station = scene.routes[place].spice = 1
     return command_ashore(scene, mask, style.ashore, config, dice)
+
+
+@rule
+def _courts(seen: Observation, place: int, style: VoyageStyle, config: VoyageConfig) -> bool:
+    """Whether to count a route's closed port as a station. Pirates may hold it, so it keeps fuel to go on."""
+    status = seen.run.status
+    spare = status.stock[Good.FUEL] - seen.run.routes[place].fuel
+    fuelled = spare >= _FUEL_TO_GO_ON or not seen.run.phase[Phase.CHART]
+    early = status.days_left > style.courts_until * config.run.days
+    return early and fuelled and status.credits >= _FIND_MONEY * config.standing.amends_price
 
 
 @rule

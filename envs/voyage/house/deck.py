@@ -1,7 +1,8 @@
 """At sea: where to head, when to fire, and who takes the helm."""
 
 from ...core import NO_ACTION, Mask, hot_rule, rule
-from ...sailing.parts import CAUTIOUS, steer
+from ...sailing.parts import Style as HelmStyle
+from ...sailing.parts import steer
 from ...sectors.kinds import CAPTAIN, MAX_HULL, WEAPONS, Good, Weapon
 from ...sectors.parts import weapon_gain
 from ..actions import Order
@@ -29,18 +30,20 @@ def course_of(seen: SeaSeen) -> int:
 def on_deck(seen: Observation, mask: Mask, style: VoyageStyle, config: VoyageConfig) -> int:
     """The action at sea: a shot if one is worth it, and otherwise a step toward the best place."""
     shot = best_shot(seen, mask, config)
-    return shot if shot != NO_ACTION else make_for(_destination(seen, style, config), seen, mask, config)
+    if shot != NO_ACTION:
+        return shot
+    return make_for(_destination(seen, style, config), seen, mask, style.helm, config)
 
 
 @hot_rule
-def make_for(place: int, seen: Observation, mask: Mask, config: VoyageConfig) -> int:
+def make_for(place: int, seen: Observation, mask: Mask, helm: HelmStyle, config: VoyageConfig) -> int:
     """The next action toward a `Place`: set the course, sail, stop, and do what is done there."""
     action = action_at(place, mask)
     if action != NO_ACTION:
         return action
     if approaching(seen.sea):
         return come_alongside(seen, config)
-    return Order.HELM + steer(seen.sea.ship, config.captains_ship, config.sailing.crew, CAUTIOUS)
+    return Order.HELM + steer(seen.sea.ship, config.captains_ship, config.sailing.crew, helm)
 
 
 @rule
