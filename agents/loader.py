@@ -134,7 +134,8 @@ def load_agent(
     if not isinstance(agent, Policy):
         raise UserError(f"Only the champion and other trained policies take a skill, and {name} is neither.")
     beginner = Bot(game, bots(game).get("novice", random), rules, seed)
-    return agent if check_skill(skill) == 1 else Weakened(game, agent, beginner, check_skill(skill), seed)
+    share = check_skill(skill, game, seat)
+    return agent if share == 1 else Weakened(game, agent, beginner, share, seed)
 
 
 def split_sampling(name: Any) -> tuple[Any, bool | None]:

@@ -1,4 +1,4 @@
-"""Versions, presets, training recipes, playtest plans and balance limits, as commented TOML."""
+"""Versions, presets, training recipes, playtest plans, balance limits and difficulties, as commented TOML."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ VERSIONS = Path(__file__).parent / "versions"
 PRESETS = Path(__file__).parent / "rules"
 PLANS = Path(__file__).parent / "playtest"
 RECIPES = Path(__file__).parent / "train"
+SKILLS = Path(__file__).parent / "difficulties"
 CHAMPIONS = Path(__file__).parent.parent / "agents" / "champions"
 
 # Where evaluations start by default. An env that is given a small seed, or none, never gets this far.

@@ -8,6 +8,7 @@ from .running.replays import Replay, record_replay
 from .running.workers import Match, Workers
 from .studies.calibration import Calibration, calibrate
 from .studies.comparisons import Comparison, Sweep, compare, sweep
+from .studies.difficulties import Difficulties, calibrate_difficulties
 from .studies.evaluation import Evaluation, evaluate
 from .studies.exploitability import Exploitability, exploitability
 from .studies.playtests import playtest
@@ -20,6 +21,7 @@ __all__ = [
     "Calibration",
     "Collection",
     "Comparison",
+    "Difficulties",
     "Evaluation",
     "Exploitability",
     "Finding",
@@ -33,6 +35,7 @@ __all__ = [
     "Workers",
     "balance",
     "calibrate",
+    "calibrate_difficulties",
     "collect",
     "compare",
     "evaluate",

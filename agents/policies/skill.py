@@ -1,6 +1,6 @@
 """Difficulty: a strong agent that has lapses, in which it makes a beginner's mistakes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from numbers import Real
 from typing import Any
@@ -9,7 +9,9 @@ import numpy as np
 
 from ...envs.core import Context, Game, GameConfig, Stream, UserError, mix, scratch, start, uniform
 from ...envs.core.adapters.learner import Learner
+from ...envs.core.assets import read_table
 from ...envs.core.engine.driver import STEP, layouts, stand_in
+from ...envs.core.errors import echo, unknown
 from ...envs.core.jit.calls import call_at
 from ...envs.core.jit.compiling import kernel, kernel_factory
 from ...envs.core.jit.vectors import aligned, whole_lines
@@ -17,7 +19,11 @@ from ..bot import Bot
 from ..compiled import CompiledAgent, Keys
 from .policy import Policy
 
-DIFFICULTIES = {"easy": 0.3, "normal": 0.6, "hard": 0.85}
+DIFFICULTIES = {
+    "easy": 0.3,
+    "normal": 0.6,
+    "hard": 0.85,
+}  # Their skills in a game that has not calibrated them.
 IDLES_BELOW, MOST_IDLING = 0.2, 0.35
 _TABLES, _STEPS = 16, 300  # Of the house's play, in which the clock is looked for.
 _LAPSES = 7  # Salts the keys, which are also the beginner's own chance.
@@ -25,11 +31,48 @@ _LAPSES = 7  # Salts the keys, which are also the beginner's own chance.
 _STRONG, _BEGINNER, _SKILL, _IDLING, _HEAD = 0, 1, 2, 3, 8
 
 
-def check_skill(skill: object) -> float:
+def difficulties(game: Game, seat: int = 0) -> dict[str, float]:
+    """The skills of `easy`, `normal` and `hard` in a seat of the game's version.
+
+    What a version or a seat leaves out of `Assets.difficulties` is as in the version before, or in seat 0.
+    """
+    seats = [f"seat_{number}" for number in range(1, game.most_seats)]
+    versions = [f"v{number}" for number in game.versions[1:]]
+    first = _checked(read_table(game.assets.difficulties), [*versions, *seats], seats)
+    tables = [first, *(first.get(version, {}) for version in versions[: game.version])]
+    skills = dict(DIFFICULTIES)
+    for table in [*tables, *(table.get(f"seat_{seat}", {}) for table in tables)]:
+        skills |= {name: table[name] for name in DIFFICULTIES if name in table}
+    return skills
+
+
+def _checked(table: Any, inner: list[str], seats: list[str]) -> dict[str, Any]:
+    """A table of skills with its keys in lower case. It may hold the tables that `inner` names."""
+    if not isinstance(table, Mapping):
+        raise UserError(f"Assets.difficulties has {echo(table)} where it takes a table of skills.")
+    checked = {}
+    for written, value in table.items():
+        key = str(written).strip().lower()
+        if key in inner:
+            checked[key] = _checked(value, [] if key in seats else seats, seats)
+        elif key not in DIFFICULTIES:
+            raise unknown("key in Assets.difficulties:", key, [*DIFFICULTIES, *inner])
+        elif not _is_share(value):
+            raise UserError(f"In Assets.difficulties, {key} is a skill from 0 to 1, not {echo(value)}.")
+        else:
+            checked[key] = float(value)
+    return checked
+
+
+def _is_share(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) <= 1
+
+
+def check_skill(skill: Any, game: Game, seat: int = 0) -> float:
     """A skill as a number from 0 to 1, from that or from a difficulty's name. Anything else is refused."""
     if isinstance(skill, str) and skill.strip().lower() in DIFFICULTIES:
-        return DIFFICULTIES[skill.strip().lower()]
-    if isinstance(skill, bool) or not isinstance(skill, Real) or not 0 <= float(skill) <= 1:
+        return difficulties(game, seat)[skill.strip().lower()]
+    if not _is_share(skill):
         raise UserError(f"Skill is a number from 0 to 1, or one of {', '.join(DIFFICULTIES)}, not {skill!r}.")
     return float(skill)
 

@@ -13,12 +13,12 @@ from figures import UNSEEN, print_table
 
 from freebooter.agents.champions import load_champion
 from freebooter.agents.policies.formats.lapses import fitted_temperature
-from freebooter.agents.policies.skill import DIFFICULTIES
+from freebooter.agents.policies.skill import DIFFICULTIES, difficulties
 from freebooter.envs import load_game
 from freebooter.playtest import evaluate
 from support.engines import Exported
 
-GAMES = ("sailing", "sectors", "backstory", "voyage")
+GAMES = ("sailing", "sectors-v1", "backstory-v1", "voyage-v1")
 
 
 def main() -> None:
@@ -29,10 +29,11 @@ def main() -> None:
     for game in asked.games:
         champion = load_champion(load_game(game))
         temperature = fitted_temperature(champion)
-        exported = {level: Exported(champion, temperature, skill) for level, skill in DIFFICULTIES.items()}
+        skills = difficulties(champion.game)
+        exported = {level: Exported(champion, temperature, skill) for level, skill in skills.items()}
         for lapses, agents in (("`novice`", list(DIFFICULTIES)), (f"temperature {temperature}", exported)):
             found = evaluate(game, agents, episodes=asked.episodes, seed=UNSEEN).agents
-            rows.append((game.title(), lapses, *(agent.score.text(".2f") for agent in found)))
+            rows.append((f"`{game}`", lapses, *(agent.score.text(".2f") for agent in found)))
     print_table(("game", "lapses", *(f"`{level}`" for level in DIFFICULTIES)), rows)
 
 

@@ -1,6 +1,6 @@
 """Backstory: factions explore, trade, quarrel and go to war, and leave a history behind."""
 
-from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, VERSIONS
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, SKILLS, VERSIONS
 from ..core import Assets, Content, Game
 from .actions import ACTIONS, Order
 from .branches import Differences, differences, without
@@ -62,6 +62,7 @@ GAME = Game(
     assets=Assets(
         bots="freebooter.agents.backstory:BOTS",
         champion=CHAMPIONS / "backstory.safetensors",
+        difficulties=SKILLS / "backstory.toml",
         versions={1: VERSIONS / "backstory-v1.toml"},
         presets=PRESETS / "backstory",
         recipe=RECIPES / "backstory.toml",

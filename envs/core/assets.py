@@ -84,6 +84,9 @@ class Assets:
             `seed` and `seat` that it asks for.
         champion: The policy file behind `champion`, `easy`, `normal` and `hard`. Where seats have roles, a
             list of files, one for each seat in order.
+        difficulties: The skills of `easy`, `normal` and `hard`, as `freebooter calibrate` finds them, in a
+            dict or a TOML file. Tables in it such as `v1`, `seat_1` and `v1.seat_1` hold those of later
+            versions and other seats.
         versions: Later sets of default numbers, as `{1: changes, 2: ...}`. Version 0 is the config class's
             defaults. Each of the rest is a dict or a TOML file of changes to the version before.
         presets: Named changes to the config: a folder of TOML files, or a dict of names to dicts or files.
@@ -102,6 +105,7 @@ class Assets:
     bots: Mapping[str, Any] | str = field(default_factory=dict)
     agents: Mapping[str, Any] = field(default_factory=dict)
     champion: PathLike | Sequence[PathLike] = ()
+    difficulties: TableSource | None = None
     versions: Mapping[int, TableSource] = field(default_factory=dict)
     presets: Mapping[str, TableSource] | PathLike = field(default_factory=dict)
     recipe: TableSource | None = None
@@ -121,7 +125,7 @@ class Assets:
             raise UserError(f"Assets.versions is a dict with the keys 1, 2 and so on: {echo(self.versions)}.")
         for path in self._champions():
             _check_path("champion", path)
-        for part in ("versions", "presets", "recipes", "recipe", "playtest", "limits"):
+        for part in ("versions", "presets", "recipes", "recipe", "playtest", "limits", "difficulties"):
             value = getattr(self, part)
             is_named = part in ("versions", "presets", "recipes") and isinstance(value, Mapping)
             for source in value.values() if is_named else [value]:

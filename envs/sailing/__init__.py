@@ -1,6 +1,6 @@
 """Sailing: a race under the ship rules of sailtrash."""
 
-from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, SKILLS
 from ..core import Assets, Game
 from .actions import ACTIONS, Action
 from .config import SailingConfig
@@ -47,6 +47,7 @@ GAME = Game(
         bots="freebooter.agents.sailing:BOTS",
         agents={"optimal": "freebooter.agents.sailing.optimal:Optimal"},
         champion=CHAMPIONS / "sailing.safetensors",
+        difficulties=SKILLS / "sailing.toml",
         presets=PRESETS / "sailing",
         recipe=RECIPES / "sailing.toml",
         recipes=RECIPES / "sailing",

@@ -1,6 +1,6 @@
 """Sectors: the rogue trader's loop of clwars."""
 
-from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, VERSIONS
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, SKILLS, VERSIONS
 from ..core import Assets, Content, Game
 from .actions import ACTIONS, FALLBACKS, Action
 from .config import SectorsConfig
@@ -74,6 +74,7 @@ GAME = Game(
     assets=Assets(
         bots="freebooter.agents.sectors:BOTS",
         champion=CHAMPIONS / "sectors.safetensors",
+        difficulties=SKILLS / "sectors.toml",
         versions={1: VERSIONS / "sectors-v1.toml"},
         presets=PRESETS / "sectors",
         recipe=RECIPES / "sectors.toml",

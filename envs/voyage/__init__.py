@@ -1,6 +1,6 @@
 """Voyage: Sailing's ship rules inside Sectors' loop, in a world that Backstory wrote."""
 
-from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, VERSIONS
+from ...configs import CHAMPIONS, PLANS, PRESETS, RECIPES, SKILLS, VERSIONS
 from ..backstory import Item
 from ..core import Assets, Content, Game, Opening
 from ..sectors import GAME as SECTORS
@@ -63,6 +63,7 @@ GAME = Game(
     assets=Assets(
         bots="freebooter.agents.voyage:BOTS",
         champion=[CHAMPIONS / "voyage.safetensors", CHAMPIONS / "voyage-1.safetensors"],
+        difficulties=SKILLS / "voyage.toml",
         versions={1: VERSIONS / "voyage-v1.toml"},
         presets=PRESETS / "voyage",
         recipe=RECIPES / "voyage.toml",

@@ -14,13 +14,12 @@ from ...loader import bots
 from ...network import by_scene
 from ...sampling import keyed_uniforms, sample_actions
 from ..policy import Policy
-from ..skill import DIFFICULTIES, IDLES_BELOW, MOST_IDLING
+from ..skill import IDLES_BELOW, MOST_IDLING, difficulties
 
 _EPISODES = (128, 512)  # For each temperature: the fewer, if they show clearly what lapses cost.
 _CLEAR = 5  # Standard errors.
 _MOST_STEPS = 5000
 _HOTTEST, _HALVINGS = 256, 7
-_FITTED_SKILL = (DIFFICULTIES["easy"] + DIFFICULTIES["normal"]) / 2
 
 Chooser = Callable[[np.ndarray, np.ndarray, Context], np.ndarray]
 
@@ -103,10 +102,11 @@ def _tables(policy: Policy, config: ConfigLike, count: int) -> Learner:
     )
 
 
-def _scores(
-    policy: Policy, learner: Learner, in_a_lapse: Chooser, skill: float = _FITTED_SKILL
-) -> np.ndarray:
+def _scores(policy: Policy, learner: Learner, in_a_lapse: Chooser, skill: float | None = None) -> np.ndarray:
     """The policy's score at each table, with such lapses. They also take any scene that it does not know."""
+    if skill is None:
+        levels = difficulties(policy.game, learner.seat)
+        skill = (levels["easy"] + levels["normal"]) / 2
     live = np.arange(learner.count)
     (obs, masks), scores = learner.reset(live, live), np.zeros(learner.count)
     for _ in range(_MOST_STEPS):

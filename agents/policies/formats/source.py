@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ....envs.core import UserError
+from ....envs.core import Game, UserError
 from ..inference import NEVER
 from ..policy import Policy
-from ..skill import DIFFICULTIES, IDLES_BELOW, MOST_IDLING
+from ..skill import IDLES_BELOW, MOST_IDLING, difficulties
 from .languages import Language, pascal, remark
+from .lapses import role_seats
 
 _WIDTH = 100  # Of a line of numbers.
 
@@ -59,10 +60,19 @@ def to_source(policy: Policy, language: Language, stem: str, temperature: float)
         samples=policy.card.samples,
         never=NEVER,
         sharpness=1 / temperature,
-        levels=DIFFICULTIES,
+        levels=_levels(game),
         idles_below=IDLES_BELOW,
         most_idling=MOST_IDLING,
     )
+
+
+def _levels(game: Game) -> dict[str, float]:
+    """The skill of each difficulty. Those of other roles are named after their seats, as in `seat_1_easy`."""
+    return {
+        f"seat_{seat}_{name}" if seat else name: skill
+        for seat in role_seats(game, None)
+        for name, skill in difficulties(game, seat).items()
+    }
 
 
 def _networks(policy: Policy, scenes: list[str]) -> list[dict[str, Any]]:
