@@ -165,7 +165,7 @@ def _check_parties(world: "World") -> None:
             (what not in _AT_PORTS or entry.where in ports)
             and (what not in _OF_SHIPS or ships)
             and (what not in _OF_FACTIONS or factions.issuperset(entry.who))
-            and (what != "item_found" or ships[0] in laden)
+            and (what != "item_found" or laden.issuperset(ships))
             and (what != "treasure_buried" or entry.id in buried)
             and (entry.monster is None or entry.monster < len(world.monsters))
             and all(past < entry.id for past in entry.recalls or ())

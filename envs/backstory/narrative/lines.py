@@ -63,9 +63,9 @@ class Lines:
         weights, seen = {}, set()
         for entry in entries:
             if weight := self._weight(entry, lasting):
-                again = (entry.what, entry.who) in seen and weight < _ALWAYS
+                again = (entry.what, entry.who[0]) in seen and weight < _ALWAYS
                 weights[entry.id] = weight - 2 * again
-                seen.add((entry.what, entry.who))
+                seen.add((entry.what, entry.who[0]))
         ranked = sorted((event for event in weights if weights[event] > 1), key=lambda event: -weights[event])
         told = ranked[: sum(weight >= _ALWAYS for weight in weights.values()) + _MOST_OTHERS]
         lines: list[Line] = []

@@ -20,7 +20,7 @@ def overview(voice: Voice) -> str:
     """A paragraph on who lived in the sea, how much they fought, and who came out ahead."""
     world = voice.world
     at_war = {turn for war in world.wars for turn in range(war.began, (war.ended or world.turns) + 1)}
-    wars = f"{spelled(len(world.wars), 'war')} filled {len(at_war)} of those turns"
+    wars = f"They fought {spelled(len(world.wars), 'war')}, which filled {len(at_war)} of those turns"
     pirates = f", and {spelled(len(world.pirates), 'pirate band')} rose" if world.pirates else ""
     feuds = Counter(tuple(sorted(entry.who)) for entry in voice.kinds["war_started"])
     rivals = [
@@ -102,10 +102,13 @@ def _war(voice: Voice, war: WarRecord) -> Iterator[str]:
     declared, end = entries[0], entries[-1]
     attacker, defender = voice.names[declared.who[0]], voice.names[declared.who[-1]]
     voice.cite(*(entry.id for entry in entries if entry.what.startswith("war_")))
+    allies = {entry.who[0] for entry in entries if entry.what == "war_joined"} & voice.factions.keys()
+    allies -= set(declared.who)
+    others = f", and drew in {spelled(len(allies), 'more faction')}" if allies else ""
     yield voice.pick(
         "began",
-        f"{attacker} began {war.name} against {defender}.",
-        f"{war.name} broke out between {attacker} and {defender}.",
+        f"{attacker} began {war.name} against {defender}{others}.",
+        f"{war.name} broke out between {attacker} and {defender}{others}.",
     )
     endings = {
         "truce": "It ended in a truce",

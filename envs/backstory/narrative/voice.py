@@ -62,7 +62,7 @@ class Voice(Lookup):
         self.reasons = reasons_of(self)
         # Each faction's first city.
         self.capitals = {entry.where: entry.who[0] for entry in self.kinds["faction_founded"]}
-        self._given: set[tuple[int, ...]] = set()
+        self._given: set[tuple[str, str, int]] = set()
         self._said, self._picked, self._cited = Counter[str](), Counter[str](), list[int]()
 
     def pick(self, topic: str, *forms: str) -> str:
@@ -107,9 +107,11 @@ class Voice(Lookup):
         A memory explains one event only, unless the second starts a war, leaves it, or is a revenge.
         """
         text, recalls = self.reasons.get(entry.id, ("", ()))
-        if recalls in self._given and entry.what not in ("war_started", "war_left", "ship_sunk"):
+        # One deed may be several events, as when a faction frightens each of its rivals.
+        deeds = {(past.what, past.who[0], past.when) for past in map(self.events.__getitem__, recalls)}
+        if deeds & self._given and entry.what not in ("war_started", "war_left", "ship_sunk"):
             return ""
-        self._given |= {recalls} - {()}
+        self._given |= deeds
         self.cite(*recalls)
         return text
 

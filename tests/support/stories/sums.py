@@ -41,7 +41,7 @@ def _overview(t, c):
         "{many} shared <sea> for {n} turn": lambda m: (
             (tokens(m.many), m.n) == (list(t.strengths(1)), w["turns"])
         ),
-        "{n} wars? filled {m} of": lambda m: (
+        "{n} wars?, which filled {m} of": lambda m: (
             (m.n, m.m)
             == (
                 len(t.of("war_started")),
@@ -66,6 +66,9 @@ def _overview(t, c):
         "{many} did not live": lambda m: tokens(m.many) == [e.who for e in t.of("faction_fell")],
         "{a} fell, from a peak of {n}%": lambda m: (
             (own.what, own.who, m.n) == ("faction_fell", m.a, max(t.share(m.a, turn) for turn in turns))
+        ),
+        "drew in {n} more": lambda m: (
+            m.n + 2 == len({one for side in war.sides for one in side if "faction" in one})
         ),
         "went on to sink {n}": lambda m: m.n == len(t.of("ship_sunk", who=own.who)),
         "{a} (sank|rose) from {n}% to {m}%": lambda m: (

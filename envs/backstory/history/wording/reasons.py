@@ -184,7 +184,8 @@ class _Memory:
 
     def revenge(self, entry: Entry) -> Reason | None:
         """The grudge of the victor's captain, or else a ship that the sunken one had sunk."""
-        look, (sunk, *victors) = self.look, entry.ships or ()
+        look = self.look
+        sunk, *victors = (ship.id for ship in look.vessels(entry))
         captain = look.holder(victors[0], entry.id) if victors else None
         for grudge in captain.person.grudges if captain else ():
             if captain and grudge.settled == entry.id:
