@@ -19,6 +19,7 @@ from .narrative import Telling, chapters, telling
 from .narrative.prose import explain, story
 from .observation import Observation, observe
 from .prefetching import legal, warm
+from .render.captions import CAPTIONS
 from .render.picture import picture
 from .render.telling import tell
 from .render.text import text
@@ -57,6 +58,7 @@ GAME = Game(
     tell=tell,
     text=text,
     picture=picture,
+    captions=CAPTIONS,
     interface=INTERFACE,
     chronicle=chronicle_of,
     assets=Assets(

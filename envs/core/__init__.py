@@ -2,6 +2,7 @@
 
 from .agent import Agent, Context
 from .assets import Assets, Content
+from .captions import Captions
 from .chance import Stream, below, between, draw, happens, mix, start, uniform
 from .config.settings import GameConfig, Settings, setting
 from .episode import (
@@ -53,6 +54,7 @@ __all__ = [
     "BoardGrid",
     "BotRule",
     "Byte",
+    "Captions",
     "ConfigLike",
     "Content",
     "Context",

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .assets import Assets, Content, TableSource, read_table
+from .captions import Captions
 from .chance import Stream
 from .config.bans import with_checked_bans
 from .config.settings import GameConfig
@@ -102,6 +103,7 @@ class Game:
         text: `text(view)` is the screen of the `ansi` render mode.
         picture: `picture(view)` is an RGB array.
         chronicle: `chronicle(state, config, events)` is the episode's whole history as a JSON-ready dict.
+        captions: The words for each step of a replay, in `freebooter watch`.
         interface: Menus and screens for `freebooter play`.
         assets: What only tools read: the game's agents, presets, recipes and limits, and hints about it.
         version: Which of `assets.versions` gives the default numbers. `at_version` sets it.
@@ -146,6 +148,7 @@ class Game:
     text: Callable[[View], str] = DERIVED
     picture: Callable[[View], np.ndarray] = DERIVED
     chronicle: Callable[[Any, Any, Any], dict[str, Any]] | None = None
+    captions: Captions = field(default_factory=Captions)
     interface: Interface = field(default_factory=Interface)
     assets: Assets = field(default_factory=Assets)
     version: int = 0

@@ -9,6 +9,7 @@ from .grid import GRID
 from .house import house
 from .observation import Observation, observe
 from .prefetching import warm
+from .render.captions import CAPTIONS
 from .render.picture import picture
 from .render.text import text
 from .render.view import tell, view
@@ -42,6 +43,7 @@ GAME = Game(
     tell=tell,
     text=text,
     picture=picture,
+    captions=CAPTIONS,
     interface=INTERFACE,
     assets=Assets(
         bots="freebooter.agents.sailing:BOTS",

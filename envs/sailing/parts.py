@@ -13,6 +13,7 @@ from .grid import SEA_CHANNELS, plot, plot_sea, plot_ship
 from .house import CAUTIOUS, Style, steer, turn_toward, turns_price
 from .observation.lookout import FAR, locate, look_out, sight_ship
 from .prefetching import warm_lookout
+from .render.captions import helm_words, ship_readings
 from .render.picture import SEA_KEY, draw_ship_board, draw_wind
 from .render.sea_picture import SeaPicture
 from .render.text import ARROWS, sea_lines, wind_sentence
@@ -59,9 +60,11 @@ __all__ = [  # noqa: RUF022
     "draw_wind",
     "helm_options",
     "helm_rules",
+    "helm_words",
     "sea_highlights",
     "sea_lines",
     "sea_window",
+    "ship_readings",
     "ship_view",
     "way_ahead",
     "wind_rose",

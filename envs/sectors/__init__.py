@@ -11,6 +11,7 @@ from .kinds import Boon, Ending, Enemy, Happening, Hazard, Role, Upgrade, Weapon
 from .observation import Observation
 from .observation.observe import observe
 from .prefetching import warm
+from .render.captions import CAPTIONS
 from .render.picture import picture
 from .render.telling import tell
 from .render.text import text
@@ -70,6 +71,7 @@ GAME = Game(
     tell=tell,
     text=text,
     picture=picture,
+    captions=CAPTIONS,
     interface=INTERFACE,
     assets=Assets(
         bots="freebooter.agents.sectors:BOTS",

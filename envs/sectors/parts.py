@@ -15,9 +15,18 @@ from .console.menu import run_menu, station_option
 from .console.screen import RUN_HIGHLIGHTS, run_rules, scene_lines
 from .house import STEADY
 from .observation.observe import see_foe, see_run
+from .render.captions import run_readings, run_words
 from .render.chart_picture import draw_marked_chart
 from .render.names import SECTOR_NAMES
-from .render.picture import SHIP_AND_CREW_HEIGHT, draw_scene, draw_ship_and_crew, heading, relic_words
+from .render.picture import (
+    SHIP_AND_CREW_HEIGHT,
+    draw_scene,
+    draw_ship_and_crew,
+    heading,
+    narrow_scene,
+    relic_words,
+    ship_and_crew_cards,
+)
 from .render.telling import tell_run
 from .render.text import crew_moods, scene_text, status_lines, text_page
 from .render.view import run_view
@@ -96,12 +105,16 @@ __all__ = [  # noqa: RUF022
     "draw_scene",
     "draw_ship_and_crew",
     "heading",
+    "narrow_scene",
     "relic_words",
     "run_menu",
+    "run_readings",
     "run_rules",
     "run_view",
+    "run_words",
     "scene_lines",
     "scene_text",
+    "ship_and_crew_cards",
     "station_option",
     "status_lines",
     "tell_run",

@@ -12,6 +12,7 @@ from .house import house
 from .kinds import ENDINGS, EVENTS, Deed, Remains
 from .observation import Observation, observe
 from .prefetching import warm
+from .render.captions import CAPTIONS
 from .render.picture import picture
 from .render.text import text
 from .render.view import tell, view
@@ -59,6 +60,7 @@ GAME = Game(
     tell=tell,
     text=text,
     picture=picture,
+    captions=CAPTIONS,
     interface=INTERFACE,
     assets=Assets(
         bots="freebooter.agents.voyage:BOTS",

@@ -13,7 +13,7 @@ from ...envs.core.chance import check_seed
 from ...envs.core.engine.batch import Batch
 from ...envs.core.engine.driver import LOOK, STEP
 from ...envs.core.seated import Seated, ask_agents, label, memories, recall
-from ..running.replays import ONLY_ROW, Replay, Step, changes, outcome
+from ..running.replays import ONLY_ROW, Replay, Step, changes, outcome, told_of
 
 PLAYER = "you"
 
@@ -231,6 +231,7 @@ class Session:
                 name if acted else None for name, acted in zip(view["last_actions"], deciding, strict=True)
             ],
             changes=changes(before, view),
+            told=told_of(self.game, self.state, self.config, events),
         )
 
     def _go_back(self, steps: int) -> None:

@@ -1,36 +1,46 @@
-"""The chart of a playtest's drama."""
+"""The charts of a playtest's drama."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ...envs.core.canvas import MUTED, SEAT_COLOURS, TEXT
-from ..reporting.charts import figure
+from ...envs.core.canvas import MUTED, SEAT_COLOURS
+from ..reporting.charts import add_key, page_chart
 from .measures import STAGES, Drama
 
+_HEIGHT = 3  # Inches.
 
-def drama_chart(dramas: Sequence[Drama]) -> Figure:
+
+def drama_charts(dramas: Sequence[Drama]) -> Iterator[Figure]:
     """Chart each agent's mean chances over time, and then the forecasts against what happened."""
-    chart, (*panels, check) = figure(len(dramas) + 1, height=4)
-    check.plot([0, 1], [0, 1], color=MUTED, linestyle="--", linewidth=1)
-    for axes, drama in zip(panels, dramas, strict=True):
+    for drama in dramas:
+        chance = "winning" if len(drama.courses) > 1 else "success"
+        chart, axes = page_chart(f"Chance of {chance} for {drama.agent}", _HEIGHT)
         _courses(axes, drama)
-        forecasts, means, lows, highs = np.array(
-            [(band.forecast, band.won.mean, band.won.low, band.won.high) for band in drama.bands], float
-        ).T
-        spans = np.abs([means - lows, highs - means])
-        check.errorbar(forecasts, means, spans, fmt="o", markersize=4, capsize=2, label=f" {drama.agent}")
-    check.set(xlabel="Forecast", ylabel="Won")
-    for axes in (*panels, check):
-        axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter(PercentFormatter(1))
-        place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "columnspacing": 1, "handlelength": 1.5}
-        for text in axes.legend(frameon=False, labelcolor=TEXT, ncols=4, **place).get_texts():
-            text.set_parse_math(False)
+        yield _in_shares(chart)
+    if dramas:
+        chart, axes = page_chart("The forecast against what happened", _HEIGHT)
+        axes.plot([0, 1], [0, 1], color=MUTED, linestyle="--", linewidth=1)
+        for drama in dramas:
+            forecasts, means, lows, highs = np.array(
+                [(band.forecast, band.won.mean, band.won.low, band.won.high) for band in drama.bands], float
+            ).T
+            spans = np.abs([means - lows, highs - means])
+            axes.errorbar(forecasts, means, spans, fmt="o", markersize=4, capsize=2, label=f" {drama.agent}")
+        axes.set(xlabel="Forecast", ylabel="Won")
+        yield _in_shares(chart)
+
+
+def _in_shares(chart: Figure) -> Figure:
+    """The chart with both axes in percent, and with its key."""
+    (axes,) = chart.axes
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    add_key(chart)
     return chart
 
 
@@ -46,5 +56,4 @@ def _courses(axes: Any, drama: Drama) -> None:
             axes.plot([], [], color=colour, label=f"seat {course.seat}")
     axes.plot([], [], "-", color=MUTED, label="games won")
     axes.plot([], [], "--", color=MUTED, label="games lost")
-    axes.set_xlabel(f"Share of {drama.agent}'s episode gone", parse_math=False)
-    axes.set_ylabel("Chance of winning" if len(drama.courses) > 1 else "Chance of success")
+    axes.set_xlabel("Share of the episode gone")

@@ -1,13 +1,11 @@
 """Shows a replay, from its stored views: as text screens, as a GIF or as a page."""
 
 import os
-import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from itertools import pairwise, zip_longest
 from pathlib import Path
-from typing import Any, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -19,8 +17,7 @@ from ...envs.core.canvas.pages import Reel, write_page
 from ...envs.core.errors import echo
 from ...envs.core.storage.files import MEGABYTE, replacing
 from ..running.replays import Replay, Step
-
-T = TypeVar("T")
+from .wording import meanings_of, plays, worded_steps
 
 MAX_FRAMES = 300  # A longer episode skips steps evenly.
 MAX_VIEW_BYTES, MAX_VIEW_KEYS, MAX_LOG = MEGABYTE, 1000, 1000
@@ -75,23 +72,18 @@ def _views(replay: Replay, start: int = 0) -> Iterator[View]:
     return replay.views(start)
 
 
-def _drawn(draw: Callable[[View], T], views: Iterable[View]) -> Iterator[T]:
-    for view in views:
-        try:
-            yield draw(view)
-        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, MemoryError) as error:
-            raise UserError(f"The replay is damaged: a step cannot be drawn ({echo(error)}).") from error
+@contextmanager
+def _drawing() -> Iterator[None]:
+    """A view that the game's own code cannot read is a damaged one."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, MemoryError) as error:
+        raise UserError(f"The replay is damaged: a step cannot be drawn ({echo(error)}).") from error
 
 
 def _following(replay: Replay) -> list[Step]:
     """A step is shown with the decisions that are made in it, which the replay keeps in the next one."""
     return [*replay.steps[1:], Step(actions=[], changes={})]
-
-
-def _plays(replay: Replay, step: Step) -> Iterator[str]:
-    for agent, action, odds in zip_longest(replay.agents, step.actions, step.probabilities):
-        if action:
-            yield f"{agent} plays {action}" + (f" ({odds.get(action, 0):.0%})" if odds else "")
 
 
 def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
@@ -105,10 +97,12 @@ def screens(game: Game, replay: Replay, start: int = 0) -> Iterator[str]:
     Returns:
         A screen for each step, over a line that says what is played from it.
     """
-    texts, following = _drawn(game.text, _views(replay, start)), _following(replay)
-    for number, text in enumerate(texts, start):
-        plays = ", ".join(_plays(replay, following[number])) or "the end"
-        caption = textwrap.fill(f"Step {number} of {len(following) - 1}: {plays}", _CAPTION_WIDTH)
+    following = _following(replay)
+    for number, view in enumerate(_views(replay, start), start):
+        with _drawing():
+            text = game.text(view)
+            played = ", ".join(plays(game, replay.agents, view, following[number])) or "the end"
+        caption = textwrap.fill(f"Step {number} of {len(following) - 1}: {played}", _CAPTION_WIDTH)
         yield f"{text.rstrip()}\n{caption}\n"
 
 
@@ -126,31 +120,14 @@ def save_gif(
     """
     views = list(_views(replay, start))
     kept = np.unique(np.linspace(0, len(views) - 1, MAX_FRAMES).round().astype(int))
-    frames = [
-        Image.fromarray(pixels).quantize(128, Image.Quantize.FASTOCTREE)
-        for pixels in _drawn(game.picture, (views[index] for index in kept))
-    ]
+    with _drawing():
+        frames = [
+            Image.fromarray(game.picture(views[index])).quantize(128, Image.Quantize.FASTOCTREE)
+            for index in kept
+        ]
     durations = [1000 / fps] * (len(frames) - 1) + [_LAST_FRAME_MS]
     with replacing(path) as draft:
         frames[0].save(draft, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
-
-
-def _news(before: list[str], after: list[str]) -> list[str]:
-    """A view's log has the last few lines. These are the ones that the log before did not have."""
-    kept = (count for count in range(len(before), 0, -1) if before[-count:] == after[:count])
-    return after[next(kept, 0) :]
-
-
-def _with_values(meaning: str, config: dict[str, Any]) -> str:
-    """An action's meaning names settings in backticks. Each gets the value that it had in this episode."""
-
-    def valued(name: re.Match[str]) -> str:
-        value: Any = config
-        for key in name[1].split("."):
-            value = value.get(key) if isinstance(value, dict) else None
-        return f"{name[1]} ({value})" if isinstance(value, int | float) else name[1]
-
-    return re.sub("`(.*?)`", valued, meaning)
 
 
 def save_page(
@@ -192,18 +169,16 @@ def page_writer(game: Game, replay: Replay) -> Callable[..., None]:
     badges = list(zip(*marks, strict=False))
     if len(replay.agents) > len(badges):
         raise UserError(f"The replay is damaged: {game.name} has no room for {len(replay.agents)} agents.")
-    _views(replay)  # Refuses a view that is too large.
-    pictures = list(_drawn(lambda view: reel.add(draw(view)), replay.views()))
-    logs = list(_drawn(lambda view: list(map(str, view["log"])), replay.views()))
-    steps = [
-        {
-            "picture": picture,
-            "told": _news(*log),
-            "actions": step.actions,
-            "probabilities": step.probabilities,
-        }
-        for picture, log, step in zip(pictures, pairwise([*logs, []]), _following(replay), strict=True)
-    ]
+    views, narrow = list(_views(replay)), drawn and drawn.narrow
+    with _drawing():
+        steps = [
+            words
+            | {"picture": reel.add(draw(view)), "cards": list(map(reel.add, narrow(view) if narrow else ()))}
+            for view, words in zip(views, worded_steps(game, views, _following(replay)), strict=True)
+        ]
+        seats = [str(game.captions.seat(views[0], seat)) for seat in range(len(replay.agents))]
+    others = (seat for seat, agent in enumerate(replay.agents) if agent != "house")
+    followed = replay.player if replay.player in range(len(seats)) else next(others, 0)
 
     def write(
         path: str | os.PathLike[str],
@@ -221,9 +196,9 @@ def page_writer(game: Game, replay: Replay) -> Callable[..., None]:
             "parts": reel.parts,
             "steps": steps,
             "agents": replay.agents,
-            "meanings": {
-                name: _with_values(meaning, replay.config) for name, meaning in game.actions.items()
-            },
+            "seats": seats,
+            "followed": followed,
+            "meanings": meanings_of(game, replay.config),
             "badges": badges,
             "start": start,
             "chances": chances and asdict(chances),
@@ -231,6 +206,7 @@ def page_writer(game: Game, replay: Replay) -> Callable[..., None]:
         template = Path(__file__).with_name("replay.html")
         fields = {
             "replay": replay,
+            "seats": seats,
             "badges": badges,
             "fps": fps,
             "start": start,

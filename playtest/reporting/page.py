@@ -5,14 +5,17 @@ import json
 import os
 import re
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...envs.core.canvas.pages import as_base64, page_tab, write_page
+from matplotlib.figure import Figure
+
+from ...envs.core.canvas.pages import page_tab, write_page
 from ...envs.core.registry import is_registered, named_as
 from ...envs.core.storage.file_kinds import json_object, stored_kind
 from ...envs.core.storage.files import check_output, check_side_file, check_writable, user_path, write_text
-from ..drama.chart import drama_chart
+from ..drama.chart import drama_charts
 from ..films import page_writer
 from . import plots
 from .report import FLAWS, Finding, Playtest
@@ -123,6 +126,17 @@ def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
+def report_charts(report: Playtest) -> dict[str, Iterator[Figure]]:
+    """The charts of each section of the page."""
+    return {
+        "ladder": plots.ladder_charts(report),
+        "luck": plots.luck_charts(report),
+        "length": plots.length_charts(report),
+        "drama": drama_charts(report.drama),
+        "trials": plots.trials_charts(report),
+    }
+
+
 def save_report(report: Playtest, out: str | os.PathLike[str] | ReportFiles) -> ReportFiles:
     """Save a playtest's page, its JSON and its replays, in place of an earlier playtest's.
 
@@ -142,18 +156,7 @@ def save_report(report: Playtest, out: str | os.PathLike[str] | ReportFiles) -> 
     write_text(files.data, json.dumps(report.as_dict(), indent=2) + "\n")
     for name, replay in report.replays.items():
         replay.save(files.replays / name)
-    drawn = {
-        "ladder": plots.ladder_chart,
-        "luck": plots.luck_chart,
-        "length": plots.length_chart,
-        "drama": lambda report: drama_chart(report.drama),
-        "trials": plots.trials_chart,
-    }
-    charts = {
-        name: as_base64(plots.as_svg(draw(report)))
-        for name, draw in drawn.items()
-        if name != "drama" or report.drama
-    }
+    charts = {name: list(map(plots.embedded, drawn)) for name, drawn in report_charts(report).items()}
     write_page(
         files.page, Path(__file__).with_name("playtest.html"), report=report, charts=charts, files=files
     )

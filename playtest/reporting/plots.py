@@ -3,7 +3,7 @@
 import io
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +12,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from PIL import Image, PngImagePlugin
 
-from ...envs.core.canvas import MUTED, PANEL, TEXT
+from ...envs.core.canvas import MUTED, PANEL
+from ...envs.core.canvas.pages import as_base64
 from ...envs.core.storage.files import replacing
 from ..stats.intervals import Estimate
 from ..studies.comparisons import Sweep
-from .charts import COLOURS, band, figure
+from .charts import COLOURS, add_key, band, figure, rows_chart
 from .report import Playtest
 
 _SWEPT = ("score", "success_rate", "clock")
 _SWEEP_NOTE = "Freebooter sweep"  # In a PNG, with the checksum of its pixels.
-
-
-def _rows(axes: Any, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), names, parse_math=False)
-    axes.set_ylim(len(names) - 0.4, -0.6)
 
 
 def _intervals(axes: Any, estimates: Sequence[Estimate | None], shift: float = 0, **style: Any) -> None:
@@ -34,91 +30,79 @@ def _intervals(axes: Any, estimates: Sequence[Estimate | None], shift: float = 0
     axes.errorbar(means, rows, xerr=[means - lows, highs - means], fmt="o", markersize=4, capsize=2, **style)
 
 
-def _height(rows: int) -> float:
-    return 1.1 + 0.3 * rows
-
-
-def ladder_chart(report: Playtest) -> Figure:
-    """Chart each agent's score and success rate."""
-    chart, panels = figure(2, height=_height(len(report.ladder)))
-    for axes, metric, title in zip(panels, ("score", "success_rate"), ("Score", "Success rate"), strict=True):
+def ladder_charts(report: Playtest) -> Iterator[Figure]:
+    """Chart each agent's score, and its success rate."""
+    for metric, title in (("score", "Score"), ("success_rate", "Success rate")):
+        chart, axes = rows_chart(title, (rung.name for rung in report.ladder))
         _intervals(axes, [rung.metrics[metric] for rung in report.ladder])
-        _rows(axes, [rung.name for rung in report.ladder])
-        axes.set_xlabel(title)
-    panels[1].xaxis.set_major_formatter(PercentFormatter(1))
-    return chart
+        if metric == "success_rate":
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+        yield chart
 
 
-def luck_chart(report: Playtest) -> Figure:
+def luck_charts(report: Playtest) -> Iterator[Figure]:
     """Chart the sources of variance in score and, where there are several seats, each one's wins."""
-    seats = len(report.mirrors[0].win_shares) if report.mirrors else 0
-    chart, panels = figure(2 if seats else 1, height=_height(max(seats, len(report.variance)) + 1))
-    panels[0].barh(range(len(report.variance)), [share.mean for share in report.variance.values()], alpha=0.3)
-    _intervals(panels[0], list(report.variance.values()), color=COLOURS[0])
-    _rows(panels[0], list(report.variance))
-    panels[0].set(xlabel="Share of the variance in score", xlim=(0, 1))
-    for number, mirror in enumerate(report.mirrors):
-        _intervals(panels[1], mirror.win_shares, 0.2 * number - 0.1, label=f" {mirror.agent} in every seat")
-    if seats:
-        panels[1].axvline(1 / seats, color=MUTED, linestyle="--", label="even")
-        _rows(panels[1], [f"seat {seat}" for seat in range(seats)])
-        panels[1].set_xlabel("Share of wins")
-        _legend(panels[1])
-    for axes in panels:
+    chart, axes = rows_chart("Share of the variance in score", report.variance)
+    axes.barh(range(len(report.variance)), [share.mean for share in report.variance.values()], alpha=0.3)
+    _intervals(axes, list(report.variance.values()), color=COLOURS[0])
+    axes.set_xlim(0, 1)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    yield chart
+    if report.mirrors:
+        seats = len(report.mirrors[0].win_shares)
+        chart, axes = rows_chart("Share of wins", (f"seat {seat}" for seat in range(seats)))
+        for number, mirror in enumerate(report.mirrors):
+            _intervals(axes, mirror.win_shares, 0.2 * number - 0.1, label=f" {mirror.agent} in every seat")
+        axes.axvline(1 / seats, color=MUTED, linestyle="--", label="even")
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-    return chart
+        add_key(chart)
+        yield chart
 
 
-def length_chart(report: Playtest) -> Figure:
+def length_charts(report: Playtest) -> Iterator[Figure]:
     """Chart how long each agent's episodes last, and how they end."""
-    chart, (lengths, endings) = figure(2, height=_height(len(report.ladder) + 2))
+    names = [rung.name for rung in report.ladder]
+    chart, axes = rows_chart("Clock at the end: range, middle 80% and median", names)
     for row, rung in enumerate(report.ladder):
         deciles = rung.clock_deciles
-        lengths.plot([deciles[0], deciles[-1]], [row, row], color=COLOURS[0], linewidth=1)
-        lengths.plot(
-            [deciles[1], deciles[-2]], [row, row], color=COLOURS[0], linewidth=7, solid_capstyle="butt"
-        )
-        lengths.plot(deciles[5], row, "D", color=COLOURS[1], markersize=5)
-    lengths.set_xlabel("Clock at the end: range, middle 80% and median")
+        axes.plot([deciles[0], deciles[-1]], [row, row], color=COLOURS[0], linewidth=1)
+        axes.plot([deciles[1], deciles[-2]], [row, row], color=COLOURS[0], linewidth=7, solid_capstyle="butt")
+        axes.plot(deciles[5], row, "D", color=COLOURS[1], markersize=5)
+    yield chart
+    chart, axes = rows_chart("Endings", names)
     left = np.zeros(len(report.ladder))
     for metric in (name for name in report.ladder[0].metrics if name.startswith("ending.")):
         shares = [rung.metrics[metric].mean for rung in report.ladder]
-        endings.barh(range(len(shares)), shares, left=left, label=metric.partition(".")[2], edgecolor=PANEL)
+        axes.barh(
+            range(len(shares)), shares, left=left, label=f" {metric.partition('.')[2]}", edgecolor=PANEL
+        )
         left = left + shares
-    endings.set(xlabel="Endings", xlim=(0, 1))
-    endings.xaxis.set_major_formatter(PercentFormatter(1))
-    _legend(endings)
-    for axes in (lengths, endings):
-        _rows(axes, [rung.name for rung in report.ladder])
-    return chart
+    axes.set_xlim(0, 1)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    add_key(chart)
+    yield chart
 
 
-def trials_chart(report: Playtest) -> Figure:
+def trials_charts(report: Playtest) -> Iterator[Figure]:
     """Chart what banning and forcing each action does to the best agent that was offered it."""
-    tried = [item for item in report.items if item.trials]
-    chart, (banned, forced) = figure(2, height=_height(len(tried)))
-    _intervals(banned, [item.trials[0].banned for item in tried])
-    _intervals(forced, [item.trials[0].forced for item in tried], color=COLOURS[1])
-    for axes, title in ((banned, "when it is banned"), (forced, "when it is taken at every chance")):
+    if not (tried := {item.name: item.trials[0] for item in report.items if item.trials}):
+        return
+    for trial, how, colour in (
+        ("banned", "banned", COLOURS[0]),
+        ("forced", "taken at every chance", COLOURS[1]),
+    ):
+        chart, axes = rows_chart(f"Change in score when it is {how}", tried)
+        _intervals(axes, [getattr(one, trial) for one in tried.values()], color=colour)
         axes.axvline(0, color=MUTED, linewidth=1)
-        axes.set_xlabel(f"Change in score {title}")
-        _rows(axes, [item.name for item in tried])
-    return chart
+        yield chart
 
 
-def _legend(axes: Any) -> None:
-    legend = axes.legend(
-        frameon=False, labelcolor=TEXT, fontsize="small", ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1)
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
-
-
-def as_svg(chart: Figure) -> bytes:
-    """A chart as SVG, without the date and other metadata."""
+def embedded(chart: Figure) -> dict[str, str]:
+    """A chart as the `src` and `alt` of an image on a page. It is SVG, with no date or other metadata."""
     buffer = io.BytesIO()
     chart.savefig(buffer, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-    return buffer.getvalue()
+    source = f"data:image/svg+xml;base64,{as_base64(buffer.getvalue())}"
+    return {"src": source, "alt": "Chart. " + " ".join(chart.get_suptitle().split())}
 
 
 def save_sweep(sweep: Sweep, path: Path) -> None:

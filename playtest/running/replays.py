@@ -29,12 +29,20 @@ Probabilities = dict[str, Annotated[float, Field(ge=0, le=1)]]
 """Of each legal action, by name."""
 
 
+class Told(BaseModel):
+    """The sentence for one event, and the seats that took part in it."""
+
+    text: str
+    seats: list[int] = []
+
+
 class Step(BaseModel):
-    """One step of a replay: the actions that were played, and what they changed in the view."""
+    """One step of a replay: the actions that were played, what came of them, and how the view changed."""
 
     actions: list[str | None]  # By seat. None for a seat that had no decision.
     probabilities: list[Probabilities | None] = []  # By seat, if any agent that decided gives them.
     changes: dict[str, Any]  # The keys of the view that differ from the view before.
+    told: list[Told] | None = None  # None in early replays, which have only the last lines of a view's log.
 
 
 class Replay(BaseModel, allow_inf_nan=False):
@@ -50,7 +58,7 @@ class Replay(BaseModel, allow_inf_nan=False):
         illegal_actions: How many each seat chose, or empty if none did.
         cut_off: Whether the step limit ended the episode.
         config: The rules that were played.
-        steps: Each step's actions and changes to the view. The first is the reset.
+        steps: Each step's actions, sentences and changes to the view. The first is the reset.
     """
 
     format_version: int = FORMAT_VERSION
@@ -164,6 +172,10 @@ class Replay(BaseModel, allow_inf_nan=False):
 
         most = None if self.player is None else len(self.steps)
         played = _played(game, config, self.seed, self.streams, self.agents, follow, most)
+        for step, stored in zip(played.steps, self.steps, strict=False):
+            if stored.told is None:  # An early replay kept less, which is no change in the rules.
+                kept = {key: value for key, value in step.changes.items() if key in self.steps[0].changes}
+                step.told, step.changes = None, kept
         return played.model_copy(update={"player": self.player})
 
 
@@ -224,6 +236,15 @@ def changes(before: View, view: View) -> View:
     return {key: value for key, value in view.items() if key not in before or before[key] != value}
 
 
+def told_of(game: Game, state: Any, config: GameConfig, events: np.ndarray) -> list[Told]:
+    """The sentences for one step's events, in order. `state` is the table after that step."""
+    return [
+        Told(text=text, seats=[seat for seat in range(config.seats) if seat in (event.who, event.whom)])
+        for event in events
+        if (text := game.tell(event, state, config))
+    ]
+
+
 def _probabilities(
     game: Game, agent: Seated, observations: np.ndarray, masks: np.ndarray
 ) -> Probabilities | None:
@@ -254,7 +275,10 @@ def _played(
         shown = batch.advance()
         events_by_step.append(batch.events())
         view = table_view(game, batch.states[0], config, events_by_step)
-        steps.append(Step(actions=actions, changes=changes(before, view), probabilities=probabilities or []))
+        told = told_of(game, batch.states[0], config, events_by_step[-1])
+        steps.append(
+            Step(actions=actions, probabilities=probabilities or [], changes=changes(before, view), told=told)
+        )
         if slots["ending"].all() or len(steps) == most_steps:
             break
         probabilities = choose(batch, shown)

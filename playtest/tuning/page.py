@@ -5,17 +5,17 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ...envs.core.canvas import GOOD, MUTED, TEXT
-from ...envs.core.canvas.pages import as_base64, write_page
-from ..reporting.charts import COLOURS, figure
-from ..reporting.plots import as_svg
+from ...envs.core.canvas import GOOD, MUTED
+from ...envs.core.canvas.pages import write_page
+from ..reporting.charts import COLOURS, rows_chart
+from ..reporting.plots import embedded
 from ..stats.intervals import Estimate
 from .result import Balance, TargetReport
 
 
 def write_balance_page(path: Path, result: Balance, rules: str) -> None:
     """Save one self-contained HTML page. `rules` is the text of the tuned config."""
-    charts = {target.name: as_base64(as_svg(_target_chart(result, target))) for target in result.targets}
+    charts = [embedded(_target_chart(result, target)) for target in result.targets]
     write_page(path, Path(__file__).with_name("balance.html"), result=result, charts=charts, rules=rules)
 
 
@@ -27,7 +27,7 @@ def _target_chart(result: Balance, target: TargetReport) -> Figure:
         for one in result.settings
         if one.put_back and len(result.changes) > 1
     ]
-    chart, (axes,) = figure(height=0.8 + 0.3 * len(rows))
+    chart, axes = rows_chart(f"{target.name}: {target.wanted}", (label for label, _, _ in rows))
     for row, (_, estimate, colour) in enumerate(rows):
         _interval(axes, row, estimate, colour)
     for bound in (target.min, target.max):
@@ -36,9 +36,7 @@ def _target_chart(result: Balance, target: TargetReport) -> Figure:
     left, right = axes.get_xlim()
     ends = left if target.min is None else target.min, right if target.max is None else target.max
     axes.axvspan(*ends, color=GOOD, alpha=0.15, linewidth=0)
-    axes.set(xlim=(left, right), ylim=(len(rows) - 0.4, -0.6))
-    axes.set_yticks(range(len(rows)), [label for label, _, _ in rows], parse_math=False)
-    chart.suptitle(f"{target.name}: {target.wanted}", parse_math=False, color=TEXT, fontsize="medium")
+    axes.set_xlim(left, right)
     return chart
 
 

@@ -3,6 +3,7 @@
 from ...core import Menu, Option, playing, too_dear, unless
 from ..config import BackstoryConfig
 from ..history.names import counted, names_of
+from ..render.captions import TOWARD
 from ..rules.powers import at_war, crowded, enemies, fleet_limit, port_price, ports, rival_of
 from ..rules.relations import bond
 from ..rules.requests import next_request
@@ -10,13 +11,7 @@ from ..rules.war import can_negotiate, tribute_due
 from ..state import RIVALS, Building, Plea, State
 
 # Toward a rival. The key is the letter, and then that rival's number on the map.
-APPROACHES = {
-    "ask_aid": ("a", "ask aid of"),
-    "propose_trade": ("t", "propose trade to"),
-    "try_diplomacy": ("e", "send envoys to"),
-    "invade": ("i", "invade"),
-    "attack_ship": ("x", "attack a ship of"),
-}
+APPROACHES = {order: (key, words) for key, (order, words) in zip("ateix", TOWARD.items(), strict=True)}
 
 
 def _priced(state: State, seat: int, action: str, key: str, label: str, cost: float, refusal: str) -> Option:

@@ -9,7 +9,7 @@ import numpy as np
 from ...core import Event
 from ..config import BackstoryConfig
 from ..happenings import Happening
-from ..render.view import by_row, land_rows, owner_rows, relation_rows
+from ..render.view import island_centres, land_rows, owner_rows, relation_rows
 from ..rules.items import LORE
 from ..rules.powers import enemies, is_faction
 from ..rules.relations import friendly
@@ -86,15 +86,8 @@ def chronicle_of(state: State, config: BackstoryConfig, events: np.ndarray) -> d
 
 
 def _islands(state: State) -> list[Island]:
-    """The islands. Each one's centre is its tile that is nearest to all its others."""
-    chart, islands = state.chart, []
-    size, numbers = np.array([chart.width, chart.height]), by_row(chart, chart.island)
-    for number in range(chart.islands):
-        tiles = np.argwhere(number == numbers.T)
-        apart = np.abs(tiles[:, None] - tiles)
-        column, row = tiles[(np.minimum(apart, size - apart) ** 2).sum(axis=(1, 2)).argmin()].tolist()
-        islands.append(Island(name=names_of(state).island(number), centre=(column, row)))
-    return islands
+    names, centres = names_of(state), enumerate(island_centres(state.chart))
+    return [Island(name=names.island(number), centre=centre) for number, centre in centres]
 
 
 def _factions(state: State) -> list[Faction]:

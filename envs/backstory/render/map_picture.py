@@ -8,17 +8,34 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...core.canvas import DANGER, GOLD, MUTED, NIGHT, SEA, SEAT_COLOURS, TEXT, Canvas, blend, text_width
+from ...core.canvas import (
+    DANGER,
+    GOLD,
+    MUTED,
+    NIGHT,
+    SEA,
+    SEAT_COLOURS,
+    SHORE,
+    TEXT,
+    Canvas,
+    blend,
+    text_width,
+)
 from ...core.canvas.coasts import Loop, draw_islands, inset, loops, rings, straightened
+from ...core.canvas.labels import Name, write_names
 from ...core.canvas.shapes import Point
 from ...core.canvas.sheet import Icon, Key
-from ..state import MAX_HEIGHT, MAX_WIDTH
+from ..state import MAX_HEIGHT, MAX_ISLANDS, MAX_SITES, MAX_WIDTH
 
 BLACK_FLAG = "#07080c"
 _OVERHANG = 3  # The map wraps, so coasts are traced this many tiles past its edges.
 _SIDES = (((0, -1), 0, 1), ((1, 0), 1, 1 + 1j), ((0, 1), 1 + 1j, 1j), ((-1, 0), 1j, 0))
 _WAVE = (0.2, 0.56), (0.35, 0.42), (0.5, 0.56), (0.65, 0.42), (0.8, 0.56)
 _NAME_ROOM = 3, 7  # Rows and columns.
+_TYPE, _LABEL_TYPE = 14, 11  # Of the factions' names and the least icon, and of islands' and ports' names.
+_LEAST_ICON = 10  # As it is seen.
+
+Labelled = tuple[str, Sequence[int]]  # A name, with its column and row.
 
 
 class Thing(NamedTuple):
@@ -94,6 +111,14 @@ _ICONS: dict[str, Callable[[Canvas, Point, float, str], None]] = {
     "ship": _ship,
     "monster": _monster,
 }
+
+
+def _both_ways(canvas: Canvas, at: Point) -> None:
+    for side in (8, -8):
+        canvas.arrow(at, (at[0] + side, at[1]), MUTED, 1)
+
+
+WRAPS: tuple[str, Icon] = "opposite edges join", _both_ways
 
 
 def key_of(*kinds: str) -> Key:
@@ -178,17 +203,36 @@ def _territory(held: bytes, rows: tuple[str, ...], sign: str, tile: float) -> _T
 
 
 @lru_cache(maxsize=8)
-def _things(things: tuple[Thing, ...], width: float, height: float, tile: float) -> Canvas:
+def _things(things: tuple[Thing, ...], width: float, height: float, tile: float, size: float) -> Canvas:
     layer = Canvas(width, height, None)
     for kind, (column, row), owner in things:
-        _ICONS[kind](layer, ((column + 0.5) * tile, (row + 0.5) * tile), max(tile, 14), colour_of(owner))
+        _ICONS[kind](layer, ((column + 0.5) * tile, (row + 0.5) * tile), max(tile, size), colour_of(owner))
     return layer
 
 
-def place_things(canvas: Canvas, things: Iterable[Thing], tile: float) -> None:
-    """Draw the icons of `things` on a map whose tiles are `tile` wide."""
+def place_things(canvas: Canvas, things: Iterable[Thing], tile: float, size: float = _TYPE) -> None:
+    """Draw the icons of `things`, at least `size` wide, on a map whose tiles are `tile` wide."""
     kept = tuple(Thing(kind, tuple(position), owner) for kind, position, owner in things)
-    canvas.place(_things(kept, canvas.width, canvas.height, tile))
+    canvas.place(_things(kept, canvas.width, canvas.height, tile, size))
+
+
+@lru_cache(maxsize=8)
+def _labels(names: tuple[Name, ...], width: float, height: float) -> Canvas:
+    layer = Canvas(width, height, None)
+    write_names(layer, names, _LABEL_TYPE, NIGHT)
+    return layer
+
+
+def place_labels(canvas: Canvas, islands: Iterable[Labelled], ports: Iterable[Labelled], tile: float) -> None:
+    """Write the names of islands, in the colour of sand, and of ports, clear of each other."""
+    names = tuple(
+        Name(text, ((column + 0.5) * tile, (row + 0.5) * tile), reach, colour)
+        for places, reach, colour in ((islands, 0, SHORE), (ports, max(tile, _TYPE) / 2, TEXT))
+        for text, (column, row) in places
+    )
+    if len(names) > MAX_ISLANDS + MAX_SITES:
+        raise ValueError(f"a map is past the limit of {MAX_ISLANDS} islands and {MAX_SITES} ports")
+    canvas.place(_labels(names, canvas.width, canvas.height))
 
 
 def place_name(canvas: Canvas, at: Point, name: str, size: int, colour: str) -> None:
@@ -204,6 +248,7 @@ def draw_map(
     names: Mapping[str, str],
     tile: float,
     *things: Iterable[Thing],
+    shown_at: float = 1,
 ) -> Canvas:
     """Draw the sea, the islands, the territories and the things on them.
 
@@ -213,6 +258,7 @@ def draw_map(
         names: The factions' names, by sign.
         tile: The width of a tile on the canvas.
         *things: Layers of icons, lowest first.
+        shown_at: The scale at which it will be seen. Names and icons grow to make up for a small one.
     """
     if any(len(rows) > MAX_HEIGHT or max(map(len, rows)) > MAX_WIDTH for rows in (land, owners)):
         raise ValueError(f"a map is past the limit of {MAX_WIDTH}x{MAX_HEIGHT} tiles")
@@ -228,7 +274,10 @@ def draw_map(
     for territory in held.values():
         canvas.place(territory.border)
     for layer in things:
-        place_things(canvas, layer, tile)
+        place_things(canvas, layer, tile, max(_LEAST_ICON / shown_at, _TYPE))
+    size = max(round((_TYPE - 1) / shown_at), _TYPE)
     for sign in filter(names.__contains__, held):
-        place_name(canvas, held[sign].heart, f"{sign}  {names[sign]}", 14, blend(colour_of(sign), TEXT, 0.55))
+        place_name(
+            canvas, held[sign].heart, f"{sign}  {names[sign]}", size, blend(colour_of(sign), TEXT, 0.55)
+        )
     return canvas

@@ -1,23 +1,35 @@
 """The `rgb_array` frame: the map on the left, the factions and their relationships on the right."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ...core import View
 from ...core.canvas import DANGER, GOOD, LINE, MUTED, NIGHT, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
-from ...core.canvas.sheet import Rect, badge, board_panel, panel, sheet
+from ...core.canvas.sheet import (
+    CARD_WIDTH,
+    Rect,
+    badge,
+    board_panel,
+    draw_key,
+    on_card,
+    panel,
+    sheet,
+    wrapped,
+)
 from ..history.names import capital
 from ..state import BEST
-from .map_picture import Thing, draw_map, key_of
+from .map_picture import WRAPS, Thing, draw_map, key_of, place_labels, place_things
 from .text import faction_status, headline
 
-_KEY = key_of("city", "dock", "ship", "monster", "wreck", "treasure")
+_KEY = (*key_of("city", "dock", "ship", "monster", "wreck", "treasure"), WRAPS)
 _FACTIONS_HEIGHT = 344
+_MAP_ROOM = 768, 526  # The most that the sheet leaves for the map.
 
 
-def _draw_map(canvas: Canvas, view: View, room: Rect) -> None:
-    room, land, owners = board_panel(canvas, room, _KEY), view["land"], view["owners"]
-    tile = min(room.width / len(land[0]), room.height / len(land))
+def _map(view: View, for_phone: bool) -> Canvas:
+    """The map. A phone's has the same tiles, so that a page stores their shapes once, and shrinks them."""
+    land, owners = view["land"], view["owners"]
+    tile = min(_MAP_ROOM[0] / len(land[0]), _MAP_ROOM[1] / len(land))
     remains = [Thing(kind, at) for kind in ("wreck", "treasure") for at in view[f"{kind}s"]]
     ports = [
         Thing(port["kind"], (column, row), owners[row][column])
@@ -31,16 +43,25 @@ def _draw_map(canvas: Canvas, view: View, room: Rect) -> None:
         for ship in view["ships"]
     ]
     names = {faction["sign"]: faction["name"] for faction in view["factions"]}
-    chart = draw_map(land, owners, names, tile, remains, ports, ships)
-    canvas.place(chart, (room.x + (room.width - chart.width) / 2, room.y + (room.height - chart.height) / 2))
+    if for_phone:
+        return draw_map(land, owners, names, tile, remains, ports, ships, shown_at=CARD_WIDTH / _MAP_ROOM[0])
+    chart = draw_map(land, owners, names, tile, remains, ports)
+    islands, harbours = (
+        [(capital(place["name"]), place["position"]) for place in places]
+        for places in (view.get("islands", []), view["ports"])  # Early replays have no islands' names.
+    )
+    place_labels(chart, islands, harbours, tile)
+    place_things(chart, ships, tile)
+    return chart
 
 
-def _draw_factions(canvas: Canvas, view: View, room: Rect) -> Rect:
-    """Draw the panel of factions at the top of `room`. Returns the room that is left."""
-    factions = view["factions"]
-    pitch = min(58, (_FACTIONS_HEIGHT - 40) // len(factions))
-    room, rest = room.split_down(40 + pitch * len(factions))
-    inner = panel(canvas, room, "Factions", "share of all strength")
+def _factions_height(view: View) -> float:
+    return min(40 + 58 * len(view["factions"]), _FACTIONS_HEIGHT)
+
+
+def _draw_factions(view: View, canvas: Canvas, room: Rect) -> None:
+    factions, inner = view["factions"], panel(canvas, room, "Factions", "share of all strength")
+    pitch = inner.height // len(factions)
     for seat, faction in enumerate(factions):
         x, y, colour = inner.x + 26, inner.y + (seat + 0.5) * pitch - 9, SEAT_COLOURS[seat]
         badge(canvas, (inner.x + 9, y + 2), str(seat), colour)
@@ -52,7 +73,6 @@ def _draw_factions(canvas: Canvas, view: View, room: Rect) -> Rect:
             canvas.text((x + across, y + 13), f"{name} {faction[name]:.0f}", 11, MUTED)
         canvas.box((x, y + 16 + pitch / 8), inner.right - x, 3, LINE, 1)
         canvas.box((x, y + 16 + pitch / 8), (inner.right - x) * faction["share"], 3, colour, 1)
-    return rest
 
 
 def draw_relations(
@@ -87,15 +107,39 @@ def _matrix(
     return layer
 
 
-@Drawn
-def picture(view: View) -> Canvas:
-    """Draw a view as the `rgb_array` frame."""
-    title = f"{capital(view['sea'])}, turn {view['turn']} of {view['turns']}"
-    canvas, board, side = sheet(view, title, f"{headline(view)}. Seed {view['seed']}, {view['phase']}")
-    _draw_map(canvas, view, board)
+def _draw_relations(view: View, canvas: Canvas, room: Rect) -> None:
     sides = [
         None if ending == "fallen" else faction["side"]
         for faction, ending in zip(view["factions"], view["endings"], strict=True)
     ]
-    draw_relations(canvas, _draw_factions(canvas, view, side), view["relations"], sides)
+    draw_relations(canvas, room, view["relations"], sides)
+
+
+def _title(view: View) -> str:
+    return f"{capital(view['sea'])}, turn {view['turn']} of {view['turns']}"
+
+
+def _draw(view: View) -> Canvas:
+    canvas, board, side = sheet(view, _title(view), f"{headline(view)}. Seed {view['seed']}, {view['phase']}")
+    room, chart = board_panel(canvas, board, _KEY), _map(view, for_phone=False)
+    canvas.place(chart, (room.x + (room.width - chart.width) / 2, room.y + (room.height - chart.height) / 2))
+    factions, relations = side.split_down(_factions_height(view))
+    _draw_factions(view, canvas, factions)
+    _draw_relations(view, canvas, relations)
     return canvas
+
+
+def _narrow(view: View) -> list[Canvas]:
+    chart, width, size = _map(view, for_phone=True), _MAP_ROOM[0], 27
+    first = Canvas(width, chart.height + 2 * size, None)
+    first.text((4, 0.7 * size), wrapped(f"{_title(view)}. {headline(view)}", size, width - 8)[0], size)
+    first.place(chart, ((width - chart.width) / 2, 2 * size))
+    return [
+        first,
+        draw_key(CARD_WIDTH, _KEY),
+        on_card(_factions_height(view), partial(_draw_factions, view)),
+        on_card(72 + 34 * len(view["factions"]), partial(_draw_relations, view)),
+    ]
+
+
+picture = Drawn(_draw, narrow=_narrow)

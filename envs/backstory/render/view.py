@@ -1,12 +1,13 @@
 """The view: a game's state as plain data, from which its text and picture are made."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ...core import NOBODY, View
 from ..config import BackstoryConfig
-from ..history.names import names_of, power_sign
+from ..history.names import Position, names_of, power_sign
 from ..rules.grid import is_land, position
 from ..rules.powers import share
 from ..rules.relations import bond
@@ -29,6 +30,24 @@ def land_rows(chart: Chart) -> list[str]:
 def owner_rows(chart: Chart) -> list[str]:
     """The map as one string a row, with the sign of each tile's owner."""
     return ["".join(row) for row in SIGNS[by_row(chart, chart.owner)].tolist()]
+
+
+def island_centres(chart: Chart) -> list[Position]:
+    """Each island's tile that is nearest to all its others, by the island's number."""
+    numbers = by_row(chart, chart.island).T
+    return _centres(numbers.astype(np.int8).tobytes(), *numbers.shape, int(chart.islands))
+
+
+@lru_cache(maxsize=16)
+def _centres(islands: bytes, width: int, height: int, count: int) -> list[Position]:
+    numbers, size, centres = np.frombuffer(islands, np.int8).reshape(width, height), (width, height), []
+    for number in range(count):
+        tiles = np.argwhere(number == numbers)
+        apart = np.abs(tiles[:, None] - tiles)
+        centres.append(
+            tuple(tiles[(np.minimum(apart, size - apart) ** 2).sum(axis=(1, 2)).argmin()].tolist())
+        )
+    return centres
 
 
 def relation_rows(state: State) -> list[list[float]]:
@@ -67,6 +86,10 @@ def view(state: State, config: BackstoryConfig) -> View:
         "phase": "answers" if state.answering else "orders",
         "sea": names.sea,
         "land": land_rows(chart),
+        "islands": [
+            {"name": names.island(number), "position": list(centre)}
+            for number, centre in enumerate(island_centres(chart))
+        ],
         "owners": owner_rows(chart),
         "factions": [_faction_view(state, seat) for seat in range(config.seats)],
         "relations": relation_rows(state),

@@ -301,11 +301,14 @@ class Drawn:
         draw: Draws a view on a new canvas.
         signs: The character that marks each seat in the picture, so that a page can use the same.
         colours: Each seat's colour.
+        narrow: Draws a view for a phone, as canvases that a page stacks, the most telling one first. Each is
+            scaled to about 374 pixels wide. Without it, a picture that is too wide to read can be panned.
     """
 
     draw: Callable[[View], Canvas]
     signs: str = SEAT_SIGNS
     colours: Sequence[str] = SEAT_COLOURS
+    narrow: Callable[[View], Sequence[Canvas]] | None = None
 
     def __call__(self, view: View) -> np.ndarray:
         return self.draw(view).frame()

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import html
 import io
 import json
 import re
@@ -88,6 +89,12 @@ def page_tab(path: Path) -> str | None:
     return tab[1] if tab and "font-family: Pictures;" in head else None
 
 
+def _headings(sections: str) -> list[tuple[str, str]]:
+    """The id and the title of each section that `sections.html` wrote."""
+    found = re.findall(r'<section class="panel" id="(\w+)"><h2>([^<]*)', str(sections))
+    return [(name, html.unescape(title)) for name, title in found]
+
+
 def write_page(path: PathLike, template: Path, data: Any = None, **fields: Any) -> None:
     """Fill in a template that extends `page.html`. Its script gets `data` from `unpack()`."""
     templates = Environment(
@@ -96,6 +103,7 @@ def write_page(path: PathLike, template: Path, data: Any = None, **fields: Any) 
         undefined=StrictUndefined,
         trim_blocks=True,
     )
+    templates.globals["headings"] = _headings
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
     shared = {"palette": palette, "font": as_base64(font(12).font_bytes), "data": as_base64(packed)}
     write_text(path, templates.get_template(template.name).render(shared | fields))

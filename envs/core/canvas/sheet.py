@@ -1,4 +1,7 @@
-"""The layout that all games' pictures share: a heading, titled panels, a key, and the log at the foot."""
+"""The layout that all games' pictures share: a heading, titled panels, a key, and the log at the foot.
+
+For a phone, each panel is drawn on a card of its own.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -9,10 +12,12 @@ from . import GOLD, LINE, MUTED, NIGHT, PANEL, TEXT, Canvas, text_width
 from .shapes import Point
 
 WIDTH, HEIGHT = 1120, 700
+CARD_WIDTH = 374
 GAP, PAD, MARGIN = 8, 14, 12
 KEY_HEIGHT, _KEY_PITCH = 32, 22
 _BAND = 56  # Of the heading, and of the foot.
 _SIDE_WIDTH = 304
+_TITLE_HEIGHT = 18
 
 Icon = Callable[[Canvas, Point], None]
 Key = tuple[tuple[str, Icon], ...]
@@ -89,6 +94,25 @@ def sheet(
     return canvas, *body.split_across(body.width - _SIDE_WIDTH - GAP)
 
 
+def card(height: float) -> tuple[Canvas, Rect]:
+    """A clear canvas as wide as a phone, and all its room."""
+    return Canvas(CARD_WIDTH, height, None), Rect(0, 0, CARD_WIDTH, height)
+
+
+def title_card(title: str, height: float) -> tuple[Canvas, Rect]:
+    """A card with a line of heading, and the room under that, which is `height` high."""
+    canvas, room = card(height + _TITLE_HEIGHT + GAP)
+    canvas.text((2, _TITLE_HEIGHT / 2), wrapped(title, 14, CARD_WIDTH - 4)[0], 14)
+    return canvas, room.split_down(_TITLE_HEIGHT)[1]
+
+
+def on_card(height: float, draw: Callable[[Canvas, Rect], object]) -> Canvas:
+    """A card that `draw(canvas, room)` has filled."""
+    canvas, room = card(height)
+    draw(canvas, room)
+    return canvas
+
+
 def panel(
     canvas: Canvas, room: Rect, title: str, note: str = "", colour: str = GOLD, note_colour: str = MUTED
 ) -> Rect:
@@ -102,21 +126,34 @@ def panel(
 def board_panel(canvas: Canvas, room: Rect, *key: Key) -> Rect:
     """A panel with the rows of a key to its signs along the bottom. Returns the room for the board."""
     canvas.box(room.corner, room.width, room.height, PANEL, 8)
-    height = KEY_HEIGHT + _KEY_PITCH * (len(key) - 1)
-    for line, row in enumerate(key):
-        canvas.place(_key(row, room.width), (room.x, room.bottom - height + _KEY_PITCH * line))
-    return Rect(room.x + GAP, room.y + GAP, room.width - 2 * GAP, room.height - GAP - height)
+    legend = draw_key(room.width, *key)
+    canvas.place(legend, (room.x, room.bottom - legend.height))
+    return Rect(room.x + GAP, room.y + GAP, room.width - 2 * GAP, room.height - GAP - legend.height)
 
 
-@lru_cache(maxsize=16)
-def _key(key: Key, width: float) -> Canvas:
-    layer, x = Canvas(width, KEY_HEIGHT, None), PAD + 8.0
-    spare = (width - 2 * PAD - sum(text_width(label, 12) + 22 for label, _ in key)) / len(key)
-    for label, icon in key:
-        icon(layer, (x, KEY_HEIGHT / 2))
-        layer.text((x + 14, KEY_HEIGHT / 2), label, 12, MUTED)
-        x += text_width(label, 12) + 22 + min(spare, 24)
+@lru_cache(maxsize=32)
+def draw_key(width: float, *key: Key) -> Canvas:
+    """A layer with a key's signs and their meanings. A row that is too long goes on in the next."""
+    rows: list[list[tuple[str, Icon]]] = []
+    for row in key:
+        rows.append([])
+        for entry in row:
+            if rows[-1] and _key_length([*rows[-1], entry]) + GAP * len(rows[-1]) > width - 2 * PAD:
+                rows.append([])
+            rows[-1].append(entry)
+    layer = Canvas(width, KEY_HEIGHT + _KEY_PITCH * (len(rows) - 1), None)
+    for line, row in enumerate(rows):
+        x, y = PAD + 8.0, KEY_HEIGHT / 2 + _KEY_PITCH * line
+        spare = (width - 2 * PAD - _key_length(row)) / len(row)
+        for label, icon in row:
+            icon(layer, (x, y))
+            layer.text((x + 14, y), label, 12, MUTED)
+            x += text_width(label, 12) + 22 + min(spare, 24)
     return layer
+
+
+def _key_length(row: Iterable[tuple[str, Icon]]) -> float:
+    return sum(text_width(label, 12) + 22 for label, _ in row)
 
 
 def badge(canvas: Canvas, centre: Point, label: str, colour: str, radius: float = 9) -> None:

@@ -14,6 +14,7 @@ from .fields import CLOCK, Field
 SECRET = "?"
 _IN_HEADING = ("game", "seed", "step", "log")  # Of the keys that every view has.
 _WIDTH, _HEIGHT, _MARGIN, _LINE_HEIGHT = 640, 400, 16, 22  # Pixels.
+_CARD_LINES = 16
 
 
 def public_view(fields: Sequence[Field]) -> Callable[[Any, Any], dict[str, Any]]:
@@ -80,6 +81,7 @@ def _word(value: Any) -> str:
 def picture_of(text: Callable[[Any], str]) -> Callable[[Any], np.ndarray]:
     """The `picture` that draws a game's text. All have one size, so a long text is set smaller."""
     from ..canvas import GOLD, TEXT, Canvas, Drawn  # It imports the contract, and Pillow.
+    from ..canvas.sheet import CARD_WIDTH, card, wrapped
 
     def draw(view: Any) -> Canvas:
         title, *lines = text(view).splitlines() or [""]
@@ -92,7 +94,19 @@ def picture_of(text: Callable[[Any], str]) -> Callable[[Any], np.ndarray]:
             canvas.text((_MARGIN, top), line, max(round(spacing * 0.7), 1), TEXT)
         return canvas
 
-    return Drawn(draw)
+    def lines_card(lines: Sequence[str]) -> Canvas:
+        canvas, _ = card(_LINE_HEIGHT * len(lines))
+        for number, line in enumerate(lines):
+            canvas.text((2, _LINE_HEIGHT * (number + 0.5)), line, 14, TEXT)
+        return canvas
+
+    def narrow(view: Any) -> list[Canvas]:
+        title, *rest = text(view).splitlines() or [""]
+        whole = title.strip("- "), *rest
+        lines = [part for line in whole for part in wrapped(line, 14, CARD_WIDTH - 4, 100)]
+        return [lines_card(lines[top : top + _CARD_LINES]) for top in range(0, len(lines), _CARD_LINES)]
+
+    return Drawn(draw, narrow=narrow)
 
 
 def plain_telling(kinds: type[Kind], seat_name: str) -> Callable[[Event, Any, Any], str]:

@@ -1,12 +1,14 @@
 """The `rgb_array` frame: the sea on the left, the wind and the ships' boards on the right."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from ...core import View
 from ...core.canvas import GOLD, LINE, MUTED, NIGHT, SEA, SEAT_COLOURS, TEXT, Canvas, Drawn, blend
 from ...core.canvas.shapes import Point
-from ...core.canvas.sheet import Key, Rect, badge, board_panel, panel, sheet
+from ...core.canvas.sheet import Key, Rect, badge, board_panel, on_card, panel, sheet, title_card
 from ...core.hexgrid.hexes import DIRECTIONS, hex_distance, points_between, tile_at
 from ..state import MAX_SHIPS
 from .sea_picture import SeaPicture, draw_hull, toward
@@ -14,7 +16,7 @@ from .text import BARS, ship_status
 from .view import direction_name, ship_letter
 
 WIND_HEIGHT = 148
-_BOARD_HEIGHT, _BRIEF_HEIGHT = 204, 68
+_BOARD_HEIGHT, _BRIEF_HEIGHT, _NARROW_SEA_HEIGHT = 204, 68, 340
 _PASSED = blend(SEA, MUTED, 0.7)
 
 
@@ -75,7 +77,7 @@ def _legs(view: View) -> list[tuple[list[int], list[int]]]:
     return list(pairwise([ship["position"], *view["marks"][ship["marks_passed"] :]]))
 
 
-def _draw_sea(canvas: Canvas, view: View, room: Rect) -> None:
+def _draw_sea(view: View, canvas: Canvas, room: Rect) -> None:
     sea = SeaPicture(canvas, board_panel(canvas, room, _KEY), view["board"], view["wind"]["direction"])
     for index, mark in enumerate(view["marks"]):
         sea.zone(mark, view["mark_radius"], _mark_colour(view, index))
@@ -88,7 +90,7 @@ def _draw_sea(canvas: Canvas, view: View, room: Rect) -> None:
             sea.ship(ship, ship_letter(seat), SEAT_COLOURS[seat])
 
 
-def _draw_ship_panel(canvas: Canvas, view: View, seat: int, room: Rect) -> None:
+def _draw_ship_panel(view: View, seat: int, canvas: Canvas, room: Rect) -> None:
     """The ship on turn gets its bars, and the others a line."""
     ship, colour = view["ships"][seat], SEAT_COLOURS[seat]
     inner = panel(canvas, room, f"Ship {ship_letter(seat)}", ship_status(view, seat), colour, TEXT)
@@ -108,7 +110,7 @@ def _draw_ship_panel(canvas: Canvas, view: View, seat: int, room: Rect) -> None:
         canvas.text((inner.x + across, inner.y + 14), f"{label} {ship[key]}", 12, MUTED)
 
 
-def _draw_course(canvas: Canvas, view: View, room: Rect) -> None:
+def _draw_course(view: View, canvas: Canvas, room: Rect) -> None:
     inner, legs = panel(canvas, room, "Course", "as the crow flies"), _legs(view)
     lengths = [hex_distance(tile_at(*start), tile_at(*end)) for start, end in legs]
     words = [
@@ -123,18 +125,39 @@ def _draw_course(canvas: Canvas, view: View, room: Rect) -> None:
         canvas.text((x + 26, y), text, 12, MUTED if text == "passed" else TEXT)
 
 
-def _draw(view: View) -> Canvas:
-    title = f"Round {view['round']} of {view['round_limit']}"
-    canvas, board, side = sheet(view, title, f"Seed {view['seed']}, step {view['step']}")
-    _draw_sea(canvas, view, board)
-    room, side = side.split_down(WIND_HEIGHT)
+def _draw_wind_panel(view: View, canvas: Canvas, room: Rect) -> None:
     draw_wind(canvas, view["wind"], panel(canvas, room, "Wind").corner)
-    for seat in range(len(view["ships"])):
-        room, side = side.split_down(_BOARD_HEIGHT if seat == view["on_turn"] else _BRIEF_HEIGHT)
-        _draw_ship_panel(canvas, view, seat, room)
+
+
+def _side_panels(view: View) -> list[tuple[float, Callable[[Canvas, Rect], None]]]:
+    """The wind and the ships, each with its height."""
+    ships = [
+        (_BOARD_HEIGHT if seat == view["on_turn"] else _BRIEF_HEIGHT, partial(_draw_ship_panel, view, seat))
+        for seat in range(len(view["ships"]))
+    ]
+    return [(WIND_HEIGHT, partial(_draw_wind_panel, view)), *ships]
+
+
+def _title(view: View) -> str:
+    return f"Round {view['round']} of {view['round_limit']}"
+
+
+def _draw(view: View) -> Canvas:
+    canvas, board, side = sheet(view, _title(view), f"Seed {view['seed']}, step {view['step']}")
+    _draw_sea(view, canvas, board)
+    for height, draw in _side_panels(view):
+        room, side = side.split_down(height)
+        draw(canvas, room)
     if side.height > 2 * _BRIEF_HEIGHT:
-        _draw_course(canvas, view, side)
+        _draw_course(view, canvas, side)
     return canvas
 
 
-picture = Drawn(_draw, "".join(map(ship_letter, range(MAX_SHIPS))))
+def _narrow(view: View) -> list[Canvas]:
+    sea, room = title_card(_title(view), _NARROW_SEA_HEIGHT)
+    _draw_sea(view, sea, room)
+    course = on_card(44 + 24 * len(view["marks"]), partial(_draw_course, view))
+    return [sea, *(on_card(height, draw) for height, draw in _side_panels(view)), course]
+
+
+picture = Drawn(_draw, "".join(map(ship_letter, range(MAX_SHIPS))), narrow=_narrow)

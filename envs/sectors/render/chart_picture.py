@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...core import View
-from ...core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, NIGHT, TEXT, Canvas, blend, text_width
+from ...core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, NIGHT, TEXT, Canvas, blend
+from ...core.canvas.labels import Name, write_names
 from ...core.canvas.shapes import Point
 from ...core.canvas.sheet import Key, Rect, board_panel
 
@@ -108,29 +109,10 @@ def _spread(positions: tuple[Point, ...], width: float, height: float) -> list[P
     return [(left + x * across, top + y * down) for x, y in positions]
 
 
-def _overlap(one: Rect, other: Rect) -> float:
-    across = min(one.x + one.width, other.x + other.width) - max(one.x, other.x)
-    down = min(one.y + one.height, other.y + other.height) - max(one.y, other.y)
-    return across * down if across > 0 and down > 0 else 0
-
-
 @lru_cache(maxsize=16)
 def _names(names: tuple[str, ...], centres: tuple[Point, ...], width: float, height: float) -> Canvas:
-    """Each goes under its sector, or wherever else beside it covers least."""
-    layer, edge = Canvas(width, height, None), Rect(0, 0, width, height)
-    taken = [Rect(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH) for x, y in centres]
-    for name, (x, y) in zip(names, centres, strict=True):
-        half = text_width(name, 11) / 2 + 2
-        near = [one for one in taken if abs(one.y - y) < 44 and abs(one.x - x) < 160]
-        spots = [
-            Rect(x + across - half, y + down - 6, 2 * half, 12)
-            for across, down in ((0, 19), (0, -21), (half + 14, 0), (-half - 14, 0))
-        ]
-        best = min(
-            spots, key=lambda spot: round(sum(_overlap(spot, one) for one in near) - _overlap(spot, edge))
-        )
-        taken.append(best)
-        layer.text((best.x + half, best.y + 6), name, 11, MUTED, "mm", SPACE)
+    layer = Canvas(width, height, None)
+    write_names(layer, [Name(*named, _REACH, MUTED) for named in zip(names, centres, strict=True)], 11, SPACE)
     return layer
 
 

@@ -1,11 +1,24 @@
 """The `rgb_array` frame: the chart and the scene in hand on the left, the ship on the right."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ...core import View
 from ...core.canvas import DANGER, GOLD, GOOD, LINE, MUTED, NIGHT, SEAT_COLOURS, TEXT, Canvas, Drawn
 from ...core.canvas.shapes import Point
-from ...core.canvas.sheet import GAP, Rect, gauge, panel, paragraphs, sheet, table, wrapped
+from ...core.canvas.sheet import (
+    GAP,
+    Rect,
+    gauge,
+    on_card,
+    panel,
+    paragraphs,
+    sheet,
+    table,
+    title_card,
+    wrapped,
+)
 from ...core.screens import spaced
 from ..kinds import FULL, MAX_HULL, MAX_LEVEL, SIDE
 from .chart_picture import ROUTES_KEY, STOPS_KEY, draw_chart, stop_of
@@ -15,6 +28,7 @@ from .text import choice_words, crew_moods, deal_words
 SHIP_HEIGHT, CREW_HEIGHT = 252, 152
 SHIP_AND_CREW_HEIGHT = SHIP_HEIGHT + CREW_HEIGHT + 2 * GAP
 _CHART_HEIGHT = 412
+_NARROW_CHART_HEIGHT, _NARROW_SCENE_HEIGHT, _VAULT_HEIGHT = 420, 224, 168
 _ORANGE = SEAT_COLOURS[0]
 
 
@@ -62,6 +76,14 @@ def draw_ship_and_crew(canvas: Canvas, view: View, room: Rect) -> Rect:
     return rest
 
 
+def ship_and_crew_cards(view: View) -> list[Canvas]:
+    """Both panels, for a phone."""
+    return [
+        on_card(SHIP_HEIGHT, lambda canvas, room: draw_ship(canvas, view, room)),
+        on_card(CREW_HEIGHT, lambda canvas, room: draw_crew(canvas, view["crew"], room)),
+    ]
+
+
 def relic_words(relic: dict[str, Any]) -> str:
     """A relic's buff and any curse, in a few words."""
     return f"{relic['buff']} +{relic['strength']}" + (f", cursed: {relic['curse']}" if relic["curse"] else "")
@@ -90,14 +112,14 @@ def _draw_vault(canvas: Canvas, vault: list[Any], room: Rect) -> None:
 
 def _draw_combat(canvas: Canvas, combat: dict[str, Any], room: Rect) -> None:
     inner = panel(canvas, room, f"Combat with a {combat['enemy']}")
-    pitch = min((room.height - 30) / SIDE, 44)
+    pitch = min((room.height - 30) / SIDE, room.width / 11, 44)
     left, top = inner.right - SIDE * pitch, room.y + (room.height - SIDE * pitch) / 2 + 8
     width = min(left - inner.x - 44, 340)
     gauge(canvas, (inner.x, inner.y + 12), width, "Its hull", combat["hull"], combat["full_hull"], DANGER)
     gauge(canvas, (inner.x, inner.y + 32), width, "Its shield", combat["shield"], FULL, GOOD)
     odds = f"Its hit takes {combat['threat']:.1f} hull. Fleeing works {combat['escape']:.0%} of the time."
-    paragraphs(canvas, Rect(inner.x, inner.y + 48, width, 40), [odds])
-    canvas.text((inner.x, inner.bottom - 10), "A question mark is a cell where it may be.", 12, MUTED)
+    hint = "A question mark is a cell where it may be."
+    paragraphs(canvas, Rect(inner.x, inner.y + 48, width, inner.height - 48), [odds, hint])
     for index in range(SIDE):
         canvas.text((left + (index + 0.5) * pitch - 1, top - 9), chr(ord("A") + index), 11, MUTED, "mm")
         canvas.text((left - 10, top + (index + 0.5) * pitch - 1), str(index + 1), 11, MUTED, "mm")
@@ -114,7 +136,7 @@ def _draw_event(canvas: Canvas, event: dict[str, Any], room: Rect) -> None:
         f"({place or 'decline'}) {choice['label']}: {choice_words(choice)}"
         for place, choice in enumerate(event["choices"])
     ]
-    told, rest = inner.split_down(16 * len(wrapped(event["words"], 12, inner.width, 2)) + 2)
+    told, rest = inner.split_down(16 * len(wrapped(event["words"], 12, inner.width, 3)) + 2)
     paragraphs(canvas, told, [event["words"]], MUTED)
     paragraphs(canvas, rest, choices)
 
@@ -188,13 +210,37 @@ def heading(view: View) -> tuple[str, str]:
     return f"{view['place']}, day {view['day']} of {view['days']}", remark
 
 
-@Drawn
-def picture(view: View) -> Canvas:
-    """The `rgb_array` frame of a view."""
+def _draw_chart(view: View, canvas: Canvas, room: Rect) -> None:
+    stops = [stop_of(view, sector) for sector in view["sectors"]]
+    draw_chart(canvas, view, room, stops, STOPS_KEY + ROUTES_KEY)
+
+
+def _draw(view: View) -> Canvas:
     canvas, board, side = sheet(view, *heading(view))
     chart, scene = board.split_down(_CHART_HEIGHT)
-    stops = [stop_of(view, sector) for sector in view["sectors"]]
-    draw_chart(canvas, view, chart, stops, STOPS_KEY + ROUTES_KEY)
+    _draw_chart(view, canvas, chart)
     draw_scene(canvas, view, scene)
     _draw_vault(canvas, view["vault"], draw_ship_and_crew(canvas, view, side))
     return canvas
+
+
+def narrow_scene(
+    view: View, chart: Callable[[Canvas, Rect], None], scene: Callable[[Canvas, Rect], None]
+) -> list[Canvas]:
+    """The cards that `chart` and `scene` fill, for a phone. The one that the captain looks at comes first."""
+    parts = [(_NARROW_CHART_HEIGHT, chart), (_NARROW_SCENE_HEIGHT, scene)]
+    (height, draw), second = parts if view["phase"] == "chart" else parts[::-1]
+    first, room = title_card(heading(view)[0], height)
+    draw(first, room)
+    return [first, on_card(*second)]
+
+
+def _narrow(view: View) -> list[Canvas]:
+    return [
+        *narrow_scene(view, partial(_draw_chart, view), lambda canvas, room: draw_scene(canvas, view, room)),
+        *ship_and_crew_cards(view),
+        on_card(_VAULT_HEIGHT, lambda canvas, room: _draw_vault(canvas, view["vault"], room)),
+    ]
+
+
+picture = Drawn(_draw, narrow=_narrow)

@@ -1,6 +1,7 @@
 """Replays as screens and pages. The pages run in Chromium."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,11 +10,21 @@ import pytest
 from playwright.sync_api import expect
 
 from freebooter.envs import load_game
-from freebooter.playtest import playtest, record_replay
+from freebooter.playtest import Replay, playtest, record_replay
 from freebooter.playtest.films import save_page
 from freebooter.playtest.reporting.page import save_report
+from freebooter.playtest.running.replays import Told
 from support.market import MARKET
-from support.tables import GAMES, brief
+from support.pages import (
+    PHONE,
+    assert_accessible,
+    assert_fit_for_a_phone,
+    assert_readable,
+    assert_rows_keep_their_labels,
+    resize,
+)
+from support.ships import SAMPLES
+from support.tables import GAMES
 
 NAMES = ["<b>x</b>", "[red]x"]
 
@@ -39,7 +50,8 @@ def test_the_slider_shows_each_steps_picture_and_the_action_played_from_it(show,
         tab.fill("#slider", str(number))
         seat, action = next(pair for pair in enumerate(race.steps[number + 1].actions) if pair[1])
         assert f"Round {views[number]['round']} of 24Seed 1, step {number}" in tab.text_content("#picture")
-        assert f"{'AB'[seat]}{NAMES[seat]} plays {action}" in tab.text_content("#decision")
+        assert f"Ship {'AB'[seat]} ({NAMES[seat]}) plays" in tab.text_content("#decision")
+        assert tab.inner_text("#decision code") == action
     tab.fill("#slider", str(len(views) - 1))
     assert "ends here" in tab.text_content("#decision")
     assert tab.text_content("#moves").count("finishes in round") == 2
@@ -57,6 +69,69 @@ def test_buttons_keys_rows_and_the_address_move_the_slider(show, race):
     expect(place).to_have_text(str(last - 3))
     tab.click("#play")
     expect(place).to_have_text(str(last))
+
+
+def test_space_plays_after_a_click_and_the_list_is_one_stop_that_the_arrows_walk(show, race):
+    tab = show(race, fps=0.1)
+    place = tab.locator("#place")
+    tab.click("#forward")
+    for playing in ("true", "false"):
+        tab.keyboard.press("Space")
+        assert (tab.get_attribute("#play", "aria-pressed"), place.inner_text()) == (playing, "1")
+    for key in ("Shift+ArrowRight", *["Tab"] * 5, "ArrowDown", "ArrowDown", "ArrowUp"):
+        tab.keyboard.press(key)
+    assert (place.inner_text(), tab.locator("#moves [aria-current]:focus").count()) == ("12", 1)
+    assert_accessible(tab, 9)
+
+
+def test_the_address_follows_the_step_seat_and_speed_so_that_reload_and_back_work(show, race):
+    def shown():
+        return [tab.input_value(control) for control in ("#slider", "#seat", "#speed")]
+
+    tab = show(race, "#step=5")
+    tab.keyboard.press("ArrowRight")
+    tab.select_option("#speed", "2")
+    tab.select_option("#seat", "1")
+    tab.locator("#moves a").nth(20).click()
+    tab.reload()
+    tab.wait_for_selector("body[data-ready]")
+    assert (tab.url.partition("#")[2], shown()) == ("step=20&speed=2&seat=1", ["20", "1", "2"])
+    for before in (["6", "1", "2"], ["6", "0", "2"]):
+        tab.go_back()
+        assert shown() == before
+
+    tab.evaluate("for (let n = 0; n < 300; n++) document.getElementById(n % 10 ? 'back' : 'forward').click()")
+    tab.click("#forward")
+    tab.wait_for_url("**#step=1&speed=2")
+    tab.goto(tab.url.partition("#")[0] + "#step=x&seat=9&speed=-1")
+    expect(tab.locator("#speed")).to_have_value("8")
+    assert shown() == ["0", "0", "8"]
+
+
+def test_a_step_shows_the_followed_seats_target_and_all_its_results_on_a_phones_first_screen(show):
+    replay = record_replay("backstory", ["random"] * 5, seed=2, config={"turns": 60})
+    views = list(replay.views())
+    number, seat, action = next(
+        (number, seat, action)
+        for number, step in enumerate(replay.steps[1:])
+        for seat, action in enumerate(step.actions)
+        if str(action).startswith("attack_ship") and seat and len(step.told) > 6
+    )
+    names, told = [one["name"] for one in views[0]["factions"]], replay.steps[number + 1].told
+    target = names[(seat + 1 + int(action[-1])) % 5]
+    steps = [replay.steps[0].model_copy(update={"changes": views[number]}), replay.steps[number + 1]]
+    tab = show(replay.model_copy(update={"steps": steps}), f"#seat={seat}")
+    resize(tab, PHONE)
+    assert tab.text_content(".action") == f"attack a ship of {target}"
+    assert all(line.text in tab.text_content("#decision") for line in told)
+    assert f"relationship with {target}" in tab.text_content(".changes")
+    expect(tab.locator(".told li", has_text=f"{names[seat]} attacked")).to_be_in_viewport(ratio=1)
+
+
+def test_an_illegal_action_is_told_apart_from_the_one_that_replaced_it(show):
+    tab = show(record_replay("sailing", [lambda obs, mask: 4], config={"race.round_limit": 1}))
+    assert tab.text_content(".action") == "end turn"
+    assert "It chose move, which was not legal" in tab.text_content("#decision")
 
 
 def test_a_policys_probabilities_are_shown_and_the_action_taken_is_always_among_them(show):
@@ -78,21 +153,48 @@ def test_a_policys_probabilities_are_shown_and_the_action_taken_is_always_among_
     assert len(odds) > 10
     tab = show(replay.model_copy(update={"steps": replay.steps[:12]}), start=number)
     rows = [row.split("\n") for row in tab.locator(".odds").all_inner_texts()]
-    assert rows[0] == [list(odds)[-1], f"{2 / (len(odds) + 1):.1%}"]
-    assert tab.inner_text(".odds.taken").split("\n")[0] == step.actions[0]
+    assert tab.get_attribute(".odds [title]", "title") == list(odds)[-1]
+    assert rows[0][1] == f"{2 / (len(odds) + 1):.1%}"
+    assert tab.get_attribute(".odds.taken [title]", "title") == step.actions[0]
     assert sum(float(share[:-1]) for _, share in rows) == pytest.approx(100, abs=0.5)
     assert tab.eval_on_selector("#decision", "panel => panel.scrollHeight <= panel.clientHeight")
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_games_page_draws_its_steps(show, game):
-    config = brief(game)
-    replay = record_replay(game, ["random"] * config.seats, seed=2, config=config)
-    tab = show(replay.model_copy(update={"steps": replay.steps[:12]}))
+def test_every_games_stored_replay_is_drawn_and_fits_a_phone(show, game):
+    replay = Replay.load(SAMPLES / f"replay-{game}.json")
+    tab = show(replay)
     first = tab.inner_html("#picture")
-    tab.fill("#slider", "11")
+    tab.fill("#slider", str(len(replay.steps) - 2))
     assert tab.text_content("#picture").startswith(game.upper())
     assert tab.inner_html("#picture") != first
+    assert_fit_for_a_phone(tab, 9)
+    expect(tab.locator(".action").first).to_be_in_viewport()
+
+
+def test_each_scene_of_a_voyage_can_be_read_on_a_phone(show):
+    """Voyage draws Sailing's sea and all of Sectors' scenes."""
+    replay = record_replay("voyage", ["house"] * 2, seed=3, config={"run.days": 25})
+    scenes = {(view["phase"], len(view["ships"])): view for view in replay.views()}
+    assert {phase for phase, _ in scenes} >= {"sea", "chart", "market", "archeotech", "crew", "event"}
+    steps = [replay.steps[0].model_copy(update={"changes": view}) for view in scenes.values()]
+    tab = show(replay.model_copy(update={"steps": steps}))
+    resize(tab, PHONE)
+    for _ in steps:
+        assert_readable(tab)
+        tab.click("#forward")
+
+
+@pytest.mark.parametrize(
+    ("game", "changed"), [("pig", r"\w+ \d+ → \d+"), ("pearls", r"divers\[\d\]\.\w+ \d+ → \d+")]
+)
+def test_a_users_game_tells_what_changed_and_fits_a_phone(show, game, changed):
+    """Pig has the default picture, and Pearls draws its own."""
+    game = load_game(str(SAMPLES.parents[1] / f"examples/{game}.py"))
+    replay = record_replay(game, ["house"] * game.configure().seats, seed=1)
+    tab = show(replay.model_copy(update={"steps": replay.steps[:6]}), game=game)
+    assert re.search(changed, tab.text_content(".changes"))
+    assert_fit_for_a_phone(tab, 9)
 
 
 def test_an_actions_meaning_has_the_prices_of_its_own_episode(show):
@@ -103,9 +205,12 @@ def test_an_actions_meaning_has_the_prices_of_its_own_episode(show):
 def test_names_and_the_log_stay_text_on_a_page_and_in_the_terminal(show, race, cli):
     replay, said = race.model_copy(deep=True), "</script></svg><b>x</b> [red]x \x1b[2J"
     replay.steps[0].changes["log"] = [said]
+    replay.steps[1].told = [Told(text=said)]
     tab = show(replay, note=said)
     assert tab.title() == tab.inner_text("h1") == "Sailing, seed 1: <b>x</b> against [red]x"
-    assert all("<b>x</b> [red]x" in tab.text_content(part) for part in ("#picture", ".note"))
+    assert all(
+        "<b>x</b> [red]x" in tab.text_content(part) for part in ("#picture", ".note", "#decision", "#moves")
+    )
     assert tab.locator("b").count() == 0
 
     replay.save("a.json")
@@ -123,11 +228,17 @@ def test_a_finding_links_to_its_replay_at_its_step_and_an_agents_name_stays_text
     assert all(name in tab.inner_text("table") for name in NAMES)
     assert tab.locator("b").count() == 0
     assert np.all(tab.eval_on_selector_all("img", "charts => charts.map(chart => chart.naturalWidth)"))
+    assert_fit_for_a_phone(tab, 30)
+    assert_rows_keep_their_labels(tab)
+    tab.get_by_role("link", name="Skill ladder").press("Enter")
+    tab.reload()
+    expect(tab.locator("#ladder h2")).to_be_in_viewport()
 
     tab.get_by_text("Watch it").nth(1).click()
     tab.wait_for_selector("body[data-ready]")
     assert (tab.inner_text("#place"), finding.text in tab.inner_text(".note")) == (str(finding.step), True)
     assert tab.locator("#picture image").count() == 1  # This game draws pixels, not a canvas.
+    assert_fit_for_a_phone(tab, 11)
 
 
 @pytest.mark.parametrize(("room", "fits"), [((100, 50), True), ((30, 10), False)])

@@ -12,6 +12,7 @@ from freebooter.envs.core import UserError
 from freebooter.playtest import Workers, balance, evaluate, load_limits, playtest
 from freebooter.playtest.analysis.study import Study
 from freebooter.playtest.tuning.metering import Meter
+from support.pages import assert_fit_for_a_phone, assert_rows_keep_their_labels
 
 pytestmark = pytest.mark.slow
 
@@ -178,10 +179,10 @@ def test_bad_input_is_refused(change, says):
         balance(**{"game": PEARLS, "targets": HARDER, "vary": VARY} | change)
 
 
-def test_the_page_loads_and_a_label_stays_text(tmp_path, chromium):
+def test_the_page_fits_a_phone_and_a_label_stays_text(tmp_path, browse):
     targets = {"metrics": {"<b>$x$.success_rate": {"max": 0.5}}}
     balance(PEARLS, targets, VARY, extra={"<b>$X$": "house"}, out=tmp_path / "r.toml", **QUICK)
-    page = chromium.new_page()
-    page.goto((tmp_path / "r.html").as_uri())
-    assert page.locator("td", has_text="<b>$x$.success_rate").count() == 1
-    assert page.locator("img").evaluate("chart => chart.naturalWidth") > 0
+    page = browse(tmp_path / "r.html")
+    assert page.locator("th[scope=row]", has_text="<b>$x$.success_rate").count() == 1
+    assert_fit_for_a_phone(page, 10)
+    assert_rows_keep_their_labels(page)
