@@ -61,12 +61,12 @@ function stepStory(step) {
   ];
 }
 
-// A row has the actions of the step, and the sentences about the seat that is followed or that acted.
+// A row has the actions of the step, and its sentences. Where seats act at once, it keeps to the one that is followed.
 function stepRow(step, number) {
   const [own, acting] = [followedSeat(), actors(step)];
   const shown = acting.includes(own) ? [own] : acting;
   const played = shown.map((seat) => make("div", {}, seatBadge(seat), step.plays[seat].words));
-  const matters = ([, parties]) => (acting.length === 1 && !parties.length) || [own, ...shown].some((seat) => parties.includes(seat));
+  const matters = ([, parties]) => acting.length === 1 || [own, ...shown].some((seat) => parties.includes(seat));
   const told = step.told.filter(matters).map(([text]) => make("small", {}, text));
   const cells = [make("span", { className: "muted" }, `${number}`), make("div", {}, played.length ? played : "The end", told)];
   return address.link({ step: number }, { tabIndex: -1 }, cells);

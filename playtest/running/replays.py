@@ -41,8 +41,8 @@ class Step(BaseModel):
 
     actions: list[str | None]  # By seat. None for a seat that had no decision.
     probabilities: list[Probabilities | None] = []  # By seat, if any agent that decided gives them.
-    changes: dict[str, Any]  # The keys of the view that differ from the view before.
     told: list[Told] | None = None  # None in early replays, which have only the last lines of a view's log.
+    changes: dict[str, Any]  # The keys of the view that differ from the view before.
 
 
 class Replay(BaseModel, allow_inf_nan=False):

@@ -1,40 +1,83 @@
 """The pictures of each turn of a history, drawn from a world's timeline."""
 
-from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
-from ...core.canvas import DANGER, GOLD, LINE, MUTED, PANEL, SEAT_COLOURS, TEXT, Canvas, blend, text_width
+import numpy as np
+
+from ...core.canvas import DANGER, GOLD, LINE, MUTED, NIGHT, PANEL, SEAT_COLOURS, TEXT, Canvas, blend
+from ...core.canvas.coasts import rings
 from ...core.canvas.shapes import Point
-from ...core.canvas.sheet import GAP, KEY_HEIGHT, Rect, badge, board_panel, panel, wrapped
-from ..history.names import capital
-from ..history.parts import Frame
+from ...core.canvas.sheet import CARD_WIDTH, GAP, Rect, badge, card, draw_key, panel, wrapped
+from ..history.names import Position, capital, offset
+from ..history.parts import Clue, Frame
 from ..history.world import World
-from ..render.map_picture import Thing, draw_map, key_of, place_name, place_things
+from ..render.map_picture import WRAPS, Thing, draw_map, key_of, outlines, place_labels, place_things
 from ..render.picture import draw_relations
 
-TILE = 16
-_ISLAND_TYPE = 10
-_POWERS_SIZE = 784, 210
-_STRENGTHS_WIDTH, _NAMES_WIDTH = 504, 128
+_MAP_ROOM = 768, 576
+_POWERS_SIZE, _KEY_WIDTH = (736, 190), 680
+_STRENGTHS_WIDTH, _NAMES_WIDTH = 464, 128
 
 
-def map_key(spoilers: bool) -> Canvas:
+def tile_size(world: World) -> int:
+    """The width of a tile in all pictures of this world's map."""
+    return min(_MAP_ROOM[0] // world.map.width, _MAP_ROOM[1] // world.map.height)
+
+
+def map_key(spoilers: bool, narrow: bool = False) -> Canvas:
     """Draw the key under the page's map. It lists treasure only with `spoilers`."""
-    canvas = Canvas(_POWERS_SIZE[0], KEY_HEIGHT, None)
-    key = key_of("city", "dock", "wreck", *["treasure"] * spoilers)
-    rings = (
-        ("the event shown", lambda layer, at: layer.circle(at, 8, None, GOLD)),
-        ("its causes", lambda layer, at: layer.circle(at, 5, None, TEXT)),
+    marks = (
+        ("chosen", lambda layer, at: layer.circle(at, 8, None, GOLD)),
+        ("related", lambda layer, at: layer.circle(at, 5, None, TEXT)),
     )
-    board_panel(canvas, Rect(0, 0, canvas.width, KEY_HEIGHT), (*key, *rings))
-    return canvas
+    key = *key_of("city", "dock", "wreck", *["treasure"] * spoilers), *marks, WRAPS
+    return draw_key(CARD_WIDTH if narrow else _KEY_WIDTH, key)
+
+
+def _fitting(world: World, clue: Clue) -> list[Position]:
+    """The tiles on which a clue's wreck or treasure could lie."""
+    size = world.map.width, world.map.height
+    spans = (
+        {(middle + way) % side for way in range(-min(clue.within, side), min(clue.within, side) + 1)}
+        for middle, side in zip(clue.near, size, strict=True)
+    )
+    return [tile for tile in product(*spans) if world.fits(clue, tile)]
+
+
+def crosses_an_edge(world: World, clue: Clue) -> bool:
+    """Whether the way from a clue's start to some tile that fits it leads over an edge of the map."""
+    return any(
+        offset(clue.near, tile, world.map.width, world.map.height) != tuple(np.subtract(tile, clue.near))
+        for tile in _fitting(world, clue)
+    )
+
+
+def clue_picture(world: World, clue: Clue) -> Canvas:
+    """Draw a layer for the map: a ring where a clue starts, the tiles that fit it, and any bearing's way."""
+    tile, (width, height) = tile_size(world), (world.map.width, world.map.height)
+    layer, fits = Canvas(width * tile, height * tile, None), np.zeros((height, width), bool)
+    for column, row in _fitting(world, clue):
+        fits[row, column] = True
+    layer.area(rings(outlines(~fits), tile), f"{NIGHT}70")
+    layer.area(edge := rings(outlines(fits), tile), f"{GOLD}48")
+    layer.outline(edge, GOLD, 1.5)
+    x, y = ((place + 0.5) * tile for place in clue.near)
+    across, down = offset(clue.near, world.target_of(clue).where, width, height)
+    if clue.bearing and (across or down):
+        # The way is also drawn a map's length off, so that one that leaves by an edge comes in by the other.
+        for left, top in product((-layer.width, 0, layer.width), (-layer.height, 0, layer.height)):
+            layer.arrow((x + left, y + top), (x + left + across * tile, y + top + down * tile), TEXT, 2)
+    for radius in (11, 12):
+        layer.circle((x, y), radius, None, TEXT)
+    return layer
 
 
 class _Strengths:
     """The chart of strengths: a line for each faction over the whole history, with the wars shaded."""
 
     def __init__(self, world: World, room: Rect) -> None:
-        self.world, self.ground = world, Canvas(*_POWERS_SIZE, None)
+        self.world, self.ground = world, Canvas(room.width, room.height, None)
         self.inner = inner = panel(self.ground, room, "Strength", "shaded: wars")
         self.plot = plot = Rect(inner.x + 28, inner.y + 4, inner.width - 28 - _NAMES_WIDTH, inner.height - 20)
         self.top = 20 * (int(max(max(frame.strengths) for frame in world.timeline)) // 20 + 1)
@@ -72,26 +115,18 @@ class _Strengths:
             canvas.text((self.inner.right, y), f"{strength:.0f}", 12, MUTED, "rm")
 
 
-def _island_names(world: World) -> Canvas:
-    """A layer with the islands' names, each in a row near its centre that hides the fewest ports."""
-    layer = Canvas(world.map.width * TILE, world.map.height * TILE, None)
-    for island in world.islands:
-        (column, row), name = island.centre, capital(island.name)
-        reach = text_width(name, _ISLAND_TYPE) / 2 / TILE + 0.5
-        hidden = Counter(port.where[1] for port in world.ports if abs(port.where[0] - column) < reach)
-        rows = [row + down for down in (0, 1, -1, 2, -2) if 0 <= row + down < world.map.height]
-        at = (column + 0.5) * TILE, (min(rows, key=hidden.__getitem__) + 0.5) * TILE
-        place_name(layer, at, name, _ISLAND_TYPE, TEXT)
-    return layer
-
-
 def history_pictures(world: World) -> Iterator[dict[str, Canvas]]:
-    """Draw each turn in order: its `map`, the `treasures` to lay over that, and the `powers`."""
-    width, height = world.map.width, world.map.height
+    """Draw each turn in order: its `map`, the `treasures` to lay over that, and the `powers`.
+
+    For a phone there is an `overview` of the map, and the powers are split into `strengths` and `relations`.
+    """
+    width, height, tile = world.map.width, world.map.height, tile_size(world)
     owners = [["."] * width for _ in range(height)]
     names = {faction.sign: faction.name for faction in world.factions}
     left, right = Rect(0, 0, *_POWERS_SIZE).split_across(_STRENGTHS_WIDTH - GAP)
-    strengths, islands = _Strengths(world, left), _island_names(world)
+    chart_height = 84 + 24 * len(world.factions)
+    wide, narrow = _Strengths(world, left), _Strengths(world, card(chart_height)[1])
+    islands = [(capital(island.name), island.centre) for island in world.islands]
     fell = {entry.who[0]: entry.when for entry in world.events if entry.what == "faction_fell"}
     for frame in world.timeline:
         for sign, tiles in frame.tiles.items():
@@ -101,16 +136,27 @@ def history_pictures(world: World) -> Iterator[dict[str, Canvas]]:
             [Thing(kind, one.where) for one in remains if world.events[one.event].when <= frame.turn]
             for kind, remains in (("wreck", world.wrecks), ("treasure", world.treasures))
         )
-        built = (port for port in world.ports if port.built <= frame.turn)
-        ports = (Thing(one.kind, one.where, owners[one.where[1]][one.where[0]]) for one in built)
-        chart = draw_map(world.map.land, ["".join(row) for row in owners], names, TILE, wrecks, ports)
+        built = [port for port in world.ports if port.built <= frame.turn]
+        ports = [Thing(one.kind, one.where, owners[one.where[1]][one.where[0]]) for one in built]
+        scene = world.map.land, ["".join(row) for row in owners], names, tile, wrecks, ports
+        chart, overview = draw_map(*scene), draw_map(*scene, shown_at=CARD_WIDTH / (width * tile))
+        place_labels(chart, islands, [(port.name, port.where) for port in built], tile)
         treasures, powers = Canvas(chart.width, chart.height, None), Canvas(*_POWERS_SIZE, None)
-        place_things(treasures, buried, TILE)
-        chart.place(islands)
-        strengths.draw(powers, frame)
+        place_things(treasures, buried, tile)
+        (strengths, _), (relations, room) = card(chart_height), card(chart_height)
+        wide.draw(powers, frame)
+        narrow.draw(strengths, frame)
         sides = [
             None if fell.get(faction.id, frame.turn + 1) <= frame.turn else side
             for faction, side in zip(world.factions, frame.sides, strict=True)
         ]
         draw_relations(powers, right, frame.relations, sides)
-        yield {"map": chart, "treasures": treasures, "powers": powers}
+        draw_relations(relations, room, frame.relations, sides)
+        yield {
+            "map": chart,
+            "treasures": treasures,
+            "powers": powers,
+            "overview": overview,
+            "strengths": strengths,
+            "relations": relations,
+        }

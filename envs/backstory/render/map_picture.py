@@ -32,7 +32,7 @@ _OVERHANG = 3  # The map wraps, so coasts are traced this many tiles past its ed
 _SIDES = (((0, -1), 0, 1), ((1, 0), 1, 1 + 1j), ((0, 1), 1 + 1j, 1j), ((-1, 0), 1j, 0))
 _WAVE = (0.2, 0.56), (0.35, 0.42), (0.5, 0.56), (0.65, 0.42), (0.8, 0.56)
 _NAME_ROOM = 3, 7  # Rows and columns.
-_TYPE, _LABEL_TYPE = 14, 11  # Of the factions' names and the least icon, and of islands' and ports' names.
+_TYPE, _LABEL_TYPE = 14, 12  # Of the factions' names and the least icon, and of islands' and ports' names.
 _LEAST_ICON = 10  # As it is seen.
 
 Labelled = tuple[str, Sequence[int]]  # A name, with its column and row.
@@ -118,7 +118,7 @@ def _both_ways(canvas: Canvas, at: Point) -> None:
         canvas.arrow(at, (at[0] + side, at[1]), MUTED, 1)
 
 
-WRAPS: tuple[str, Icon] = "opposite edges join", _both_ways
+WRAPS: tuple[str, Icon] = "map wraps", _both_ways
 
 
 def key_of(*kinds: str) -> Key:
@@ -154,7 +154,7 @@ def _tiles(rows: Sequence[str]) -> np.ndarray:
     return np.frombuffer("".join(rows).encode("ascii"), "S1").reshape(len(rows), -1)
 
 
-def _outlines(inside: np.ndarray, shift: int = 0) -> list[Loop]:
+def outlines(inside: np.ndarray, shift: int = 0) -> list[Loop]:
     """The loops around the tiles that are `inside`, moved up and left by `shift` tiles."""
     (height, width), edges = inside.shape, []
     framed = np.zeros((height + 2, width + 2), bool)
@@ -171,7 +171,7 @@ def _islands(rows: tuple[str, ...], tile: float) -> Canvas:
     layer = Canvas(len(rows[0]) * tile, len(rows) * tile, None)
     land = np.pad(_tiles(rows) == b"#", _OVERHANG, "wrap")
     near = np.any([np.roll(land, way, axis) for way in (-1, 0, 1) for axis in (0, 1)], axis=0)
-    draw_islands(layer, _outlines(land, _OVERHANG), _outlines(near, _OVERHANG), tile)
+    draw_islands(layer, outlines(land, _OVERHANG), outlines(near, _OVERHANG), tile)
     return layer
 
 
@@ -187,8 +187,8 @@ class _Territory(NamedTuple):
 def _territory(held: bytes, rows: tuple[str, ...], sign: str, tile: float) -> _Territory:
     own = np.frombuffer(held, bool).reshape(len(rows), -1)
     waters, border = (Canvas(len(rows[0]) * tile, len(rows) * tile, None) for _ in range(2))
-    outlines = list(map(straightened, _outlines(own)))
-    edge, core = (rings((inset(loop, depth) for loop in outlines), tile) for depth in (0.9 / tile, 0.3))
+    borders = list(map(straightened, outlines(own)))
+    edge, core = (rings((inset(loop, depth) for loop in borders), tile) for depth in (0.9 / tile, 0.3))
     waters.area(edge, waters_colour(sign, 0.52))
     waters.area(core, waters_colour(sign))
     border.outline(edge, colour_of(sign) if sign.isdigit() else MUTED, 1.5 if sign.isdigit() else 1)

@@ -8,6 +8,7 @@ from .shapes import Point
 from .sheet import Rect
 
 _NEAR = 200, 60  # Across and down. Nothing that starts further off can overlap a name.
+_SIGN_WEIGHT = 4  # A sign is small, so to cover part of it is worse than to touch a name.
 
 
 class Name(NamedTuple):
@@ -36,10 +37,14 @@ def _shifts(name: Name, half: float, size: int) -> Iterable[Point]:
 
 def write_names(canvas: Canvas, names: Sequence[Name], size: int, halo: str) -> None:
     """Write each name by its place and within the canvas, clear of all the signs and of earlier names."""
-    taken = [Rect(x - reach, y - reach, 2 * reach, 2 * reach) for _, (x, y), reach, _ in names]
+    taken = [
+        (Rect(x - reach, y - reach, 2 * reach, 2 * reach), _SIGN_WEIGHT) for _, (x, y), reach, _ in names
+    ]
     for name in names:
         (x, y), half = name.at, text_width(name.text, size) / 2 + 2
-        near = [one for one in taken if abs(one.x - x) < _NEAR[0] and abs(one.y - y) < _NEAR[1]]
+        near = [
+            (one, weight) for one, weight in taken if abs(one.x - x) < _NEAR[0] and abs(one.y - y) < _NEAR[1]
+        ]
         spots = [
             Rect(
                 min(max(x + across - half, 0), canvas.width - 2 * half),
@@ -49,6 +54,6 @@ def write_names(canvas: Canvas, names: Sequence[Name], size: int, halo: str) -> 
             )
             for across, down in _shifts(name, half, size)
         ]
-        best = min(spots, key=lambda spot: round(sum(_overlap(spot, one) for one in near)))
-        taken.append(best)
+        best = min(spots, key=lambda spot: round(sum(weight * _overlap(spot, one) for one, weight in near)))
+        taken.append((best, 1))
         canvas.text((best.x + half, best.y + best.height / 2), name.text, size, name.colour, "mm", halo)

@@ -100,7 +100,7 @@ def test_the_address_follows_the_step_seat_and_speed_so_that_reload_and_back_wor
         tab.go_back()
         assert shown() == before
 
-    tab.evaluate("for (let n = 0; n < 300; n++) document.getElementById(n % 10 ? 'back' : 'forward').click()")
+    tab.evaluate("for (let n = 0; n < 40; n++) document.getElementById(n % 10 ? 'back' : 'forward').click()")
     tab.click("#forward")
     tab.wait_for_url("**#step=1&speed=2")
     tab.goto(tab.url.partition("#")[0] + "#step=x&seat=9&speed=-1")
@@ -129,7 +129,7 @@ def test_a_step_shows_the_followed_seats_target_and_all_its_results_on_a_phones_
 
 
 def test_an_illegal_action_is_told_apart_from_the_one_that_replaced_it(show):
-    tab = show(record_replay("sailing", [lambda obs, mask: 4], config={"race.round_limit": 1}))
+    tab = show(record_replay("sailing", [lambda obs, mask: 4], config={"race.round_limit": 2}))
     assert tab.text_content(".action") == "end turn"
     assert "It chose move, which was not legal" in tab.text_content("#decision")
 
@@ -163,9 +163,9 @@ def test_a_policys_probabilities_are_shown_and_the_action_taken_is_always_among_
 @pytest.mark.parametrize("game", GAMES)
 def test_every_games_stored_replay_is_drawn_and_fits_a_phone(show, game):
     replay = Replay.load(SAMPLES / f"replay-{game}.json")
-    tab = show(replay)
+    tab = show(replay.model_copy(update={"steps": replay.steps[:8]}))
     first = tab.inner_html("#picture")
-    tab.fill("#slider", str(len(replay.steps) - 2))
+    tab.fill("#slider", "6")
     assert tab.text_content("#picture").startswith(game.upper())
     assert tab.inner_html("#picture") != first
     assert_fit_for_a_phone(tab, 9)

@@ -16,7 +16,7 @@ from support.tables import GAMES, brief
 @pytest.fixture(scope="module", params=GAMES)
 def played(request):
     config = brief(request.param)
-    replay = record_replay(request.param, ["random"] * config.seats, seed=2, config=config)
+    replay = record_replay(request.param, ["novice"] * config.seats, seed=2, config=config)
     return load_game(request.param), replay
 
 

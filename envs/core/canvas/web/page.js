@@ -88,13 +88,16 @@ function makeStop(list, link) {
   if (link) link.tabIndex = 0;
 }
 
-// The up and down arrows, Home and End move the focus among a list's links.
+// The up and down arrows, Home and End move the focus among a list's links. Page Up and Page Down go by its sections.
 function walkByKeys(list, arrive) {
   list.addEventListener("focusin", ({ target }) => target.matches("a") && makeStop(list, target));
   list.addEventListener("keydown", (event) => {
     const links = [...list.querySelectorAll("a")];
     const from = links.indexOf(event.target);
-    const to = { ArrowUp: from - 1, ArrowDown: from + 1, Home: 0, End: links.length - 1 }[event.key];
+    const isFirst = (link, place) => list.contains(link.closest("section")) && link.closest("section") !== links[place - 1]?.closest("section");
+    const PageUp = links.findLastIndex((link, place) => place < from && isFirst(link, place));
+    const PageDown = links.findIndex((link, place) => place > from && isFirst(link, place));
+    const to = { ArrowUp: from - 1, ArrowDown: from + 1, Home: 0, End: links.length - 1, PageUp, PageDown }[event.key];
     if (from < 0 || !links[to] || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     links[to].focus();
