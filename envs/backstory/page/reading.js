@@ -53,7 +53,7 @@ function chapter(passage, passes, everything) {
 
 function wholeStory(passes) {
   const chapters = story.passages.map((passage) => chapter(passage, passes, false));
-  if (passes) return chapters;
+  if (passes) return [chapters, spoilers() && clueList(passes)];
   const turningPoints = story.turning_points.map(([id, text, secret]) => mayShow(events[id]) && storyLine(events[id], text, secret));
   const notable = people.filter((person) => person.notable);
   return [
@@ -90,7 +90,7 @@ function clueList(passes) {
 // The sections for what the filters ask for.
 function listed() {
   const [show, passes] = [byId("show").value, currentFilter()];
-  const everything = () => story.passages.map((passage) => chapter(passage, passes, true));
+  const everything = () => [story.passages.map((passage) => chapter(passage, passes, true)), spoilers() && clueList(passes)];
   const sections = [({ all: everything, people: peopleList, hooks: hookList, clues: clueList }[show] ?? wholeStory)(passes)];
   const none = passes ? `Nothing fits these filters.${show ? "" : " Try showing every event."}` : "This history left none.";
   return sections.flat(Infinity).some(Boolean) ? sections : make("p", {}, none);

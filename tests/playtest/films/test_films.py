@@ -163,9 +163,9 @@ def test_a_policys_probabilities_are_shown_and_the_action_taken_is_always_among_
 @pytest.mark.parametrize("game", GAMES)
 def test_every_games_stored_replay_is_drawn_and_fits_a_phone(show, game):
     replay = Replay.load(SAMPLES / f"replay-{game}.json")
-    tab = show(replay.model_copy(update={"steps": replay.steps[:8]}))
+    tab = show(replay.model_copy(update={"steps": replay.steps[:6]}))
     first = tab.inner_html("#picture")
-    tab.fill("#slider", "6")
+    tab.fill("#slider", "4")
     assert tab.text_content("#picture").startswith(game.upper())
     assert tab.inner_html("#picture") != first
     assert_fit_for_a_phone(tab, 9)
