@@ -23,7 +23,7 @@ from .text import faction_status, headline
 
 _KEY = (*key_of("city", "dock", "ship", "monster", "wreck", "treasure"), WRAPS)
 _FACTIONS_HEIGHT = 344
-_MAP_ROOM = 768, 526  # The most that the sheet leaves for the map.
+_MAP_ROOM = 768, 548  # The most that the sheet leaves for the map.
 
 
 def _map(view: View, for_phone: bool) -> Canvas:
