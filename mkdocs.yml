@@ -88,6 +88,7 @@ nav:
           - how-to/playtesting/watch.md
           - how-to/playtesting/explore-a-history.md
           - how-to/playtesting/write-lore.md
+          - how-to/playtesting/make-a-wiki.md
       - Rules and games:
           - how-to/rules/change-the-settings.md
           - how-to/rules/add-a-rule.md

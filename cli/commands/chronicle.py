@@ -1,6 +1,7 @@
 """`freebooter chronicle`: tells, saves and searches Backstory's histories."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from functools import reduce
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ...envs.backstory.search import Found
 
 _TRIES, _MOST_TRIES, _MATCHES = 1000, 1_000_000, 5
+_FOLDER = "/"
 
 
 def command(
@@ -58,7 +60,11 @@ def command(
     config: Config = None,
     sets: Sets = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the history as a page (.html), or the world (.json).")
+        str | None,  # A Path would lose the slash that marks a folder.
+        Option(
+            metavar="FILE|FOLDER/",
+            help="Save the history as a page (.html), the world (.json), or a folder of linked Markdown.",
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -79,25 +85,27 @@ def command(
         raise BadParameter("--within, --matches and --tries go with --find.")
     if within is not None and not any(re.search(r",|\bthen\b", pattern.lower()) for pattern in find or ()):
         raise BadParameter("It needs events in order, such as 'war then truce'.", param_hint="--within")
-    check_out(out, (".html", ".json"), "world" if out and out.suffix.lower() == ".json" else None)
+    form = _checked_form(out) if out else None
     rules = configured(game, config, sets)[1]
     names = read_names(names_file) if names_file else None
     if find:
         first = _search(find, seed or 0, tries or _TRIES, matches or _MATCHES, within, rules, names, as_json)
         if out:
-            _save(_named(simulate(first.seed, rules), names), out, first.events[-1].id)
+            _save(_named(simulate(first.seed, rules), names), out, form, first.events[-1].id)
         return
     world = _named(World.load(world_file) if world_file else simulate(seed or 0, rules), names)
     world, changes = _branch(world, without) if without else (world, "")
+    if why is not None:
+        causes_of(world, why)  # An id that is no event's is refused before anything is saved.
     if out:
-        _save(world, out, why)
+        _save(world, out, form, why)
     if as_json and why is None:
         print(json.dumps(world.model_dump(mode="json")))
     elif as_json and why is not None:
         print(json.dumps({"events": [entry.model_dump(mode="json") for _, entry in causes_of(world, why)]}))
     elif why is not None:
         say(explain(world, why))
-    elif not (out and out.suffix.lower() == ".html"):
+    elif form not in (".html", _FOLDER):
         say(f"{story(world)}\n" if changes else story(world))
     if changes:
         (say_status if as_json or why is not None else say)(changes)
@@ -122,11 +130,47 @@ def _branch(world: "World", events: list[int]) -> tuple["World", str]:
     return branch, str(differences(world, branch))
 
 
-def _save(world: "World", out: Path, event: int | None) -> None:
+def _checked_form(out: str) -> str:
+    """What --out asks for: `_FOLDER`, ".html" or ".json". A place that cannot be written is refused."""
+    from ...envs.core import UserError
+    from ...envs.core.storage.files import user_path
+    from ...envs.core.storage.folders import check_folder
+
+    suffix = Path(out).suffix.lower()
+    if suffix in (".html", ".json") and not out.endswith(("/", os.sep)):
+        check_out(Path(out), [suffix], "world" if suffix == ".json" else None)
+        return suffix
+    if not (out.endswith(("/", os.sep)) or user_path(out).is_dir()):
+        raise UserError(
+            f"--out takes a file that ends in .html or .json, or a folder that ends in /, not {out}."
+        )
+    check_folder(out)
+    return _FOLDER
+
+
+def _save(world: "World", out: str, form: str | None, event: int | None) -> None:
     from ...envs.backstory.page import save_page
 
-    save_page(world, out, event) if out.suffix.lower() == ".html" else world.save(out)
-    say_status(f"Saved {out}, with {'a branch of ' * bool(world.without)}the history of seed {world.seed}")
+    source = f"{'a branch of ' * bool(world.without)}the history of seed {world.seed}"
+    if form == _FOLDER:
+        return _save_wiki(world, out, source)
+    save_page(world, out, event) if form == ".html" else world.save(out)
+    say_status(f"Saved {out}, with {source}")
+
+
+def _save_wiki(world: "World", out: str, source: str) -> None:
+    from ...envs.backstory.history.names import counted
+    from ...envs.backstory.wiki import save_wiki
+
+    written, kept, removed = save_wiki(world, out)
+    say_status(f"Saved {counted(len(written), 'file')} in {out}, with {source}. Start at Home.md.")
+    if removed:
+        say_status(f"Removed {counted(len(removed), 'file')} of an earlier run, which you had not changed.")
+    if kept:
+        lines = "".join(f"\n  {path}" for path in kept)
+        say_status(
+            f"Kept {counted(len(kept), 'file')} of yours. Move a page away to have it written anew:{lines}"
+        )
 
 
 def _search(

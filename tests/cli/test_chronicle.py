@@ -1,6 +1,7 @@
 """`freebooter chronicle`."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +58,7 @@ def test_a_name_in_a_saved_world_cannot_drive_the_terminal(cli, tmp_path):
         (("chronicle", "--names", "none.toml"), "no file at none.toml"),
         (("chronicle", "--tries", 5), "go with --find"),
         ((*SHORT, "--without", 99999), "event id must be"),
+        ((*SHORT, "--out", "lore"), "a folder that ends in /"),
         ((*SHORT, "--without", 0), "no order, answer or shot"),
         (("chronicle", "--find", "war", "--without", 9), "--without"),
     ],
@@ -105,3 +107,12 @@ def test_find_says_who_each_actor_is(cli):
     a, b = actors["A"]["name"], actors["B"]["name"]
     assert f": A is {a}, B is {b}\n" in cli(*search)[1]
     assert f"{a} declared war on {b}" in cli(*search)[1]
+
+
+@pytest.mark.slow
+def test_a_folder_gets_a_wiki_and_an_edited_page_is_kept_and_named(cli, tmp_path):
+    status, printed, notes = cli(*SHORT, "--out", "lore/")
+    assert (status, printed, "Start at Home.md" in notes) == (0, "", True)
+    (tmp_path / "lore/Home.md").write_text("Mine.")
+    assert str(Path("lore/Home.md")) in cli(*SHORT, "--out", "lore")[2].partition("Kept 1 file")[2]
+    assert (tmp_path / "lore/Home.md").read_text() == "Mine."
