@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ..history.lookup import Lookup
-from ..history.names import Position, capital, ordinal
+from ..history.names import Position, capital
 from ..history.parts import Clue, Treasure, Wreck
 from ..history.world import World
 from ..narrative import Hook, Line, telling
@@ -109,12 +109,13 @@ def _hoards(world: World) -> list[Hoard]:
     hoards, buried, clues = [], Counter[str](), defaultdict[int, list[Clue]](list)
     for clue in world.clues:
         clues[clue.event].append(clue)
-    totals = Counter(treasure.buried_by for treasure in world.treasures)
     for remains in (*world.treasures, *(wreck for wreck in world.wrecks if wreck.item)):
         if isinstance(remains, Treasure):
-            buried[band := remains.buried_by] += 1
-            which = f"{ordinal(buried[band])} " if totals[band] > 1 else ""
-            title = f"The {capital(which)}Treasure of {world.powers[band].name}"
+            title = (
+                f"The Gold of {world.powers[remains.buried_by].name} on {world.islands[remains.island].name}"
+            )
+            buried[title] += 1
+            title += f" ({buried[title]})" if buried[title] > 1 else ""
         else:
             title = f"The Wreck of {remains.name}"
         vague, close = (
