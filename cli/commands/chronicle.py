@@ -133,19 +133,17 @@ def _branch(world: "World", events: list[int]) -> tuple["World", str]:
 def _checked_form(out: str) -> str:
     """What --out asks for: `_FOLDER`, ".html" or ".json". A place that cannot be written is refused."""
     from ...envs.core import UserError
-    from ...envs.core.storage.files import user_path
     from ...envs.core.storage.folders import check_folder
 
-    suffix = Path(out).suffix.lower()
-    if suffix in (".html", ".json") and not out.endswith(("/", os.sep)):
-        check_out(Path(out), [suffix], "world" if suffix == ".json" else None)
-        return suffix
-    if not (out.endswith(("/", os.sep)) or user_path(out).is_dir()):
+    if out.endswith(("/", os.sep)):
+        check_folder(out)
+        return _FOLDER
+    if (suffix := Path(out).suffix.lower()) not in (".html", ".json"):
         raise UserError(
             f"--out takes a file that ends in .html or .json, or a folder that ends in /, not {out}."
         )
-    check_folder(out)
-    return _FOLDER
+    check_out(Path(out), [suffix], "world" if suffix == ".json" else None)
+    return suffix
 
 
 def _save(world: "World", out: str, form: str | None, event: int | None) -> None:

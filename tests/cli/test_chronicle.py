@@ -114,5 +114,5 @@ def test_a_folder_gets_a_wiki_and_an_edited_page_is_kept_and_named(cli, tmp_path
     status, printed, notes = cli(*SHORT, "--out", "lore/")
     assert (status, printed, "Start at Home.md" in notes) == (0, "", True)
     (tmp_path / "lore/Home.md").write_text("Mine.")
-    assert str(Path("lore/Home.md")) in cli(*SHORT, "--out", "lore")[2].partition("Kept 1 file")[2]
+    assert str(Path("lore/Home.md")) in cli(*SHORT, "--out", "lore/")[2].partition("Kept 1 file")[2]
     assert (tmp_path / "lore/Home.md").read_text() == "Mine."
