@@ -226,10 +226,9 @@ class Session:
     def _recorded(self, deciding: list[bool], events: np.ndarray, before: View) -> Step:
         events_by_step = [*(moment.events for moment in self._moments), events]
         view = table_view(self.game, self.state, self.config, events_by_step)
+        played = zip(self.state.episode.last_actions, deciding, strict=False)  # A view may keep them back.
         return Step(
-            actions=[
-                name if acted else None for name, acted in zip(view["last_actions"], deciding, strict=True)
-            ],
+            actions=[self.game.action_names[action] if acted else None for action, acted in played],
             changes=changes(before, view),
             told=told_of(self.game, self.state, self.config, events),
         )

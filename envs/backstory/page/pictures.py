@@ -38,11 +38,11 @@ def map_key(spoilers: bool, narrow: bool = False) -> Canvas:
 def _fitting(world: World, clue: Clue) -> list[Position]:
     """The tiles on which a clue's wreck or treasure could lie."""
     size = world.map.width, world.map.height
-    spans = (
+    columns, rows = (
         {(middle + way) % side for way in range(-min(clue.within, side), min(clue.within, side) + 1)}
         for middle, side in zip(clue.near, size, strict=True)
     )
-    return [tile for tile in product(*spans) if world.fits(clue, tile)]
+    return [tile for tile in product(columns, rows) if world.fits(clue, tile)]
 
 
 def crosses_an_edge(world: World, clue: Clue) -> bool:

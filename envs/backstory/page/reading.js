@@ -24,7 +24,8 @@ function linkTo(kind, id, className, ...children) {
 const line = (kind, id, className, margin, ...words) => linkTo(kind, id, `line ${className}`, make("small", {}, margin), make("span", {}, words));
 const eventLine = (event, className, ...words) => line("event", event.id, className, `Turn ${event.when}`, words);
 const storyLine = (event, text, secret) => eventLine(event, event.secret ? "secret" : "", text, secretWords(secret));
-const personLine = (person) => line("person", person.id, "", capital(person.role), make("strong", {}, person.name), `. ${person.text}`);
+const personLine = ({ id, role, name, text }) =>
+  line("person", id, "", capital(role), make("strong", {}, name), text.startsWith(name) ? text.slice(name.length) : `. ${text}`);
 const clueLine = (id) => line("clue", id, "clue", clues[id].bearing ? "Clue" : "Rumour", clues[id].text);
 const hookLine = (hook) => line("hook", hook.id, "", capital(hook.kind), make("strong", {}, hook.title), `. ${hook.text}`, secretWords(hook.secret));
 

@@ -183,6 +183,12 @@ class _Territory(NamedTuple):
     heart: Point  # Deep inside it, and clear of land if it can be.
 
 
+@lru_cache(maxsize=4)
+def _offshore(rows: tuple[str, ...]) -> np.ndarray:
+    """The tiles that are near enough to land for a port's name to cover them."""
+    return sliding_window_view(np.pad(_tiles(rows) == b"#", ((1, 1), (3, 3))), (3, 7)).any((2, 3))
+
+
 @lru_cache(maxsize=64)
 def _territory(held: bytes, rows: tuple[str, ...], sign: str, tile: float) -> _Territory:
     own = np.frombuffer(held, bool).reshape(len(rows), -1)
@@ -193,7 +199,7 @@ def _territory(held: bytes, rows: tuple[str, ...], sign: str, tile: float) -> _T
     waters.area(core, waters_colour(sign))
     border.outline(edge, colour_of(sign) if sign.isdigit() else MUTED, 1.5 if sign.isdigit() else 1)
     down, across = _NAME_ROOM
-    worth = np.where(_tiles(rows) == b"#", -1, own)
+    worth = np.where(_tiles(rows) == b"#", -1, own - 0.8 * _offshore(rows))
     room = sliding_window_view(sliding_window_view(worth, down, 0).sum(2), across, 1).sum(2)
     rows_off, columns_off = (abs(np.arange(side) / side - 0.5) for side in room.shape)
     room = room - rows_off[:, None] - columns_off  # Ties go to the middle of the map.
@@ -227,7 +233,7 @@ def place_labels(canvas: Canvas, islands: Iterable[Labelled], ports: Iterable[La
     """Write the names of islands, in the colour of sand, and of ports, clear of each other."""
     names = tuple(
         Name(text, ((column + 0.5) * tile, (row + 0.5) * tile), reach, colour)
-        for places, reach, colour in ((islands, 0, SHORE), (ports, max(tile, _TYPE) / 2, TEXT))
+        for places, reach, colour in ((ports, max(tile, _TYPE) / 2, TEXT), (islands, 0, SHORE))
         for text, (column, row) in places
     )
     if len(names) > MAX_ISLANDS + MAX_SITES:

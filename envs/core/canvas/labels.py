@@ -7,7 +7,7 @@ from . import Canvas, text_width
 from .shapes import Point
 from .sheet import Rect
 
-_NEAR = 200, 60  # Across and down. Nothing that starts further off can overlap a name.
+_NEAR = 200, 72  # Across and down. Nothing that starts further off can overlap a name.
 _SIGN_WEIGHT = 4  # A sign is small, so to cover part of it is worse than to touch a name.
 
 
@@ -29,7 +29,7 @@ def _overlap(one: Rect, other: Rect) -> float:
 def _shifts(name: Name, half: float, size: int) -> Iterable[Point]:
     """Where a name's middle may go from its place, best first."""
     if not name.reach:
-        return [(0, rows * (size + 2)) for rows in (0, 1, -1, 2, -2)]
+        return [(0, rows * (size + 2)) for rows in (0, 1, -1, 2, -2, 3, -3)]
     across, down = half + name.reach + 1, name.reach + size / 2 + 2
     corners = [(side * half, way * down) for way in (1, -1) for side in (1, -1)]
     return [(0, down), (0, -down), (across, 0), (-across, 0), *corners]

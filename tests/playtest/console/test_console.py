@@ -186,6 +186,17 @@ def test_a_move_that_is_interrupted_is_not_half_kept():
     assert (session.state.tobytes(), session.replay()) == before
 
 
+def test_a_game_whose_view_keeps_the_last_actions_back_still_saves_them(monkeypatch):
+    game = load_game("sailing")
+    view = game.view
+    monkeypatch.setitem(
+        vars(game), "view", lambda state, config: view(state, config) | {"last_actions": [None]}
+    )
+    session = Session(game, game.configure(), [None], 0, 3)
+    session.play("raise_sail")
+    assert (session.replay().steps[1].actions, session.undo()) == (["raise_sail"], "raise_sail")
+
+
 def test_two_sessions_never_write_over_each_other():
     first, second = (new_game("sailing", seed=3) for _ in range(2))
     first.enter("+")
