@@ -148,7 +148,7 @@ def save_page(
         fps: Steps a second when the page plays.
         start: The step at which the page opens.
         note: A sentence to show above the picture.
-        chances: A curve to show below it, as in a playtest's `chances`.
+        chances: A curve to show beside it, as in a playtest's `chances`.
     """
     page_writer(game, replay)(path, fps, start, note, chances)
 

@@ -186,7 +186,8 @@ class _Territory(NamedTuple):
 @lru_cache(maxsize=4)
 def _offshore(rows: tuple[str, ...]) -> np.ndarray:
     """The tiles that are near enough to land for a port's name to cover them."""
-    return sliding_window_view(np.pad(_tiles(rows) == b"#", ((1, 1), (3, 3))), (3, 7)).any((2, 3))
+    around = sliding_window_view(np.pad(_tiles(rows) == b"#", ((1, 1), (3, 3))), (3, 7))
+    return np.asarray(around.any((2, 3)))
 
 
 @lru_cache(maxsize=64)
