@@ -6,7 +6,7 @@ This also shows a compiled bot of your own, which plays as fast as the built-in 
 import sys
 
 from freebooter.agents.bot import Bot
-from freebooter.agents.sectors import ALL_ROUNDER
+from freebooter.agents.sectors import EXPERT
 from freebooter.envs import load_game
 from freebooter.envs.core import Mask, Stream, rule
 from freebooter.envs.sectors.captain import command
@@ -16,7 +16,7 @@ from freebooter.playtest import evaluate
 
 
 def captain(field: float) -> Bot:
-    style, game = ALL_ROUNDER._replace(field=field), load_game("sectors")
+    style, game = EXPERT._replace(field=field), load_game("sectors")
 
     @rule
     def weak_field(seen: Observation, mask: Mask, config: SectorsConfig, dice: Stream) -> int:

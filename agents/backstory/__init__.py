@@ -69,40 +69,26 @@ class Strategy(NamedTuple):
     """The numbers by which `expert` decides. Odds are its side's ships over the enemy's."""
 
     berths: int  # It builds docks until its fleet may have this many ships, and then cities.
-    first_cities: int  # That it founds before any dock.
-    routes: int  # The most ships that it sends trading.
     truce_odds: float  # Below these it offers a truce, and accepts one.
     retreat_odds: float  # Below these it retreats,
     retreat_holding: float  # once its side holds less than this share of its land.
-    aids_below: float  # It gives resources to a rival whose relationship is this low.
-    rescues_below: float  # The same for help in a battle.
-    envoys_below: float  # It sends envoys to a rival with more ships, at a relationship this low.
-    spare_ships: float  # It invades a rival that it outnumbers by more than this,
-    envy: float  # counting this many more for all of the strength, by the rival's share,
-    wariness: float  # and this many fewer where the relationship is at its worst.
+    spare_ships: float  # It invades a rival that it outnumbers by more than this.
     last_turns: int  # Too few for a grudge to be paid back, or for a dock to pay.
 
 
 EXPERT = Strategy(
     berths=8,
-    first_cities=0,
-    routes=7,
     truce_odds=1.0,
     retreat_odds=1.0,
     retreat_holding=0.95,
-    aids_below=-10.0,
-    rescues_below=-10.0,
-    envoys_below=-10.0,
     spare_ships=0.0,
-    envy=0.0,
-    wariness=0.0,
     last_turns=10,
 )
 
 
 @rule
 def expert(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream) -> int:
-    """A strong bot: it builds a fleet, trades, invades the weak, and quits a losing war."""
+    """A strong bot: it builds a fleet, trades with all, invades the weak, and quits a losing war."""
     return by_strategy(seen, mask, EXPERT, config, dice)
 
 
@@ -110,40 +96,28 @@ def expert(seen: Observation, mask: Mask, config: BackstoryConfig, dice: Stream)
 def by_strategy(seen: Observation, mask: Mask, plan: Strategy, config: BackstoryConfig, dice: Stream) -> int:
     """The first order that is legal and that the strategy wants, or its answer to a request."""
     if seen.answering:
-        return Order.ACCEPT if _grants(seen, plan) else Order.DENY
+        worth_it = _outnumbered(seen, plan.truce_odds) if seen.request.truce else seen.request.trade > 0
+        return Order.ACCEPT if worth_it else Order.DENY
     losing = _outnumbered(seen, plan.retreat_odds) and seen.own_side.holding < plan.retreat_holding
     if mask[Order.RETREAT] and losing:
         return Order.RETREAT
-    wants_berths = seen.fleet_limit < plan.berths and seen.cities >= plan.first_cities
-    port = Order.PLACE_DOCK if wants_berths and seen.turns_left > plan.last_turns else Order.FOUND_CITY
-    for action in (Order.BUILD_SHIP, port):
+    wants_berths = seen.fleet_limit < plan.berths and seen.turns_left > plan.last_turns
+    for action in (Order.BUILD_SHIP, Order.PLACE_DOCK if wants_berths else Order.FOUND_CITY):
         if mask[action]:
             return action
     if mask[Order.OFFER_TRUCE] and _outnumbered(seen, plan.truce_odds):
         return Order.OFFER_TRUCE
-    action = _best_liked(seen, mask, Order.ASK_AID)
-    if action == NO_ACTION and seen.traders < plan.routes:
-        action = _best_liked(seen, mask, Order.PROPOSE_TRADE)
-    if action == NO_ACTION:
-        action = _appeasement(seen, mask, plan)
-    return _invasion(seen, mask, plan) if action == NO_ACTION else action
+    for order in (Order.ASK_AID, Order.PROPOSE_TRADE):
+        action = _best_liked(seen, mask, order)
+        if action != NO_ACTION:
+            return action
+    return _invasion(seen, mask, plan)
 
 
 @rule
 def _outnumbered(seen: Observation, odds: float) -> bool:
     """Whether its side's ships are fewer than `odds` times the enemy's."""
     return seen.own_side.ships < odds * seen.enemy_side.ships
-
-
-@rule
-def _grants(seen: Observation, plan: Strategy) -> bool:
-    """Whether to grant the request. It is generous only to put off a war."""
-    request = seen.request
-    if request.truce:
-        return _outnumbered(seen, plan.truce_odds)
-    if request.trade:
-        return seen.traders < plan.routes
-    return request.relation < (plan.aids_below if request.aid else plan.rescues_below)
 
 
 @rule
@@ -157,30 +131,15 @@ def _best_liked(seen: Observation, mask: Mask, order: int) -> int:
 
 
 @rule
-def _appeasement(seen: Observation, mask: Mask, plan: Strategy) -> int:
-    """Envoys to a rival with more ships that is close to war with it, or NO_ACTION."""
-    for index in range(RIVALS):
-        rival = seen.rivals[index]
-        if (
-            mask[Order.TRY_DIPLOMACY + index]
-            and rival.ships > seen.ships
-            and rival.relation < plan.envoys_below
-        ):
-            return Order.TRY_DIPLOMACY + index
-    return NO_ACTION
-
-
-@rule
 def _invasion(seen: Observation, mask: Mask, plan: Strategy) -> int:
-    """Invade the rival that it most safely can, or else wait.
+    """Invade the rival with the smallest fleet, if it has ships enough to spare, or else wait.
 
     In the last turns it invades the strongest rival that it can, whatever the fleets.
     """
     best, most = Order.WAIT, 0.0
     for index in range(RIVALS):
         rival = seen.rivals[index]
-        margin = seen.ships - rival.ships - plan.spare_ships + plan.envy * rival.share
-        margin -= plan.wariness * rival.relation / WORST
+        margin = seen.ships - rival.ships - plan.spare_ships
         appeal = float(rival.share) if seen.turns_left < plan.last_turns else float(margin)
         if mask[Order.INVADE + index] and appeal > most:
             best, most = Order.INVADE + index, appeal

@@ -8,7 +8,8 @@ from ...envs.sailing.config import SailingConfig
 from ...envs.sailing.house import Style, steer
 from ...envs.sailing.observation import Observation
 
-RACING = Style(pace=8.0, crew_worth=0.5, hull_worth=0.6, overshoot=0.6, carry_on=0.7, drive=0.7)
+# From benchmarks/opponents/tune_experts.py.
+RACING = Style(pace=11.0, crew_worth=0.66, hull_worth=2.9, overshoot=0.35, carry_on=1.1, drive=1.1)
 _PACE_PER_POINT = 2.0  # A crew that regains less CP cannot steer at racing pace.
 _NOVICE_SAIL = 2
 _OFF_COURSE = math.radians(35)

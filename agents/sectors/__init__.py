@@ -61,7 +61,19 @@ SCAVENGER = ALL_ROUNDER._replace(
     levels=(1, 0, 0, 1, 1, 1, 0, 0, 2, 1),
     skills=(1, 1, 1, 0, 2, 3),
 )
-EXPERT = ALL_ROUNDER
+# From benchmarks/opponents/tune_experts.py.
+EXPERT = Style(
+    trading=1.4,
+    fight_worth=320.0,
+    boon_worth=23.0,
+    caution=1.0,
+    field=0.72,
+    munitions=14,
+    collects=True,
+    invests_until=0.26,
+    levels=(1, 1, 0, 2, 3, 2, 2, 0, 1, 0),
+    skills=(0, 3, 3, 3, 0, 2),
+)
 _NOVICE_STORES = (0, 6, 5, 12)
 _NOVICE_LAST_DAYS = 5
 _NOVICE_RICHES = 1000

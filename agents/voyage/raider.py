@@ -39,18 +39,19 @@ class Tactics(NamedTuple):
     helm: HelmStyle
 
 
+# From benchmarks/opponents/tune_experts.py.
 EXPERT_RAIDER = Tactics(
-    daring=0.4,
-    engages=7.0,
-    station=2.0,
-    drift=0.3,
-    lead=0.5,
-    patience=0.9,
-    shield_worth=2.0,
-    munition_worth=0.2,
-    crew_worth=0.2,
-    hull_worth=0.8,
-    helm=HelmStyle(pace=4.0, crew_worth=0.4, hull_worth=1.0, overshoot=0.6, carry_on=0.7, drive=0.7),
+    daring=0.1,
+    engages=7.5,
+    station=3.9,
+    drift=0.026,
+    lead=0.97,
+    patience=0.97,
+    shield_worth=3.2,
+    munition_worth=0.085,
+    crew_worth=0.27,
+    hull_worth=0.61,
+    helm=HelmStyle(pace=5.0, crew_worth=0.45, hull_worth=2.3, overshoot=0.45, carry_on=0.69, drive=0.57),
 )
 
 

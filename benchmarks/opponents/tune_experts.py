@@ -1,4 +1,4 @@
-"""Tunes the numbers of each `expert`, and prints them if fresh seeds confirm that they gain.
+"""Tunes the numbers of each `expert`, and says whether fresh seeds confirm that they gain.
 
 python benchmarks/opponents/tune_experts.py [--effort 1.0] [EXPERT ...]
 
@@ -29,7 +29,7 @@ from freebooter.playtest import play_matches
 from freebooter.playtest.stats.intervals import Estimate, difference_of
 
 TUNING, CONFIRMING = 1001 * FAMILY, 1002 * FAMILY
-GENERATIONS, PAIRS = 16, 10
+GENERATIONS, PAIRS, CONFIRMING_EPISODES = 16, 10, 12_000
 FIRST_STEP, LAST_STEP = 0.2, 0.08  # As shares of a range.
 
 Ranges = dict[str, tuple[float, float]]
@@ -72,18 +72,11 @@ CAPTAIN: Ranges = {
 }
 STRATEGY: Ranges = {
     "berths": (4, 10),
-    "first_cities": (0, 4),
-    "routes": (0, 7),
     "truce_odds": (0.3, 2),
     "retreat_odds": (0.3, 2),
     "retreat_holding": (0.7, 1.3),
-    "aids_below": (-10, 2),
-    "rescues_below": (-10, 10),
-    "envoys_below": (-10, 2),
     "spare_ships": (-6, 5),
-    "envy": (-10, 15),
-    "wariness": (-3, 6),
-    "last_turns": (0, 40),
+    "last_turns": (0, 60),
 }
 TACTICS: Ranges = {
     "daring": (0, 1.2),
@@ -102,7 +95,7 @@ VOYAGER |= within("ashore", CAPTAIN) | within("helm", HELM)
 EXPERTS = {
     "sailing": Expert("sailing", sailing.race, sailing.RACING, HELM, 400),
     "sectors": Expert("sectors", sectors.command, sectors.EXPERT, CAPTAIN, 400),
-    "backstory": Expert("backstory", backstory.by_strategy, backstory.EXPERT, STRATEGY, 200),
+    "backstory": Expert("backstory", backstory.by_strategy, backstory.EXPERT, STRATEGY, 160),
     "voyage": Expert("voyage", voyage.command, voyage.EXPERT, VOYAGER, 160),
     "raider": Expert("voyage", voyage.raid, voyage.EXPERT_RAIDER, TACTICS, 400, seat=1),
 }
@@ -210,7 +203,7 @@ def tune(expert: Expert, effort: float) -> tuple[Any, Estimate]:
     """A tuned style, and its gain on fresh seeds."""
     trials, episodes = Trials(expert), round(effort * expert.episodes)
     tuned = search(expert, trials, episodes)
-    old, new = (trials.scores(style, CONFIRMING, 25 * episodes) for style in (expert.style, tuned))
+    old, new = (trials.scores(style, CONFIRMING, CONFIRMING_EPISODES) for style in (expert.style, tuned))
     for name in old:
         print(f"  {name}: {old[name].mean():.3f}, {difference_of(new[name], old[name]).text('+.3f')}")
     return tuned, difference_of(pooled(new), pooled(old))
@@ -219,12 +212,13 @@ def tune(expert: Expert, effort: float) -> tuple[Any, Estimate]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("experts", nargs="*", default=list(EXPERTS), help=", ".join(EXPERTS))
-    parser.add_argument("--effort", type=float, default=1.0, help="Multiplies the episodes.")
+    parser.add_argument("--effort", type=float, default=1.0, help="Multiplies each candidate's episodes.")
     asked = parser.parse_args()
     for name in asked.experts:
         print(name)
         style, gain = tune(EXPERTS[name], asked.effort)
-        print(f"It gains {gain.text('+.3f')}:", style if gain.above(0) else "keep today's style.", flush=True)
+        verdict = "Confirmed" if gain.above(0) else "Not confirmed, so keep today's style"
+        print(f"{style}\nIt gains {gain.text('+.3f')}. {verdict}.", flush=True)
 
 
 if __name__ == "__main__":
