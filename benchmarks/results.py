@@ -22,18 +22,16 @@ from freebooter.envs import game_names, load_game
 from freebooter.playtest.stats.intervals import Estimate
 
 PAGE = Path(__file__).parent.parent / "docs/reference/results.md"
-EPISODES = 2000
-PLANNED = {"sailing": 200, "sectors": 200, "backstory": 200, "voyage": 50}  # Planners are slow.
-LADDER = ("champion:0", *DIFFICULTIES, "champion")
-TARGETS = {"sailing": 0.4, "sectors": 0.4, "backstory": 0.3, "voyage": 0.4}
+EPISODES, FEWER = 2000, 1000  # The fewer are for Voyage, whose episodes are long, and for the lesser tables.
+LADDER = (*DIFFICULTIES, "champion")
 HEAD = f"""# Results
 
 `python benchmarks/results.py` writes this page from the commands that it shows. Their seeds start at
 {UNSEEN}, a family that training and tuning never met. Brackets are 95% intervals, and "less `expert`" is
 paired by seed. Each game's page says what its score and success are.
-[Set an opponent's difficulty](../how-to/agents/set-difficulty.md) explains `champion`, `easy`, `normal`
-and `hard`.
-`champion:0` is the lowest skill.
+Each game's newest version comes first, and a bare name is version 0.
+[Set an opponent's difficulty](../how-to/agents/set-difficulty.md) explains `easy`, `normal` and `hard`, and
+[Agents](agents.md#planning-agents) has the planners.
 """
 
 
@@ -64,22 +62,14 @@ def standings(game: str, agents: Sequence[str], episodes: int, *options: object)
     yield table(("agent", "score", "success", "less `expert`"), rows)
 
 
-def calibration(game: str) -> Iterator[str]:
-    found, command = run("calibrate", game, "--against", "expert", "--win-rate", TARGETS[game])
-    yield (
-        f"{command.strip()} finds skill {found['skill']}. On {found['episodes']:,} further seeds, that wins "
-        f"{shown(found['win_rate'], '.1%')}.\n"
-    )
-
-
-def sailing() -> Iterator[str]:
+def sailing(game: str) -> Iterator[str]:
     yield "### In a regatta against three experts\n"
     yield from standings(
-        "sailing", ["expert", "champion"], EPISODES, "--config", "regatta", "--opponents", "expert"
+        game, ["expert", "champion"], EPISODES, "--config", "regatta", "--opponents", "expert"
     )
     yield "### Beside perfect play, in steady wind\n"
     report, command = run(
-        "eval", "sailing", "optimal", "expert", "champion", "--config", "steady", "--episodes", 200
+        "eval", game, "optimal", "expert", "champion", "--config", "steady", "--episodes", 200
     )
     yield command
     rows = [
@@ -94,30 +84,35 @@ def sailing() -> Iterator[str]:
     yield table(("agent", "finishes", "rounds", "times `optimal`'s rounds"), rows)
 
 
-def backstory() -> Iterator[str]:
+def backstory(game: str) -> Iterator[str]:
     yield "### The champion against four of a kind\n\nAn even share of wins is 20%.\n"
     rows = []
-    for rival in [name for name in bots(load_game("backstory")) if name not in ("random", "house")]:
-        words = ("expert", "champion", "--episodes", EPISODES, "--opponents", rival)
-        report, command = run("eval", "backstory", *words)
+    for rival in [name for name in bots(load_game(game)) if name not in ("random", "house")]:
+        words = ("expert", "champion", "--episodes", FEWER, "--opponents", rival)
+        report, command = run("eval", game, *words)
         rows.append((f"`{rival}`", *cells(report["agents"][1])))
         if rival == "expert":
             yield f"{command.strip()}, and the same for each other bot.\n"
     yield table(("against", "score", "wins", "less `expert`"), rows)
 
 
-def voyage() -> Iterator[str]:
+def voyage(game: str) -> Iterator[str]:
     yield "### As the raider, in one encounter\n"
-    yield from standings("voyage", ["random", "novice", "house", "expert", *LADDER], EPISODES, "--seat", 1)
+    yield from standings(game, ["random", "novice", "house", "expert", *LADDER], EPISODES, "--seat", 1)
 
 
-def sections(game: str) -> Iterator[str]:
-    yield f"## {game.title()}\n"
-    yield from standings(game, [*bots(load_game(game)), *LADDER], EPISODES)
-    yield from calibration(game)
-    yield "### Planning, on fewer seeds\n"
-    yield from standings(game, ["house", "search:10", "search:30", "search"], PLANNED[game])
-    yield from {"sailing": sailing, "backstory": backstory, "voyage": voyage}.get(game, tuple)()
+def sections(name: str) -> Iterator[str]:
+    first = load_game(name)
+    game = first.at_version(first.versions[-1]).versioned_name
+    yield f"## {name.title()}\n"
+    yield from standings(game, [*bots(first), *LADDER], FEWER if name == "voyage" else EPISODES)
+    if more := {"sailing": sailing, "backstory": backstory, "voyage": voyage}.get(name):
+        yield from more(game)
+    if game != name:
+        yield "### Version 0\n"
+        yield from standings(name, ["house", "novice", "expert", *LADDER], FEWER)
+        if first.role:
+            yield from standings(name, ["house", "novice", "expert", *LADDER], FEWER, "--seat", 1)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from freebooter.playtest import evaluate
 from freebooter.playtest.studies.evaluation import AgentReport
 
 STYLES = ("merchant", "hunter", "treasure_seeker", "expert", "champion")
-RAIDERS = ("random", "novice", "house", "expert", "champion")
+RAIDERS = ("novice", "house", "expert", "champion")
 MEANS = ("finds", "salvaged", "fights_won")
 
 
@@ -32,7 +32,7 @@ def main() -> None:
     sample = vars(parser.parse_args())
 
     def play(agent: Any, **options: Any) -> AgentReport:
-        return evaluate("voyage", [agent], **sample, **options).agents[0]
+        return evaluate("voyage-v1", [agent], **sample, **options).agents[0]
 
     print(f"Retiring at once scores {play(RetireAtOnce()).score.text('.3f')}.\n")
     captains = {f"`{name}`": play(name) for name in STYLES}
