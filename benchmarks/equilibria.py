@@ -101,7 +101,7 @@ def one_run(name: str, seed: int, steps: int | None) -> tuple[Any, ...]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", nargs="+", default=["kuhn", "leduc", "pig"])
-    parser.add_argument("--seeds", nargs="+", type=int, default=[101, 102, 103])
+    parser.add_argument("--seeds", nargs="+", type=int, default=[111, 112, 113])
     parser.add_argument("--steps", type=int, help="in place of the recipe's")
     asked = parser.parse_args()
     for name in asked.games:

@@ -73,7 +73,7 @@ GAME = core.Game(
     state=State,
     actions={"pass": "Check, or fold to a bet", "bet": "Bet a chip, or call"},
     hidden=[core.Hidden("card", unless=core.owned, drawn_from=core.Deck(Card))],
-    assets=core.Assets(recipe={"steps": 2_000_000}),  # So small a game needs no more.
+    assets=core.Assets(recipe={"steps": 6_000_000}),  # So small a game needs no more.
     reset=reset,
     legal=legal,
     step=step,

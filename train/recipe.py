@@ -23,15 +23,16 @@ _POOL_ALONE = {"pool_share": 1, "final_pool_share": 1, "averaging": 0, "play": "
 # Self-play's defaults where moves are hidden or simultaneous. The best answer changes as the opponent learns,
 # so steps are quick and follow only the newest games, and a run's average takes out their noise.
 _BLUFFING = {
-    "steps": 12_000_000,
-    "ppo": {"rollout_steps": 16, "batch_size": 4096, "epochs": 1, "gamma": 1, "entropy": 0.03},
-    "ppo.learning_rate": 0.02,
-    "ppo.final_rate": 0.3,
+    "steps": 16_000_000,
+    "envs": 512,
+    "ppo": {"rollout_steps": 16, "batch_size": 4096, "epochs": 1, "gamma": 1, "entropy": 0.015},
+    "ppo.learning_rate": 0.015,
+    "ppo.final_rate": 0.2,
     "ppo.momentum": 0,
-    "ppo.gae_lambda": 1,
-    "ppo.value_weight": 0.01,  # Or the errors of the value function decide how far all gradients are clipped.
-    # Bots soon outnumber the learner in its rarest lines, and it would answer them there.
-    "league": {"entropy": 0.12, "magnet": 0.2, "pool_share": 0.01},
+    "ppo.gae_lambda": 0.7,
+    "ppo.value_weight": 0.05,  # Or the errors of the value function decide how far all gradients are clipped.
+    "league": {"entropy": 0.04, "barrier": 0.01, "magnet": 0.3, "averaging": 0.17},
+    "league.pool_share": 0,  # Bots would outnumber the learner in its rarest lines, and it would answer them.
 }
 # Those where all is in the open. Nothing needs damping there, and small differences in value decide.
 _OPEN_PLAY = {
@@ -125,6 +126,9 @@ class League(Settings):
         0.0, 0, 1, "The same at the end. Below 1, the run's best policy is its latest."
     )
     entropy: float = setting(0.0, 0, 1, "Added to ppo.entropy at the start. It falls evenly to 0.")
+    barrier: float = setting(
+        0.0, 0, 1, "Weight of a log barrier that keeps all actions in use. It falls too."
+    )
     averaging: float = setting(
         0.1, 0, 1, "The run's policy is an average of the learner over about this share of the run."
     )

@@ -195,11 +195,12 @@ class Trainer:
         return whole, imitating
 
     def _play_itself(self, done: float) -> None:
-        """Set a league's opponents and its entropy bonus, for when this share of the run is done."""
+        """Set a league's opponents and its bonuses, for when this share of the run is done."""
         league, model = self.recipe.league, self.model
         if league.enabled:
             pool_share = league.pool_share * (1 - done) + league.final_pool_share * done
             self.schedule.play_itself(self._learner(), pool_share)
+            model.barrier = league.barrier * (1 - done)
             if league.entropy:
                 model.ent_coef = self.recipe.ppo.entropy + league.entropy * (1 - done)
 

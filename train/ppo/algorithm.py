@@ -33,7 +33,7 @@ class FastMaskablePPO(MaskablePPO):
 
     policy: Any
     rollout_buffer: Any
-    exploration = 0.0  # As in the recipe.
+    exploration, barrier = 0.0, 0.0  # As in the recipe.
 
     def collect_rollouts(self, env: Any, callback: Any, *_: Any, **__: Any) -> bool:
         """Fill the buffer for SB3's `learn`."""
@@ -144,7 +144,9 @@ class FastMaskablePPO(MaskablePPO):
         advantages = np.zeros(buffer.count, np.float32)
         played = (buffer.masks, buffer.actions.ravel(), buffer.log_probs.ravel(), advantages)
         weights = (float(clip_range(self._current_progress_remaining)), float(self.ent_coef))
-        pulls = self.exploration * neglect(*played[:2]) if self.exploration else np.zeros(0)
+        pulls = np.full(buffer.masks.shape[1], self.barrier, np.float32)
+        if self.exploration:
+            pulls += self.exploration * neglect(*played[:2])
 
         def loss(logits: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> None:
             barrier = None

@@ -1,7 +1,8 @@
 """A pull towards the actions that a policy has all but stopped trying.
 
 The entropy bonus cannot bring one back, because its gradient vanishes with the action's probability. That of
-a log barrier does not. It is put only on neglected actions, so the rest of a good policy is left alone.
+a log barrier does not. `ppo.exploration` puts it only on neglected actions, so the rest of a good policy is
+left alone. `league.barrier` puts it on all, so that self-play goes on visiting its rarest lines.
 """
 
 import numpy as np
