@@ -71,7 +71,7 @@ GAMES = {  # The problems to make, the episodes of a check, the settings and the
         {
             "economy.ship_price": (15.0, 50.0),
             "economy.city_income": (0.7, 2.0),
-            "relations.war_at": (-20.0, -5.0),
+            "relations.war_at": (-10.0, -3.0),
             "pirates.chance": (0.0, 0.03),
             "battle.miss_chance": (0.1, 0.6),
         },
