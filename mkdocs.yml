@@ -76,6 +76,7 @@ nav:
           - how-to/agents/evaluate.md
           - how-to/agents/exploitability.md
           - how-to/agents/set-difficulty.md
+          - how-to/agents/use-master.md
           - how-to/agents/export.md
           - how-to/agents/godot.md
       - Playtesting:

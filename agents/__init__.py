@@ -3,7 +3,7 @@
 from ..envs.core import Agent, Context
 from ..envs.core.seated import AgentError
 from .loader import agent_names, load_agent
-from .network import Network
+from .network import Critic, Network
 from .policies.export import Export, export, export_onnx
 from .policies.policy import Policy
 from .sb3 import from_sb3
@@ -12,6 +12,7 @@ __all__ = [
     "Agent",
     "AgentError",
     "Context",
+    "Critic",
     "Export",
     "Network",
     "Policy",

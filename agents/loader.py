@@ -18,17 +18,17 @@ from ..envs.core.seated import AgentError, Seated, cause_of
 from ..envs.core.storage.files import means_a_file
 from . import sb3_files
 from .bot import Bot, random
-from .champions import load_champion
+from .champions import champion_file, load_champion
 from .policies.policy import Policy
 from .policies.skill import DIFFICULTIES, Weakened, check_skill
 from .sb3 import SB3Agent, from_sb3
-from .search import DEFAULT_BUDGET, Search
+from .search import DEFAULT_BUDGET, MASTER_BUDGET, Master, Search
 
 BEST_POLICY = "best.safetensors"
 LAST_POLICY = "last.safetensors"
 _COMMON_NAMES = ("random", "house", "search", "champion")  # They mean the same in every game.
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)")
-_SEARCH = re.compile(r"search(?::(-?\d{1,20}))?(?::(-?\d{1,20}))?", re.IGNORECASE)
+_SEARCH = re.compile(r"(search|master)(?::(-?\d{1,20}))?(?::(-?\d{1,20}))?", re.IGNORECASE)
 _SAMPLING = {"sample": True, "greedy": False}  # What may follow an @ at the end of a name.
 
 
@@ -65,10 +65,11 @@ def agent_names(game: str | Game) -> list[str]:
         game: A game's name, its `module:attr`, or the game.
 
     Returns:
-        Its bots, `search`, its other agents, and if it has a champion, that and the difficulty levels.
+        Its bots, `search`, its other agents, and if it has a champion, that, `master` and the difficulty
+        levels.
     """
     game = load_game(game)
-    trained = ["champion", *DIFFICULTIES] if game.assets.champion_files() else []
+    trained = ["champion", "master", *DIFFICULTIES] if game.assets.champion_files() else []
     return list(dict.fromkeys([*bots(game), "search", *_declared(game), *trained]))
 
 
@@ -92,9 +93,10 @@ def load_agent(
 
     Args:
         game: A game's name, its `module:attr`, or the game.
-        name: One of `agent_names(game)`, `search:BUDGET:DEPTH`, a policy file, a run folder (for its best
-            policy), `sb3:model.zip` or `module:attr`. That may be an agent, a function `(obs, mask)`, or a
-            class, which is given those of `game`, `config`, `seed` and `seat` that it asks for.
+        name: One of `agent_names(game)`, `search:BUDGET:DEPTH`, `master:BUDGET:DEPTH`, a policy file, a
+            run folder (for its best policy), `sb3:model.zip` or `module:attr`. That may be an agent, a
+            function `(obs, mask)`, or a class, which is given those of `game`, `config`, `seed` and `seat`
+            that it asks for.
         seed: For the agent's own chance where `act` is given no context.
         config: The rules that it will play under.
         seat: The seat that it will play.
@@ -174,7 +176,7 @@ def _find(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: int
     if word == "champion":
         return load_champion(game, seat)
     if asked := _SEARCH.fullmatch(word):
-        return Search(game, rules, int(asked[1] or DEFAULT_BUDGET), int(asked[2] or game.assets.horizon))
+        return _planner(game, rules, seat, *asked.groups())
     if word.startswith(sb3_files.PREFIX):
         model, statistics = sb3_files.load_model(str(name))
         return from_sb3(model, game, normalize=statistics, seed=seed)
@@ -183,6 +185,18 @@ def _find(game: Game, name: str | os.PathLike[str], rules: GameConfig, seed: int
     if means_a_file(path) or path.is_dir():
         return Policy.load(policy_file(path), game)
     raise unknown(f"{game.name} agent", str(name), agent_names(game))
+
+
+def _planner(
+    game: Game, rules: GameConfig, seat: int, name: str, budget: str | None, depth: str | None
+) -> Search:
+    assets = game.assets
+    if name == "search":
+        return Search(game, rules, int(budget or DEFAULT_BUDGET), int(depth or assets.horizon))
+    champion_file(game, seat)  # It says so if this seat has none.
+    policies = [load_champion(game, role) for role in range(len(assets.champion_files()) if game.role else 1)]
+    horizon = assets.master_horizon or assets.horizon
+    return Master(game, rules, int(budget or MASTER_BUDGET), int(depth or horizon), policies)
 
 
 def policy_file(path: Path) -> Path:
@@ -199,6 +213,7 @@ def policy_file(path: Path) -> Path:
 def warn_of_other_rules(name: str, agent: Any, game: Game, rules: GameConfig, seat: int) -> None:
     """Warn if `agent` is a policy that was never trained under `rules`."""
     policy = agent.strong if isinstance(agent, Weakened) else agent
+    policy = agent.policies[min(seat, len(agent.policies) - 1)] if isinstance(agent, Master) else policy
     if not isinstance(policy, Policy) or policy.game.name != game.name:
         return
     now = (game.role(rules, seat) if game.role else rules).model_dump(mode="json")

@@ -1,4 +1,4 @@
-"""A policy's networks, one a scene."""
+"""A policy's networks, one a scene, and its critic."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -57,6 +57,27 @@ class Network:
         fields = [place for place, name in enumerate(names) if name.startswith(scene.sees)]
         actions = [place for place, name in enumerate(game.actions) if name.startswith(scene.does)]
         return cls(scene.name, names.index(scene.when), fields, actions)
+
+
+@dataclass(frozen=True)
+class Critic:
+    """A value function: a multilayer perceptron from all of a game's observed fields to the rewards to come.
+
+    Those are the env's rewards, so they include shaping. It has the activation of its policy.
+
+    Attributes:
+        layers: Each layer's weights, of shape (inputs, outputs), and biases. The last has one output.
+        discount: What a reward is multiplied by for each step that it lies ahead.
+        reward_scale: What all rewards are multiplied by in the output.
+    """
+
+    layers: list[Layer]
+    discount: float
+    reward_scale: float
+
+    def network(self) -> Network:
+        """The same perceptron as a network whose first logit is the output."""
+        return Network("all", None, list(range(len(self.layers[0][0]))), [0], self.layers)
 
 
 def by_scene(networks: Sequence[Network], observations: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:

@@ -1,6 +1,9 @@
 """The vector envs of a run, one for each config and seat, which take turns to give a rollout."""
 
+import math
+from contextlib import suppress
 from functools import cached_property
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -9,6 +12,7 @@ from ..agents import Policy, load_agent
 from ..agents.loader import bots
 from ..agents.seating import seated_outside
 from ..envs.core import Game, GameConfig, UserError, mix
+from ..envs.core.config.settings_files import build_settings, leaves
 from ..envs.core.jit.fingerprints import fingerprint
 from ..envs.core.seated import Seated, label
 from .extensions import Extensions
@@ -18,6 +22,9 @@ from .runs import RunCard, read_levels, stored_levels
 from .vec_env import GameVecEnv, make_vec_env
 from .wrappers import check_wrappers
 
+_NOT_VARIED = ("seats", "shaping")
+_TRIES = 20  # Draws for each number that is to change. Some round to no change, or leave their range.
+
 
 class EnvSchedule:
     """Every vector env that a run trains on, and the order in which they give rollouts.
@@ -26,6 +33,7 @@ class EnvSchedule:
         configs: The run's own rules, then the recipe's presets.
         all: The vector envs: one for each config, or in a league one for each config and seat.
         first_configs: The config that each of those began with. A callback may give them others.
+        variants: The random changes of those, which the recipe's `[variation]` asks for.
     """
 
     def __init__(self, game: Game, card: RunCard, recipe: Recipe, opponents: Any, own: Extensions) -> None:
@@ -47,7 +55,18 @@ class EnvSchedule:
             spare.seed(card.seed)
             check_wrappers(spare, own.wrappers)
         self._teachers = {id(envs): self._teacher(envs) for envs in self.all}
+        self.variants: set[GameConfig] = set()
+        for place, envs in enumerate(self.all):
+            self._vary(envs, np.random.default_rng([card.seed, place]))
         self.seed(card.seed)
+
+    def _vary(self, envs: GameVecEnv, chance: np.random.Generator) -> None:
+        """Have a share of the tables play under random changes of their rules."""
+        own, plan = envs.config, self._recipe.variation
+        if tables := math.ceil(plan.share * envs.num_envs):
+            drawn = [varied(own, plan.settings, plan.change, chance) for _ in range(min(plan.count, tables))]
+            self.variants.update(drawn)
+            envs.learner.change_rules([*islice(cycle(drawn), tables), *[own] * (envs.num_envs - tables)])
 
     def _make_envs(self, config: GameConfig, is_own: bool, opponents: bool = True) -> list[GameVecEnv]:
         game, card, recipe = self._game, self._card, self._recipe
@@ -139,11 +158,11 @@ class EnvSchedule:
     def sample_observations(self, steps: int) -> np.ndarray:
         """About `steps` observations of the house's play, under each config and seat."""
         seen, tables = [], 32
-        for own in self.all:
+        for own, config in zip(self.all, self.first_configs, strict=True):
             envs = make_vec_env(
                 self._game,
                 tables,
-                config=own.config,
+                config=config,
                 seat=own.seat,
                 seed=self._card.seed,
                 levels=self._levels,
@@ -154,6 +173,30 @@ class EnvSchedule:
                 seen.append(obs)
                 obs = envs.step(house.act(obs, envs.action_masks(), envs.context()))[0]
         return np.concatenate(seen)
+
+
+def varied(config: GameConfig, settings: int, change: float, chance: np.random.Generator) -> GameConfig:
+    """A config in which some numbers, drawn at random, are each off by up to a share `change` of themselves.
+
+    It changes `settings` of them, or as many as it can.
+    """
+    left = {key: value for key, _, value in leaves(config) if type(value) in (int, float) and value}
+    left, changed = {key: value for key, value in left.items() if key not in _NOT_VARIED}, 0
+    for _ in range(_TRIES * settings):
+        if changed == settings or not left:
+            break
+        key = list(left)[chance.integers(len(left))]
+        old = left[key]
+        new = round(old * (1 + chance.uniform(-change, change)), None if type(old) is int else 6)
+        if 0 < abs(new - old) <= change * abs(old):
+            with suppress(UserError):
+                config, changed = build_settings(config, {key: new}), changed + 1
+                del left[key]
+    if not changed:
+        raise UserError(
+            f"No number in these rules can change by {change:.1%} or less, so none can be varied."
+        )
+    return config
 
 
 def stagger(envs: GameVecEnv, player: Seated) -> None:

@@ -60,7 +60,7 @@ class LeagueVecEnv(GameVecEnv):
     ) -> None:
         self.drawn = np.zeros(count, np.int64)
         self.rivals: list[Rival] = []
-        self._pool_share = 1.0
+        self._pool_share, self._first_config = 1.0, game.configure(config, seat=seat)
         self._seats = {other: _OpponentSeat(self.drawn) for other in range(config.seats) if other != seat}
         learner = Learner(game, config, count, seat, list(self._seats.values()), levels=levels)
         super().__init__(learner, lean_infos=lean_infos)
@@ -71,7 +71,7 @@ class LeagueVecEnv(GameVecEnv):
         """Add an agent, or an agent's name, to the pool."""
         for seat, opponent_seat in self._seats.items():
             opponent_seat.agents.append(
-                Seated(seated_outside(self.game, self.config, agent, seat), name, warns=True)
+                Seated(seated_outside(self.game, self._first_config, agent, seat), name, warns=True)
             )
         self.rivals.append(Rival(name=name, seat=self.seat))
 

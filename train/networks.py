@@ -12,7 +12,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..agents.network import Network, by_scene
+from ..agents.network import Layer, Network, by_scene
 
 _ILLEGAL = -1e8  # A logit. Finite, so that its probability times its log is 0.
 _LEAST_VARIANCE = 0.04  # A field that hardly ever changes is not blown up.
@@ -46,6 +46,20 @@ class Perceptron(nn.Module):
         weights = weights / self.spread
         return [(weights, biases - weights @ self.mean), *deeper]
 
+    def arrays(self) -> list[Layer]:
+        """The current layers in NumPy, as a policy file holds them."""
+        return [(weights.detach().numpy().T, biases.detach().numpy()) for weights, biases in self.layers()]
+
+    @torch.no_grad()
+    def load(self, trained: Sequence[Layer]) -> None:
+        """Take the layers of a network of the same shape, so that `arrays` gives them back."""
+        linear: Any = self.linear
+        for layer, (weights, biases) in zip(linear, trained, strict=True):
+            layer.weight.copy_(torch.tensor(weights.T))
+            layer.bias.copy_(torch.tensor(biases))
+        linear[0].bias += linear[0].weight @ self.mean
+        linear[0].weight *= self.spread
+
     def forward(self, inputs: Tensor) -> Tensor:
         """A row of outputs for each row of inputs."""
         *hidden, last = self.layers()
@@ -62,20 +76,9 @@ class Actor(Perceptron):
         self.network = network
         self.fields, self.actions = np.array(network.fields), np.array(network.actions)
 
-    @torch.no_grad()
-    def load(self, trained: Network) -> None:
-        """Take the weights of a network of the same shape, so that `frozen` gives it back."""
-        linear: Any = self.linear
-        for layer, (weights, biases) in zip(linear, trained.layers, strict=True):
-            layer.weight.copy_(torch.tensor(weights.T))
-            layer.bias.copy_(torch.tensor(biases))
-        linear[0].bias += linear[0].weight @ self.mean
-        linear[0].weight *= self.spread
-
     def frozen(self) -> Network:
         """The current weights as a NumPy `Network`, which is what a policy file holds."""
-        layers = [(weights.detach().numpy().T, biases.detach().numpy()) for weights, biases in self.layers()]
-        return replace(self.network, layers=layers)
+        return replace(self.network, layers=self.arrays())
 
 
 class ScenePolicy(MaskableActorCriticPolicy):

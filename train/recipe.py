@@ -93,6 +93,9 @@ class Imitation(Settings):
     """A recipe's `[imitation]`: behaviour cloning of a teacher, before PPO."""
 
     teacher: str = Field(default="", description="An agent to clone before PPO goes on. Empty for none.")
+    scenes: tuple[str, ...] = Field(
+        default=(), description="The scenes whose networks clone it. Empty means all."
+    )
     share: float = setting(0.25, 0, 1, "The share of the run that is spent on cloning.")
     batch_size: int = setting(512, 2, MAX_ROLLOUT, "Samples in a minibatch.")
     epochs: int = setting(2, 1, 100, "Passes over each rollout.")
@@ -109,6 +112,15 @@ class WarmStart(Settings):
         0.25, 0, 0.9, "The share of the run in which only the value function learns."
     )
     value_learning_rate: float = setting(2e-3, 0, 1, "The optimizer's rate during that.")
+
+
+class Variation(Settings):
+    """A recipe's `[variation]`: random changes of the rules, so that the policy does not lean on one set."""
+
+    share: float = setting(0.0, 0, 1, "The share of the envs that play under changed rules.")
+    count: int = setting(16, 1, 256, "Sets of changed rules that are drawn from each config.")
+    settings: int = setting(3, 1, 1000, "Numbers that each of those changes.")
+    change: float = setting(0.25, 0.001, 1, "The most that a number changes by, as a share of itself.")
 
 
 class League(Settings):
@@ -166,6 +178,7 @@ class Recipe(Settings):
     presets: tuple[str, ...] = Field(
         default=(), max_length=16, description="More rules to train under, taking turns with the run's own."
     )
+    variation: Variation = Variation()
     network: Network = Network()
     ppo: Ppo = Ppo()
     imitation: Imitation = Imitation()

@@ -15,12 +15,13 @@ import torch
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from stable_baselines3.common.utils import ConstantSchedule
 
-from ..agents import Network, Policy, from_sb3
+from ..agents import Critic, Network, Policy, from_sb3
 from ..agents.sb3_files import statistics_file
 from ..agents.seating import around, seated_opponents
 from ..envs.core import Game, UserError, mix
 from ..envs.core.chance import training_seeds
 from ..envs.core.engine.levels import LevelSet
+from ..envs.core.errors import echo
 from ..envs.core.seated import label
 from ..envs.core.storage.files import replacing
 from ..playtest.running.matches import play_matches
@@ -35,7 +36,7 @@ from .ppo.algorithm import new_model, recipe_networks
 from .ppo.stock import new_stock_model
 from .recipe import MAX_STEPS, Recipe
 from .runs import Point, Progress, Run, read_levels
-from .warm_start import open_new_actions, starting_networks
+from .warm_start import open_new_actions, starting_critic, starting_networks
 
 _EVALUATION = 1  # A purpose of training seeds. The envs use 0.
 
@@ -72,12 +73,20 @@ class Trainer:
         self.levels, first = read_levels(run.card.levels), self.schedule.all[0]
         self.is_stock = bool(run.card.extensions.of_the_model())
         self._start: list[Network] = starting_networks(init, recipe_networks(first, recipe)) if init else []
+        widths = recipe.network.value_layers or recipe.network.layers
+        self._first_critic = starting_critic(init, widths, recipe.ppo.reward_scale)
         with _torch_threads(recipe.threads), torch.random.fork_rng([]):
             torch.manual_seed(self.seed)
             self.model: Any = (
                 new_stock_model(self.schedule.all, recipe, own)
                 if self.is_stock
                 else new_model(first, recipe, self._start)
+            )
+        scenes = [] if self.is_stock else [network.scene for network in self.model.policy.networks]
+        if strange := [scene for scene in recipe.imitation.scenes if scene not in scenes]:
+            known = f"Its scenes are {', '.join(scenes)}" if scenes else "It trains one SB3 model"
+            raise UserError(
+                f"imitation.scenes has {echo(strange[0])}, and the run has no such network. {known}."
             )
         self._own_rate = self.model.lr_schedule
         self._samples = should_sample(recipe.league, game, self.schedule.configs)
@@ -110,7 +119,9 @@ class Trainer:
                 model.policy.standardise(torch.from_numpy(self.schedule.sample_observations(survey)))
             for place, network in enumerate(self._start):
                 if network.layers:
-                    model.policy.actors[place].load(network)
+                    model.policy.actors[place].load(network.layers)
+            if self._first_critic:
+                model.policy.critic.load(self._first_critic)
         self.run.card.progress = self.progress
         if not checkpoint.exists() and not self.is_stock:  # Wrappers would not see those steps.
             self.schedule.stagger(self._policy() if self._start else None)
@@ -229,11 +240,13 @@ class Trainer:
             self.recipe.network.activation,
         )
         in_play = [config for envs in self.schedule.all for config in envs.learner.batch.rules.configs]
+        in_play = [config for config in in_play if config not in self.schedule.variants]
         configs = {
             config.model_dump_json(): config for config in self.schedule.first_configs + in_play
         }.values()
         others = [config.model_dump(mode="json") for config in configs if config != self.config]
-        return Policy(self.game, networks, activation, card.config, recipe, others, self._samples)
+        critic = Critic(self.model.policy.critic.arrays(), self.model.gamma, self.recipe.ppo.reward_scale)
+        return Policy(self.game, networks, activation, card.config, recipe, others, self._samples, 0, critic)
 
     def _save_policy(self, path: Path) -> None:
         if not self.is_stock:

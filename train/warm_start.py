@@ -1,15 +1,17 @@
 """Warm starts: a run's actors begin as the networks of a trained policy."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
 
-from ..agents import Network, Policy
+from ..agents import Critic, Network, Policy
 from ..agents.champions import load_champion
 from ..agents.loader import is_reference, policy_file
+from ..agents.network import Layer
 from ..envs.core import Game, UserError
 from ..envs.core.config.settings_files import flattened
 from ..envs.core.errors import echo
@@ -38,7 +40,7 @@ def load_init(game: Game, init: InitLike, seat: int = 0) -> Policy | None:
     raise UserError(f"init takes champion, a policy file or a run folder, and not {echo(init)}.")
 
 
-def hidden_widths(network: Network) -> list[int]:
+def hidden_widths(network: Network | Critic) -> list[int]:
     """The widths of a trained network's hidden layers."""
     return [len(biases) for _, biases in network.layers[:-1]]
 
@@ -56,7 +58,18 @@ def recipe_changes(policy: Policy) -> dict[str, Any]:
     """What a warm start changes in a game's default recipe."""
     own = {key: value for key, value in flattened(policy.card.recipe) if key in _INHERITED}
     shape = {f"network.{key}": value for key, value in network_settings(policy).items()}
+    if policy.critic:
+        shape["network.value_layers"] = tuple(hidden_widths(policy.critic))
     return own | shape | _GENTLE | {"imitation.teacher": ""}
+
+
+def starting_critic(policy: Policy | None, widths: Sequence[int], reward_scale: float) -> list[Layer]:
+    """The layers of the policy's critic at this scale of rewards, or none unless it has these widths."""
+    if policy is None or policy.critic is None or hidden_widths(policy.critic) != list(widths):
+        return []
+    *hidden, (weights, biases) = policy.critic.layers
+    factor = reward_scale / policy.critic.reward_scale
+    return [*hidden, (weights.astype(np.float32) * factor, biases * factor)]
 
 
 def starting_networks(policy: Policy, wanted: list[Network]) -> list[Network]:

@@ -25,11 +25,12 @@ def champion_file(game: Game, seat: int = 0) -> Path:
 def load_champion(game: Game, seat: int = 0) -> Policy:
     """The game's champion, as one policy that plays whichever role its observation shows.
 
-    `seat` picks the file whose card, with the rules and recipe of its training, the policy carries.
+    `seat` picks the file whose critic and card, with the rules and recipe of its training, the policy has.
     """
     paths = dict.fromkeys([champion_file(game, seat), *game.assets.champion_files()])
     policies = [Policy.load(path, game) for path in paths]
     order, card = [scene.name for scene in game.assets.scenes], policies[0].card
     networks = [network for policy in policies for network in policy.networks]
     networks.sort(key=lambda network: order.index(network.scene) if network.scene in order else len(order))
-    return Policy(game, networks, card.activation, card.config, card.recipe, card.other_configs, card.samples)
+    trained = card.config, card.recipe, card.other_configs
+    return Policy(game, networks, card.activation, *trained, card.samples, critic=policies[0].critic)

@@ -18,11 +18,12 @@ from ...envs.core.errors import true_or_false
 from ...envs.core.storage.files import MEGABYTE, check_file, replacing
 from ...envs.core.storage.stored import checksummed_json, parse_stored
 from ..compiled import NO_WORDS, CompiledAgent, Keys
-from ..network import Layer, Network
+from ..network import Critic, Layer, Network
 from .inference import logits_kernel, pack, policy_kernel, room_for
 
 FORMAT_VERSION = 2  # Adds `samples`. A policy that does not sample is saved as 1, which every release reads.
 MAX_BYTES = 256 * MEGABYTE
+_CRITIC = "critic"  # In its tensors' names, where a network has its place.
 
 
 class NetworkCard(BaseModel):
@@ -33,6 +34,14 @@ class NetworkCard(BaseModel):
     fields: list[NonNegativeInt] = Field(min_length=1)
     actions: list[NonNegativeInt] = Field(min_length=1)
     depth: int = Field(ge=1, le=64)
+
+
+class CriticCard(BaseModel, allow_inf_nan=False):
+    """A `Critic`. It reads every field in the card's list."""
+
+    depth: int = Field(ge=1, le=64)
+    discount: float = Field(ge=0, le=1)
+    reward_scale: PositiveFloat
 
 
 class PolicyCard(BaseModel, allow_inf_nan=False):
@@ -49,6 +58,7 @@ class PolicyCard(BaseModel, allow_inf_nan=False):
     other_configs: list[dict[str, Any]] = []  # That it was also trained under.
     recipe: dict[str, Any]
     samples: bool = False
+    critic: CriticCard | None = None  # Releases that do not know it ignore it.
 
 
 class Policy(CompiledAgent):
@@ -65,6 +75,7 @@ class Policy(CompiledAgent):
         other_configs: Any other rules that it was also trained under.
         samples: Whether it draws each action by its `probabilities`, as a bluff needs.
         seed: For its samples where `act` is given no context.
+        critic: Its value function, by which `master` rates positions. Its weights keep half precision.
 
     Attributes:
         card: What its file says about it, such as the names of its fields and actions.
@@ -80,12 +91,14 @@ class Policy(CompiledAgent):
         other_configs: Sequence[dict[str, Any]] = (),
         samples: bool = False,
         seed: int = 0,
+        critic: Critic | None = None,
     ) -> None:
         super().__init__(f"A {game.name} policy", game)
         self.networks = [
             replace(one, layers=[(np.array(w, "f4", order="C"), np.array(b, "f4")) for w, b in one.layers])
             for one in networks
         ]
+        self.critic = critic and replace(critic, layers=[_halved(*layer) for layer in critic.layers])
         self.data = pack(self.networks, activation, true_or_false("samples", samples))
         self._seed, self._choices = check_seed(seed), 0
         self.room, self._no_setups = room_for(self.data, len(game.actions)), np.zeros(0, layouts(game).setup)
@@ -102,6 +115,7 @@ class Policy(CompiledAgent):
                 "other_configs": other_configs,
                 "recipe": recipe,
                 "samples": samples,
+                "critic": critic and vars(critic) | {"depth": len(critic.layers)},
             }
         )
 
@@ -115,7 +129,7 @@ class Policy(CompiledAgent):
         Returns:
             The copy. A file that it saves keeps the choice.
         """
-        return type(self)(*self._arguments(), samples, seed)
+        return type(self)(*self._arguments(), samples, seed, self.critic)
 
     def _arguments(self) -> tuple[Any, ...]:
         card = self.card
@@ -165,7 +179,8 @@ class Policy(CompiledAgent):
         return np.arange(first, self._choices), NO_WORDS, self._seed, 0, self._no_setups
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (*self._arguments(), self.card.samples, self._seed), {"_choices": self._choices}
+        arguments = *self._arguments(), self.card.samples, self._seed, self.critic
+        return type(self), arguments, {"_choices": self._choices}
 
     def save(self, path: Path) -> None:
         """Save the policy as a safetensors file, whole or not at all.
@@ -174,7 +189,7 @@ class Policy(CompiledAgent):
             path: The file to write.
         """
         tensors = {}
-        for place, network in enumerate(self.networks):
+        for place, network in [*enumerate(self.networks), *([(_CRITIC, self.critic)] if self.critic else [])]:
             for depth, (weights, biases) in enumerate(network.layers):
                 tensors |= {f"{place}.{depth}.weights": weights, f"{place}.{depth}.biases": biases}
         card = checksummed_json(self.card, (tensors[name] for name in sorted(tensors)))
@@ -195,7 +210,7 @@ class Policy(CompiledAgent):
         Raises:
             UserError: If the file is damaged, is another game's, or needs a field or action that is gone.
         """
-        card, layers = _read(path)
+        card, layers, critic_layers = _read(path)
         if game is None and card.game not in game_names():
             raise UserError(
                 f"{path} is a policy for {card.game}, which is not built in. "
@@ -205,48 +220,73 @@ class Policy(CompiledAgent):
         if card.game != game.name:
             raise UserError(f"{path} is a policy for {card.game}, not for {game.name}.")
         networks = _matched_by_name(path, card, layers, game)
-        return cls(
-            game, networks, card.activation, card.config, card.recipe, card.other_configs, card.samples
-        )
+        trained = card.config, card.recipe, card.other_configs
+        critic = _matched_critic(card, critic_layers, game)
+        return cls(game, networks, card.activation, *trained, card.samples, critic=critic)
 
 
-def _read(path: Path) -> tuple[PolicyCard, list[list[Layer]]]:
+def _halved(weights: np.ndarray, biases: np.ndarray) -> Layer:
+    """A critic's layer as it is stored. A critic reads every field, so it is a large part of a file."""
+    most = float(np.finfo("f2").max)
+    return np.array(np.clip(weights, -most, most), "f2", order="C"), np.array(biases, "f4")
+
+
+def _read(path: Path) -> tuple[PolicyCard, list[list[Layer]], list[Layer]]:
+    """The card, each network's layers, and the critic's."""
     check_file(path, MAX_BYTES)
     try:
         with safe_open(path, "numpy") as file:
             text = (file.metadata() or {})["freebooter"]
             tensors = {name: file.get_tensor(name) for name in sorted(file.keys())}
         card = parse_stored(text, path, PolicyCard, "policy", tensors.values())
-        layers = [
-            [
-                (tensors[f"{place}.{depth}.weights"], tensors[f"{place}.{depth}.biases"])
-                for depth in range(network.depth)
-            ]
-            for place, network in enumerate(card.networks)
-        ]
+        layers = [_layers(tensors, place, network.depth) for place, network in enumerate(card.networks)]
+        critic = _layers(tensors, _CRITIC, card.critic.depth if card.critic else 0)
     except (SafetensorError, KeyError, TypeError, AttributeError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         hint = (
             " To run an SB3 model, and the pickles in it, name it sb3:FILE." if path.suffix == ".zip" else ""
         )
         raise UserError(f"{path} is damaged, or is no Freebooter policy ({cause}).{hint}") from None
-    if not all(_is_consistent(card, *pair) for pair in zip(card.networks, layers, strict=True)):
+    consistent = all(_is_consistent(card, *pair) for pair in zip(card.networks, layers, strict=True))
+    if not consistent or (critic and not _leads(len(card.observation_names), critic, 1)):
         raise UserError(
             f"{path} is damaged: its layers do not fit its names, or hold numbers that are not finite."
         )
-    return card, layers
+    return card, layers, critic
+
+
+def _layers(tensors: dict[str, np.ndarray], owner: int | str, count: int) -> list[Layer]:
+    return [(tensors[f"{owner}.{at}.weights"], tensors[f"{owner}.{at}.biases"]) for at in range(count)]
 
 
 def _is_consistent(card: PolicyCard, network: NetworkCard, layers: list[Layer]) -> bool:
-    width, fields = len(network.fields), len(card.observation_names)
+    fields = len(card.observation_names)
     consistent = len(card.observation_scales) == fields > max(*network.fields, network.when or 0)
     for listed in (card.observation_names, card.action_names, network.fields, network.actions):
         consistent &= len(set(listed)) == len(listed)
+    consistent &= max(network.actions) < len(card.action_names)
+    return consistent and _leads(len(network.fields), layers, len(network.actions))
+
+
+def _leads(width: int, layers: list[Layer], outputs: int) -> bool:
+    """Whether the layers are finite, and lead from `width` inputs to so many outputs."""
+    consistent = True
     for weights, biases in layers:
         consistent &= biases.ndim == 1 and weights.shape == (width, biases.size)
         consistent &= bool(np.isfinite(weights).all() and np.isfinite(biases).all())
         width = biases.size
-    return consistent and width == len(network.actions) and max(network.actions) < len(card.action_names)
+    return consistent and width == outputs
+
+
+def _matched_critic(card: PolicyCard, layers: list[Layer], game: Game) -> Critic | None:
+    """The same critic over today's fields, which include the card's."""
+    if card.critic is None:
+        return None
+    (weights, biases), *deeper = layers
+    fields = [game.layout.names.index(name) for name in card.observation_names]
+    first = np.zeros((len(game.layout.names), len(biases)))
+    first[fields] = weights * (game.layout.scales[fields] / card.observation_scales)[:, None]
+    return Critic([(first, biases), *deeper], card.critic.discount, card.critic.reward_scale)
 
 
 def _matched_by_name(path: Path, card: PolicyCard, layers: list[list[Layer]], game: Game) -> list[Network]:

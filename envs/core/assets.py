@@ -82,8 +82,8 @@ class Assets:
         agents: Other agents by name, which play when they are asked for. Each is an agent, a function
             `(obs, mask)`, a class, or the `module:attr` of one. A class is given those of `game`, `config`,
             `seed` and `seat` that it asks for.
-        champion: The policy file behind `champion`, `easy`, `normal` and `hard`. Where seats have roles, a
-            list of files, one for each seat in order.
+        champion: The policy file behind `champion`, `master`, `easy`, `normal` and `hard`. Where seats have
+            roles, a list of files, one for each seat in order.
         difficulties: The skills of `easy`, `normal` and `hard`, as `freebooter calibrate` finds them, in a
             dict or a TOML file. Tables in it such as `v1`, `seat_1` and `v1.seat_1` hold those of later
             versions and other seats.
@@ -100,6 +100,7 @@ class Assets:
         commitments: Names of actions that are paid for later, so that a playtest never calls them free.
         scenes: The kinds of decision. If there are any, one fits each decision and has its legal actions.
         horizon: How many ticks of the clock `search` looks ahead by default.
+        master_horizon: The same for `master`, if it differs. The champion's critic rates what lies beyond.
     """
 
     bots: Mapping[str, Any] | str = field(default_factory=dict)
@@ -117,6 +118,7 @@ class Assets:
     commitments: tuple[str, ...] = ()
     scenes: tuple[Scene, ...] = ()
     horizon: int = 10
+    master_horizon: int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.agents, Mapping):

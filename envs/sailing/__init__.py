@@ -57,6 +57,7 @@ GAME = Game(
         limits=PLANS / "sailing-limits.toml",
         currencies=("ship.crew_points", "ship.speed"),
         horizon=4,
+        master_horizon=16,  # A whole race: the critic cannot see far enough to tell a round's difference.
     ),
 )
 

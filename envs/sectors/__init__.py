@@ -85,6 +85,7 @@ GAME = Game(
         limits=PLANS / "sectors-limits.toml",
         content=CONTENT,
         scenes=SCENES,
+        master_horizon=3,
     ),
 )
 

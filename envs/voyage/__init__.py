@@ -77,6 +77,7 @@ GAME = Game(
         currencies=("sea.ship.crew_points", "sea.ship.speed"),
         commitments=tuple(name for name in ACTIONS if name.startswith("head_for")),  # Then it must be sailed.
         horizon=3,
+        master_horizon=2,
     ),
 )
 

@@ -36,11 +36,13 @@ def test_a_champion_is_small_and_comes_from_its_recipe_under_todays_rules(game, 
     path = champion_file(load_game(game), seat)
     assert path.stat().st_size <= 2_000_000
     made = {key: value for key, value in Policy.load(path).card.recipe.items() if key in Recipe.model_fields}
-    then, now = stored_recipe(made), load_recipe(game, "raider" if seat else "champion")
+    then, now = stored_recipe(made), load_recipe(game, "raider" if seat else "champion", init=path)
+    assert then.imitation.teacher.startswith("master")
     unused = set() if then.league.enabled or now.league.enabled else {"league"}
     assert then.model_dump(exclude=unused) == now.model_dump(exclude=unused)
     with warnings.catch_warnings(action="error"):
-        load_agent(game, "champion", seat=seat)
+        for version in load_game(game).versions:
+            assert load_agent(f"{game}-v{version}", "champion", seat=seat).critic
 
 
 @pytest.mark.slow

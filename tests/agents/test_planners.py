@@ -101,9 +101,10 @@ def test_search_finds_what_new_rules_offer_and_the_house_misses():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", game_names())
-def test_search_plays_legally_and_cannot_see_what_is_hidden(game):
+@pytest.mark.parametrize("name", ["search:8:2", "master:8:2"])
+def test_search_plays_legally_and_cannot_see_what_is_hidden(game, name):
     envs, twin = (gym.make_vec(env_id(game), 4) for _ in range(2))
-    search, expert = load_agent(game, "search:8:2"), load_agent(game, "expert")
+    search, expert = load_agent(game, name), load_agent(game, "expert")
     obs, info = envs.reset(seed=0)
     twin.reset(seed=0)
     for _ in range(25):

@@ -44,6 +44,33 @@ def test_it_plays_as_the_old_policy_while_the_values_are_learned(tmp_path, game,
 
 
 @pytest.mark.slow
+def test_the_critic_is_kept_at_the_runs_scale_of_rewards(tmp_path):
+    recipe = TINY | {"network.survey": 500, "ppo.reward_scale": 2, "warm_start.value_learning_rate": 0}
+    run = stopped_at(256, tmp_path, init="champion", recipe=recipe)
+    old, new = load_agent("sailing", "champion"), Policy.load(run.last_policy)
+    obs = in_play("sailing")[0]
+    before, after = (
+        Policy(one.game, [one.critic.network()], "relu", {}, {}).logits(obs)[:, 0] / one.critic.reward_scale
+        for one in (old, new)
+    )
+    np.testing.assert_allclose(after, before, atol=2e-3)
+    assert (new.critic.reward_scale, new.critic.discount) == (2, old.card.recipe["ppo"]["gamma"])
+
+
+@pytest.mark.slow
+def test_only_the_named_scenes_clone_the_teacher(tmp_path):
+    recipe = TINY | {
+        "network.survey": 0,
+        "imitation": {"teacher": "expert", "share": 1, "scenes": ["market"]},
+    }
+    run = tiny(tmp_path, "sectors", steps=512, init="champion", recipe=recipe)
+    pairs = zip(
+        load_agent("sectors", "champion").networks, Policy.load(run.last_policy).networks, strict=True
+    )
+    assert [old.scene for old, new in pairs if (old.layers[-1][0] != new.layers[-1][0]).any()] == ["market"]
+
+
+@pytest.mark.slow
 def test_it_learns_fields_and_actions_that_the_old_policy_lacks(tmp_path):
     champion, (obs, masks) = load_agent("sailing", "champion"), in_play("sailing")
     (whole,), lost = champion.networks, np.bincount(champion.act(obs, masks)).argmax()
@@ -92,6 +119,7 @@ def test_resuming_is_exact_and_needs_no_original(tmp_path):
     [
         ("--init champion --tune network.layers=[64,64]", "network.layers"),
         ("--init sectors.safetensors", "policy for sectors, not for sailing"),
+        ("--imitate expert --tune imitation.scenes=market,chart", "Its scenes are all"),
         ("--init expert", "init takes champion"),
         ("--init champion --policy MlpPolicy", "with policy"),
         ("--tune warm_start.value_share=0.5", "without --init"),

@@ -1,6 +1,6 @@
 """MaskablePPO, with its rollout and its update replaced. Both do the stock arithmetic in less time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -173,20 +173,19 @@ class FastMaskablePPO(MaskablePPO):
 
         The learner played, so it is also taught how to recover from its own mistakes (DAgger).
         """
-        buffer, agreed = self.rollout_buffer, []
+        buffer, agreed, taught = self.rollout_buffer, [], []
         self._update_learning_rate(self.policy.optimizer)
 
         def loss(*scene: np.ndarray) -> None:
+            taught.append(len(scene[0]))
             agreed.append(
                 compiled(cloning_loss)(*scene, buffer.masks, buffer.actions.ravel(), recipe.smoothing)
             )
 
         for _ in range(recipe.epochs):
             for rows in buffer.minibatches(recipe.batch_size):
-                self.optimizer_step(rows, loss)
-        self.logger.record(
-            "imitation/agreement", sum(agreed) / max(recipe.epochs * buffer.has_choice.sum(), 1)
-        )
+                self.optimizer_step(rows, loss, recipe.scenes)
+        self.logger.record("imitation/agreement", sum(agreed) / max(sum(taught), 1))
 
     def learn_values(self) -> None:
         """Run PPO's epochs for the critic alone."""
@@ -197,13 +196,14 @@ class FastMaskablePPO(MaskablePPO):
         self.logger.record("train/value_loss", np.mean([self.optimizer_step(rows, None) for rows in parts]))
 
     @torch.no_grad()
-    def optimizer_step(self, minibatch: np.ndarray, loss: Loss | None) -> float:
+    def optimizer_step(self, minibatch: np.ndarray, loss: Loss | None, scenes: Sequence[str] = ()) -> float:
         """Take one gradient step on a minibatch.
 
         Args:
             minibatch: Rows of the buffer.
             loss: The actors' loss. It is called for each scene, and replaces the logits by their gradients.
                 With `None` the actors stay as they are.
+            scenes: The names of the scenes whose actors learn. Empty means all.
 
         Returns:
             The critic's mean squared error.
@@ -211,7 +211,8 @@ class FastMaskablePPO(MaskablePPO):
         policy, buffer, groups = self.policy, self.rollout_buffer, self.rollout_buffer.groups(minibatch)
         policy.optimizer.zero_grad()
         for actor, (rows, _) in zip(policy.actors, groups, strict=False):
-            if loss and len(rows := rows[buffer.has_choice[rows]]):
+            learns = not scenes or actor.network.scene in scenes
+            if loss and learns and len(rows := rows[buffer.has_choice[rows]]):
                 own = Backprop(actor)
                 gradients = own.forward(buffer.table, [RowGroup(rows, actor.fields)])
                 loss(gradients, rows, actor.actions)

@@ -85,7 +85,7 @@ def declaring(game, **parts):
 def test_list_shows_what_the_game_declares(game, cli):
     (listed,) = json.loads(cli("list", OWN, "--json")[1])["games"]
     assert listed["presets"] == ["default", "brief"]
-    assert " ".join(listed["agents"]) == "random house timid search idler champion easy normal hard"
+    assert " ".join(listed["agents"]) == "random house timid search idler champion master easy normal hard"
     assert listed["env_id"] is None
 
 

@@ -12,7 +12,7 @@ import gymnasium as gym
 import pettingzoo
 import pytest
 
-from freebooter.agents import load_agent
+from freebooter.agents import Policy, load_agent
 from freebooter.agents.loader import OtherRules
 from freebooter.envs import backstory_v1, env_id, game_names, load_game, parallel_vec_env, voyage_v1
 from freebooter.envs.backstory import BackstoryConfig
@@ -181,7 +181,11 @@ def test_commands_take_a_version_and_say_so(cli):
 
 
 @pytest.mark.slow
-def test_a_champion_plays_a_later_version_and_warns_of_a_setting_that_is_newer_than_itself():
+def test_a_policy_plays_a_later_version_and_warns_of_a_setting_that_is_newer_than_itself():
+    champion = load_agent("sectors", "champion")
+    rules = champion.card.config | {"ship": dict(champion.card.config["ship"])}
+    del rules["ship"]["shields_events"]
+    older = Policy(champion.game, champion.networks, champion.card.activation, rules, {})
     with pytest.warns(OtherRules, match=r"ship\.shields_events was False and is True"):
-        result = evaluate("sectors-v1", ["expert", "champion"], episodes=100)
+        result = evaluate("sectors-v1", ["expert", older], episodes=100)
     assert result.agents[1].score_minus_first.low > 0
