@@ -96,6 +96,9 @@ class Imitation(Settings):
     scenes: tuple[str, ...] = Field(
         default=(), description="The scenes whose networks clone it. Empty means all."
     )
+    keeps: tuple[str, ...] = Field(
+        default=(), description="The scenes that go on cloning to the end, while PPO trains the others."
+    )
     share: float = setting(0.25, 0, 1, "The share of the run that is spent on cloning.")
     batch_size: int = setting(512, 2, MAX_ROLLOUT, "Samples in a minibatch.")
     epochs: int = setting(2, 1, 100, "Passes over each rollout.")

@@ -21,7 +21,7 @@ from ..agents.seating import around, seated_opponents
 from ..envs.core import Game, UserError, mix
 from ..envs.core.chance import training_seeds
 from ..envs.core.engine.levels import LevelSet
-from ..envs.core.errors import echo
+from ..envs.core.errors import echo, unknown
 from ..envs.core.seated import label
 from ..envs.core.storage.files import replacing
 from ..playtest.running.matches import play_matches
@@ -88,6 +88,12 @@ class Trainer:
             raise UserError(
                 f"imitation.scenes has {echo(strange[0])}, and the run has no such network. {known}."
             )
+        names = [scene.name for scene in game.assets.scenes]
+        if strange := [scene for scene in recipe.imitation.keeps if scene not in names]:
+            raise UserError(unknown("scene in imitation.keeps:", strange[0], names))
+        self._kept = [
+            scene for scene in recipe.imitation.keeps if scene in scenes
+        ]  # Others are another seat's.
         self._own_rate = self.model.lr_schedule
         self._samples = should_sample(recipe.league, game, self.schedule.configs)
         self._magnet = Magnet(self._learner)
@@ -178,6 +184,7 @@ class Trainer:
         # Cloning trains the value function too, so a warm start then needs no time for that alone.
         before_ppo = recipe.imitation.share if teacher else warm.value_share if self._start else 0.0
         imitating = teacher is not None and done < before_ppo
+        fill = partial(model.fill_buffer, teacher if imitating else None, self.callback)
         if imitating:
             rate = recipe.imitation.learning_rate * (1 - fall * done / before_ppo)
             update = partial(model.imitate, recipe.imitation)
@@ -186,6 +193,9 @@ class Trainer:
         else:
             spent = (done - before_ppo) / (1 - before_ppo)
             rate, update = recipe.ppo.learning_rate * (1 - fall * spent), model.train
+            if teacher and self._kept:
+                fill = partial(model.fill_buffer, teacher, self.callback, self._kept)
+                update = partial(model.train, recipe.imitation)
         if self._start and (imitating or done >= before_ppo):
             open_new_actions(model.policy.actors)
         # An untrained value function is nothing to lean on, so it first learns from whole returns.
@@ -193,7 +203,7 @@ class Trainer:
         if model.lr_schedule is self._own_rate:  # Otherwise a callback has given it a schedule.
             model.lr_schedule = self._own_rate = ConstantSchedule(rate)
         model._current_progress_remaining = 1 - done
-        if whole := model.fill_buffer(teacher if imitating else None, self.callback):
+        if whole := fill():
             self._magnet.pull(model.rollout_buffer, recipe.league.magnet)
             with _numpy_seeded(chance):  # SB3 shuffles its minibatches by NumPy's global generator.
                 update()

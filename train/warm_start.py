@@ -60,7 +60,7 @@ def recipe_changes(policy: Policy) -> dict[str, Any]:
     shape = {f"network.{key}": value for key, value in network_settings(policy).items()}
     if policy.critic:
         shape["network.value_layers"] = tuple(hidden_widths(policy.critic))
-    return own | shape | _GENTLE | {"imitation.teacher": ""}
+    return own | shape | _GENTLE | {"imitation.teacher": "", "imitation.keeps": ()}
 
 
 def starting_critic(policy: Policy | None, widths: Sequence[int], reward_scale: float) -> list[Layer]:

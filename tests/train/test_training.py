@@ -5,6 +5,7 @@ import sys
 import time
 from zipfile import ZipFile
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from sb3_contrib import MaskablePPO
@@ -154,3 +155,21 @@ def test_a_run_resumes_with_its_own_changes_though_the_defaults_have_moved(tmp_p
     assert stored["ppo"]["epochs"] != load_recipe("sailing").ppo.epochs
     run = train("sailing", out=folder, resume=True, recipe={"envs": stored["envs"]})
     assert run.card.recipe == stored
+
+
+@pytest.mark.slow
+def test_a_kept_scene_goes_on_cloning_while_ppo_trains_the_others(tmp_path):
+    def agreement(keeps):
+        imitation = {"teacher": "expert", "share": 0.0, "keeps": keeps}
+        ppo = {"ppo.learning_rate": 0.01, "ppo.batch_size": 64, "network.survey": 0}
+        run = tiny(
+            tmp_path / str(len(keeps)), "sectors", steps=8192, recipe=TINY | ppo | {"imitation": imitation}
+        )
+        learner, expert = load_agent("sectors", run.last_policy), load_agent("sectors", "expert")
+        env = gym.make("freebooter/Sectors-v0")
+        openings = [(obs, info["action_mask"]) for obs, info in (env.reset(seed=seed) for seed in range(40))]
+        return np.mean([learner.act(*opening) == expert.act(*opening) for opening in openings])
+
+    assert agreement(["market"]) > 0.5 > agreement([])
+    with pytest.raises(UserError, match="harbour"):
+        agreement(["harbour", "market"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ from .losses import METRICS, clipped_loss, cloning_loss, sample_actions
 from .soap import Soap
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
-Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], None]  # Takes logits, rows and actions.
+Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], object]  # Takes logits, rows and actions.
 
 
 class FastMaskablePPO(MaskablePPO):
@@ -39,12 +40,15 @@ class FastMaskablePPO(MaskablePPO):
         """Fill the buffer for SB3's `learn`."""
         return self.fill_buffer(callback=callback)
 
-    def fill_buffer(self, teacher: Seated | None = None, callback: BaseCallback | None = None) -> bool:
+    def fill_buffer(
+        self, teacher: Seated | None = None, callback: BaseCallback | None = None, scenes: Sequence[str] = ()
+    ) -> bool:
         """Play one rollout into the buffer, and work out its values and advantages.
 
         Args:
             teacher: The learner still plays, but the buffer holds the actions that this agent would take.
             callback: Called as in SB3's own rollout, with the same locals.
+            scenes: The scenes in which the teacher's actions are kept. Empty means all.
 
         Returns:
             Whether the rollout is whole, which it is unless the callback stopped it.
@@ -60,6 +64,9 @@ class FastMaskablePPO(MaskablePPO):
             masks = envs.action_masks()
             actions, buffer.log_probs[step] = self.sample_actions(actors, obs, masks, uniforms)
             labels = actions if teacher is None else teacher.ask(obs, masks.view(np.int8), envs.context())
+            for place, rows in by_scene(self.policy.networks, obs) if scenes else ():
+                if self.policy.networks[place].scene not in scenes:
+                    labels[rows] = actions[rows]
             buffer.observations[step], buffer.action_masks[step] = obs, masks
             buffer.actions[step, :, 0] = labels
             buffer.episode_starts[step] = starts
@@ -134,8 +141,11 @@ class FastMaskablePPO(MaskablePPO):
                 compiled(sample_actions)(logits, rows, actor.actions, masks, uniforms, actions, logs)
         return actions, logs
 
-    def train(self) -> None:
-        """Run PPO's epochs over the buffer, and log the metrics that SB3 does."""
+    def train(self, cloning: Imitation | None = None) -> None:
+        """Run PPO's epochs over the buffer, and log the metrics that SB3 does.
+
+        With `cloning`, the scenes that it `keeps` learn the teacher's actions instead.
+        """
         if self.target_kl or self.clip_range_vf or not self.normalize_advantage:
             raise UserError('target_kl, clip_range_vf and normalize_advantage need policy="MlpPolicy".')
         self._update_learning_rate(self.policy.optimizer)
@@ -156,11 +166,14 @@ class FastMaskablePPO(MaskablePPO):
             if barrier is not None:
                 logits += barrier
 
+        losses = dict.fromkeys(self._scenes(), loss)
+        if cloning:
+            losses |= dict.fromkeys(cloning.keeps, partial(self._cloning_loss, cloning))
         for _ in range(self.n_epochs):
             for rows in buffer.minibatches(self.batch_size):
                 own = buffer.advantages.ravel()[rows]
                 advantages[rows] = (own - own.mean()) / (own.std(ddof=1) + 1e-8)
-                errors.append(self.optimizer_step(rows, loss))
+                errors.append(self.optimizer_step(rows, losses))
         self._n_updates += self.n_epochs
         logged = dict(zip(METRICS, metrics / (self.n_epochs * buffer.count), strict=True))
         logged["value_loss"] = np.mean(errors)
@@ -178,14 +191,19 @@ class FastMaskablePPO(MaskablePPO):
 
         def loss(*scene: np.ndarray) -> None:
             taught.append(len(scene[0]))
-            agreed.append(
-                compiled(cloning_loss)(*scene, buffer.masks, buffer.actions.ravel(), recipe.smoothing)
-            )
+            agreed.append(self._cloning_loss(recipe, *scene))
 
         for _ in range(recipe.epochs):
             for rows in buffer.minibatches(recipe.batch_size):
-                self.optimizer_step(rows, loss, recipe.scenes)
+                self.optimizer_step(rows, dict.fromkeys(recipe.scenes or self._scenes(), loss))
         self.logger.record("imitation/agreement", sum(agreed) / max(sum(taught), 1))
+
+    def _cloning_loss(self, recipe: Imitation, *scene: np.ndarray) -> int:
+        buffer = self.rollout_buffer
+        return compiled(cloning_loss)(*scene, buffer.masks, buffer.actions.ravel(), recipe.smoothing)
+
+    def _scenes(self) -> list[str]:
+        return [network.scene for network in self.policy.networks]
 
     def learn_values(self) -> None:
         """Run PPO's epochs for the critic alone."""
@@ -193,17 +211,16 @@ class FastMaskablePPO(MaskablePPO):
         parts = (
             rows for _ in range(self.n_epochs) for rows in self.rollout_buffer.minibatches(self.batch_size)
         )
-        self.logger.record("train/value_loss", np.mean([self.optimizer_step(rows, None) for rows in parts]))
+        self.logger.record("train/value_loss", np.mean([self.optimizer_step(rows, {}) for rows in parts]))
 
     @torch.no_grad()
-    def optimizer_step(self, minibatch: np.ndarray, loss: Loss | None, scenes: Sequence[str] = ()) -> float:
+    def optimizer_step(self, minibatch: np.ndarray, losses: Mapping[str, Loss]) -> float:
         """Take one gradient step on a minibatch.
 
         Args:
             minibatch: Rows of the buffer.
-            loss: The actors' loss. It is called for each scene, and replaces the logits by their gradients.
-                With `None` the actors stay as they are.
-            scenes: The names of the scenes whose actors learn. Empty means all.
+            losses: The loss of each scene's actor, which replaces the logits by their gradients. An actor
+                with none stays as it is.
 
         Returns:
             The critic's mean squared error.
@@ -211,8 +228,7 @@ class FastMaskablePPO(MaskablePPO):
         policy, buffer, groups = self.policy, self.rollout_buffer, self.rollout_buffer.groups(minibatch)
         policy.optimizer.zero_grad()
         for actor, (rows, _) in zip(policy.actors, groups, strict=False):
-            learns = not scenes or actor.network.scene in scenes
-            if loss and learns and len(rows := rows[buffer.has_choice[rows]]):
+            if (loss := losses.get(actor.network.scene)) and len(rows := rows[buffer.has_choice[rows]]):
                 own = Backprop(actor)
                 gradients = own.forward(buffer.table, [RowGroup(rows, actor.fields)])
                 loss(gradients, rows, actor.actions)
