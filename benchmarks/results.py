@@ -88,7 +88,7 @@ def backstory(game: str) -> Iterator[str]:
     yield "### The champion against four of a kind\n\nAn even share of wins is 20%.\n"
     rows = []
     for rival in [name for name in bots(load_game(game)) if name not in ("random", "house")]:
-        words = ("expert", "champion", "--episodes", FEWER, "--opponents", rival)
+        words = ("expert", "champion", "--episodes", FEWER // 2, "--opponents", rival)
         report, command = run("eval", game, *words)
         rows.append((f"`{rival}`", *cells(report["agents"][1])))
         if rival == "expert":

@@ -75,7 +75,7 @@ for game in ("sailing", "sectors"):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["sailing", "sectors"])
 def test_strength_rises_with_skill(game):
-    names = ["champion:0", "easy", "Normal", "hard", "champion"]
+    names = ["champion:0", "champion:0.2", "Normal", "champion:0.8", "champion"]
     scores = [agent.score.mean for agent in evaluate(game, names, episodes=300, seed=UNSEEN).agents]
     assert all(weaker < stronger for weaker, stronger in pairwise(scores))
 

@@ -85,3 +85,13 @@ def test_a_win_rate_needs_an_opponent(cli):
     status, _, err = cli("calibrate", "sailing", "--win-rate", 0.4)
     assert status != 0
     assert "needs --against" in err
+
+
+@pytest.mark.slow
+@pytest.mark.bulk
+@pytest.mark.filterwarnings("ignore::freebooter.agents.loader.OtherRules")
+@pytest.mark.parametrize("game", ["sailing", "sectors-v1"])
+def test_the_shipped_difficulties_follow_novice_and_expert(game):
+    names = ["novice", "expert", "easy", "normal", "hard"]
+    low, high, *levels = (one.score.mean for one in evaluate(game, names, episodes=300).agents)
+    assert levels == pytest.approx([low, (low + high) / 2, high], abs=0.15 * (high - low))

@@ -54,7 +54,7 @@ def test_a_lapse_samples_at_its_temperature_and_resigns_only_when_nothing_else_i
 @pytest.mark.bulk
 def test_the_fitted_temperature_makes_a_level_about_as_strong_as_ours_on_other_seeds():
     champion = load_agent("sailing", "champion")
-    agents = {"ours": "normal", "fitted": Exported(champion, fitted_temperature(champion), 0.6)}
+    agents = {"ours": "champion:0.6", "fitted": Exported(champion, fitted_temperature(champion), 0.6)}
     found = evaluate("sailing", agents | {"random": Exported(champion, math.inf, 0.6)}, episodes=200)
     ours, fitted, random = (agent.score.mean for agent in found.agents)
     assert abs(fitted - ours) < 0.25 < 1 < ours - random
