@@ -23,7 +23,7 @@ from freebooter.playtest import evaluate
 from freebooter.playtest.stats.intervals import Estimate
 from freebooter.train.env_schedule import varied
 
-EPISODES = {"sailing": 200, "sectors": 150, "backstory": 1000, "voyage": 200}
+EPISODES = {"sailing": 1000, "sectors": 150, "backstory": 1000, "voyage": 200}
 TIMES = 4  # As many for a version's own rules.
 CHANGES, SETTINGS, MOST = 10, 3, 0.25
 

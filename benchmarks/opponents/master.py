@@ -22,7 +22,7 @@ from freebooter.agents.seating import around
 from freebooter.envs import load_game
 from freebooter.playtest import evaluate
 from freebooter.playtest.running.matches import play_matches
-from freebooter.playtest.stats.intervals import mean_of
+from freebooter.playtest.stats.intervals import difference_of
 
 # Planners are slow, so each game has few episodes, and `search` plays the first of them only.
 EPISODES = {"sailing": (40, 30), "sectors": (30, 12), "backstory": (120, 60), "voyage": (24, 10)}
@@ -53,14 +53,14 @@ def row(name: str, episodes: int, few: int) -> list[object]:
             (load_agent(game, "search"), few),
         )
     )
-    leads = [master - champion, master[:few] - search, champion[:few] - search]
+    pairs = [(master, champion), (master[:few], search), (champion[:few], search)]
     times = 1000 * np.array(timed.seconds[1:])  # The first loads the kernels.
     pace = f"{times.mean():.1f}, {np.quantile(times, 0.99):.1f}"
     return [
         f"`{name}`",
         f"{episodes}, {few}",
         f"{master.mean():.3f}",
-        *(mean_of(one).text("+.3f") for one in leads),
+        *(difference_of(*pair).text("+.3f") for pair in pairs),
         pace,
     ]
 
