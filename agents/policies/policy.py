@@ -131,7 +131,7 @@ class Policy(CompiledAgent):
         """
         return type(self)(*self._arguments(), samples, seed, self.critic)
 
-    def _arguments(self) -> tuple[Any, ...]:
+    def _arguments(self) -> tuple[Any, Any, Any, Any, Any, Any]:
         card = self.card
         return self.game, self.networks, card.activation, card.config, card.recipe, card.other_configs
 

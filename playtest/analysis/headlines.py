@@ -31,7 +31,7 @@ def about_winning(study: Study, ladder: Sequence[Played]) -> Iterator[Claim]:
     if all(not own.any() or share_of(own.astype(float)).below(_HOPELESS) for own in wins):
         best, figures = ladder[0], Figures()
         seat, results = best.first
-        won, played = sum(int(own.sum()) for own in wins), sum(map(len, wins))
+        won, played = sum(int(own.sum()) for own in wins), sum(own.size for own in wins)
         text = (
             f"The game {'can hardly' if won else 'cannot'} be won: all the agents together succeed in "
             f"{figures.add('episodes won', won, ',')} of "

@@ -181,7 +181,8 @@ def _come_to_differ(
         if (playing & (leads | outlives)).any():
             return True
         playing &= ~(owner.over | twin.over)
-        sees_more = (np.abs(owner.seen - twin.seen - start.gaps) > slack).all(axis=0).any(axis=1)
+        differs: np.ndarray = np.abs(owner.seen - twin.seen - start.gaps) > slack
+        sees_more = np.asarray(differs.all(axis=0)).any(axis=1)
         can_do_more = (owner.masks & ~twin.masks).any(axis=1)
         if (playing & (sees_more | can_do_more | (owner.clocks != twin.clocks))).any():
             return True

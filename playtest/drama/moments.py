@@ -76,7 +76,7 @@ class Contest:
         shown = batch.advance()
         seen = shown[0].reshape(*batch.slots.shape, -1)
         while len(rows):
-            places, over = np.ix_(rows, seats), batch.slots["ending"][rows].all(axis=1)
+            places, over = np.ix_(rows, np.array(seats)), np.asarray(batch.slots["ending"][rows].all(axis=1))
             scores, successes = batch.slots["score"][places], batch.slots["success"][places]
             standing = [
                 scores,

@@ -109,7 +109,7 @@ def _sample(moments: Iterable[Moments], episodes: int, length: float) -> tuple[n
 
 def _log_chances(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
     logits = (inputs.reshape(-1, len(weights)) @ weights.astype(np.float32)).reshape(inputs.shape[:2])
-    logits = logits if logits.shape[1] > 1 else np.pad(logits, ((0, 0), (0, 1)))
+    logits = logits if inputs.shape[1] > 1 else np.pad(logits, ((0, 0), (0, 1)))
     return special.log_softmax(logits.astype(float), axis=1)
 
 

@@ -125,7 +125,7 @@ def sampled_reach(tree: GameTree, agent: Seated, seat: int, samples: int, seed: 
         for first in range(0, len(asked), size):
             rows, own = asked[first : first + size].T
             if agent.remembers:
-                recall([agent], recalled[rows[0], own[0]] or ())
+                recall([agent], recalled.item(rows[0], own[0]) or ())
             chosen[rows, own] = _ask(tree, layer, agent, seat, rows, keys[own])
             if agent.remembers:
                 recalled[rows[0], own[0]] = memories([agent])

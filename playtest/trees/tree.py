@@ -51,7 +51,7 @@ class Layer:
     @property
     def ended(self) -> np.ndarray:
         """Whether each node is the end of an episode."""
-        return ~self.deciding.any(axis=1)
+        return np.count_nonzero(self.deciding, axis=1) == 0
 
 
 class GameTree:
@@ -139,7 +139,7 @@ class GameTree:
             raise self._too_large()
         moves = [
             (row, actions)
-            for row in np.flatnonzero(~layer.ended)
+            for row in np.flatnonzero(~layer.ended).tolist()
             for actions in product(
                 *(
                     np.flatnonzero(masks[row, seat]) if layer.deciding[row, seat] else [NO_ACTION]
@@ -158,8 +158,8 @@ class GameTree:
                 if not drew:
                     yield row, actions, bytes(state), 1.0
                     continue
-                for outcome in self._outcomes(layer.states[row : row + 1], STEP, actions):
-                    yield row, actions, *outcome
+                for child, probability in self._outcomes(layer.states[row : row + 1], STEP, actions):
+                    yield row, actions, child, probability
                 done += 1  # The others are expected to have as many outcomes as these had.
                 if before + (self._chance_outcomes - before) * waiting / done > MOST_CHANCE_OUTCOMES:
                     raise NotEnumerable(f"its chance has more than {MOST_CHANCE_OUTCOMES:,} outcomes")
