@@ -29,7 +29,7 @@ SOUND: dict[str, str | Game] = {
     "pig-with-house": variants.PIG,  # With a random house, a playtest leaves much unjudged.
 }
 # Episodes for each agent, on planted flaws and on sound rules. The examples play their default.
-EPISODES = {"sailing": (1000, 1000), "sectors": (300, 100), "backstory": (200, 100), "voyage": (50, 20)}
+EPISODES = {"sailing": (1000, 1000), "sectors": (300, 100), "backstory": (200, 100), "voyage": (200, 20)}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from ...configs import EVALUATION_SEED
-from ...envs.core import UserError
 from ..options import Cluster, Config, GameName, Jobs, Json, JsonOut, Seat, Seed, Sets, check_out, configured
 from ..terminal import episodes_bar, output_result, say, say_table
 
@@ -34,6 +33,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Find the champion's skills for easy, normal and hard, or for a win rate."""
+    from ...envs.core import UserError
     from ...playtest import calibrate, calibrate_difficulties
 
     if win_rate is not None and against is None:

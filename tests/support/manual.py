@@ -145,7 +145,7 @@ def shortened(arguments):
     words += [f"{option}={value}" for option, value in _SHORT.items() if option in options]
     if _UNCOMPILED and "--episodes" in options:
         words += _added(words, "--set", _BRIEF_EPISODES[words[1]])
-    if name in ("playtest", "balance") and words[1].startswith("sectors"):
+    if name == "playtest" and words[1].startswith("sectors") and "--check" not in words:
         words += _added(words, "--set", ["run.days=8"])
     if "optimal" in words:
         words += _added(words, "--set", _SMALL_COURSE)

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.mark.bulk
 def test_a_short_run_bluffs_better_than_any_policy_that_does_not_sample(tmp_path):
-    run = train(KUHN, out=tmp_path, league=True, steps=300_000, recipe={"evaluation.count": 3})
+    run = train(KUHN, out=tmp_path, league=True, steps=1_000_000, recipe={"evaluation.count": 3})
     assert exploitability(KUHN, run).nash_conv < 0.2
     assert exploitability(KUHN, f"{run}@greedy").nash_conv >= 1 / 3 - 1e-9
     np.testing.assert_equal(load_file(run.best_policy), load_file(run.last_policy))

@@ -119,7 +119,7 @@ def test_resuming_is_exact_and_needs_no_original(tmp_path):
     [
         ("--init champion --tune network.layers=[64,64]", "network.layers"),
         ("--init sectors.safetensors", "policy for sectors, not for sailing"),
-        ("--imitate expert --tune imitation.scenes=market,chart", "Its scenes are all"),
+        ('--imitate expert --tune imitation.scenes=["market"]', "Its scenes are all"),
         ("--init expert", "init takes champion"),
         ("--init champion --policy MlpPolicy", "with policy"),
         ("--tune warm_start.value_share=0.5", "without --init"),
