@@ -294,5 +294,6 @@ def test_a_planner_cannot_tell_a_false_blank_scan_from_a_true_one():
     assert np.mean(met[True] + met[False]) == pytest.approx(really, abs=0.1)
 
 
+@pytest.mark.bulk
 def test_nothing_leaks_through_false_readings():
     assert find_leaks(make("sectors").game, {"crew.sanity": 30, "run.credits": 5000}) == []
