@@ -25,8 +25,8 @@ from freebooter.playtest.running.matches import play_matches
 from freebooter.playtest.stats.intervals import difference_of
 
 # Planners are slow, so each game has few episodes, and `search` plays the first of them only.
-EPISODES = {"sailing": (40, 30), "sectors": (30, 12), "backstory": (120, 60), "voyage": (24, 10)}
-STEADY_EPISODES = 50
+EPISODES = {"sailing": (300, 300), "sectors": (80, 80), "backstory": (200, 200), "voyage": (24, 10)}
+STEADY_EPISODES = 300
 
 
 class Timed:
