@@ -91,9 +91,8 @@ class Trainer:
         names = [scene.name for scene in game.assets.scenes]
         if strange := [scene for scene in recipe.imitation.keeps if scene not in names]:
             raise UserError(unknown("scene in imitation.keeps:", strange[0], names))
-        self._kept = [
-            scene for scene in recipe.imitation.keeps if scene in scenes
-        ]  # Others are another seat's.
+        # A run for another seat, or with one network, lacks some of them.
+        self._kept = [scene for scene in recipe.imitation.keeps if scene in scenes]
         self._own_rate = self.model.lr_schedule
         self._samples = should_sample(recipe.league, game, self.schedule.configs)
         self._magnet = Magnet(self._learner)
