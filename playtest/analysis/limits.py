@@ -48,10 +48,17 @@ class Limits:
             if finding.kind in self.forbid and finding.subject.lower() not in self.allow
         ]
         metrics = {name.lower(): value for name, value in report.metrics().items()}
+        worths = [f"{rung.name}.worth.{item.full_name}" for rung in report.ladder for item in report.items]
+        known = dict.fromkeys([*metrics, *map(str.lower, worths)])
         for name, end, limit in self.bounds:
+            if name not in known:
+                raise unknown("metric in the limits:", name, known)
             if name not in metrics:
-                raise unknown("metric in the limits:", name, metrics)
-            if metrics[name].below(limit) if end == "min" else metrics[name].above(limit):
+                broken.append(
+                    f"{name} was not measured, so its {end} cannot be checked. A playtest weighs a thing "
+                    "only for the best agents, and only under rules that can be won."
+                )
+            elif metrics[name].below(limit) if end == "min" else metrics[name].above(limit):
                 broken.append(f"{name} is {metrics[name].text('.4g')}, and its {end} is {limit:g}.")
         return broken
 

@@ -21,9 +21,8 @@ from .positions import SAME, SCORE, Positions, Tables, covering, richer
 from .study import Entrant, Study
 
 _SAMPLES = 16  # Positions for each action, in which its effects are watched.
-_MOST_USES = (
-    3  # Of a stock. What more kinds of action use up is a limit on actions, such as a visit's length.
-)
+# Of a stock. What more kinds of action use up is a limit on actions, such as a visit's length.
+_MOST_USES = 3
 _LEAST_TWINS, _MOST_TWINS = 30, 64  # For one agent.
 _MOST_STEPS = 5000
 _ROUNDING = 0.15  # Of a gap between twins, as when a resale value is rounded.
@@ -130,7 +129,11 @@ def _identical_twins(
 
     unbought = settled(before.states).wealth
     cheated = _price_only(
-        dtype, before.states, after.states, lambda own: richer(unbought, settled(own).wealth)
+        dtype,
+        before.states,
+        after.states,
+        lambda own: richer(before.wealth, tables.load(own).wealth),
+        lambda own: richer(unbought, settled(own).wealth),
     )
     owner, twin = settled(after.states), settled(cheated)
     if (owner.wealth[:, SCORE] > unbought[:, SCORE] + SAME).any():
@@ -150,19 +153,24 @@ def _identical_twins(
 
 
 def _price_only(
-    dtype: np.dtype, before: np.ndarray, after: np.ndarray, is_poorer: Callable[[np.ndarray], np.ndarray]
+    dtype: np.dtype, before: np.ndarray, after: np.ndarray, *is_poorer: Callable[[np.ndarray], np.ndarray]
 ) -> np.ndarray:
     """The states as they would be if the price had been paid for nothing.
 
-    The price is in the fields whose change, made alone, leaves the seat poorer.
+    The price is in the fields whose change, made alone, leaves the seat poorer by the first test that finds
+    any. A loss that comes later than the price is the work of the goods, as when less sail gives fewer moves.
     """
     states, field_of_byte, episode = before.copy(), _fields(dtype), _bytes_under(dtype, "episode")
     states[:, episode] = after[:, episode]
-    for field in np.unique(field_of_byte[(states != after).any(axis=0)]):
-        own, trial = np.flatnonzero(field_of_byte == field), before.copy()
-        trial[:, own] = after[:, own]
-        pays = np.ix_(is_poorer(trial), own)
-        states[pays] = after[pays]
+    changed, paid = np.unique(field_of_byte[(states != after).any(axis=0)]), np.zeros(len(states), bool)
+    for test in is_poorer:
+        unpaid = ~paid
+        for field in changed if unpaid.any() else ():
+            own, trial = np.flatnonzero(field_of_byte == field), before.copy()
+            trial[:, own] = after[:, own]
+            pays = test(trial) & unpaid
+            states[np.ix_(pays, own)] = after[np.ix_(pays, own)]
+            paid |= pays
     return states
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from freebooter.playtest import Replay, playtest
+from freebooter.playtest import Replay, load_limits, playtest
 from support.toys.apothecary import APOTHECARY, GAME
 
 pytestmark = pytest.mark.slow
@@ -50,6 +50,16 @@ def test_a_game_that_nobody_wins_has_one_finding():
     assert "succeed in 0 of 200 episodes" in report.findings[0].text
 
 
+def test_a_limit_on_a_worth_that_was_not_measured_is_broken_and_not_unknown():
+    limits = load_limits(
+        GAME, {"forbid": ["unwinnable"], "metrics": {"house.worth.tools.mortar": {"min": 1}}}
+    )
+    assert limits.broken_by(examined({})) == []
+    flaw, bound = limits.broken_by(examined({"goal": 10_000}))
+    assert flaw.startswith("unwinnable")
+    assert bound.startswith("house.worth.tools.mortar was not measured")
+
+
 def test_a_game_with_no_goal_is_judged_by_its_score():
     game = replace(GAME, assets=replace(GAME.assets, playtest={"has_goal": False}))
     assert flaws(examined({"goal": 10_000}, game)) == [("dead_action", "buy")]
@@ -77,6 +87,11 @@ def test_an_upgrade_that_does_nothing_is_named_though_the_house_buys_it():
     assert ("dead_action", "buy_kettle") not in flaws(report)
     verdicts = {item.name: item.worth.verdict for item in report.items if item.worth}
     assert verdicts == {"mortar": "helps", "kettle": "no measurable benefit"}
+
+
+def test_a_purchase_that_costs_score_a_step_later_is_not_said_to_do_nothing():
+    options = {"episodes": 20, "seed": 2199023256452000, "replays": False, "drama": False}
+    assert ("no_benefit", "lower_sail") not in flaws(playtest("sailing", ["expert"], **options))
 
 
 def test_each_upgrade_in_sectors_that_has_lost_its_effect_is_named():
