@@ -30,6 +30,7 @@ _NO_TEXT = (
     "A rule cannot make, keep or compare text. Use a number, such as a member of a Kind. "
     'To debug, print takes several values: print("total", total).'
 )
+_NO_WALRUS = "The compiler cannot follow this `:=`. Give the variable its value on a line of its own."
 _BY_INSTRUCTION = {
     r"BUILD_(LIST|SET|MAP|CONST_KEY_MAP)|(LIST|SET|MAP)_(APPEND|ADD)": _NO_COLLECTIONS,
     r"FORMAT_\w+|BUILD_STRING": _NO_TEXT,
@@ -162,7 +163,10 @@ def _suspects(function: Any, message: str) -> Iterator[tuple[int | None, str]]:
     for name, value in values_in(function):
         if f"'{name}'" in message and (words := _unusable(name, value)):
             yield line_with(code, name), words
+    is_lost = re.search(r"Type of variable '\$", message)
     for line, step in instructions(code):
+        if is_lost and ":=" in source_line(function, line or 0):
+            yield line, _NO_WALRUS
         yield from (
             (line, words) for names, words in _BY_INSTRUCTION.items() if re.fullmatch(names, step.opname)
         )

@@ -101,6 +101,7 @@ def told(names):
         ("state.total = None", "gives None where a whole number is needed"),
         ("state.ships[n / 2].hull = 1", "An index must be a whole number, and this one is a float"),
         ("step(state, n - 1)", "cannot call itself"),
+        ("if (more := n + 1) > 2: state.total = more", "cannot follow this `:=`"),
         ("class Crew: pass", "This cannot be compiled"),
         ("state.ships[n].hull = 1", "Index 5 is out of range: ships has 3 items"),
         ("state.total = state.board[1, -n]", "Index -5 is out of range: board has 4 columns"),
