@@ -24,6 +24,9 @@ _FIRST_DRAWS = 2  # The fewest that show a spread.
 _UPPER_ERRORS = 1.0  # Standard errors by which a plan might be better than it looks.
 _POOL_WEIGHT = 4  # Draws that the spread of all plans counts for, beside a plan's own.
 _TIE = 1e-9
+# The weight of a critic's ratings during a rollout. Scores such as whole rounds hide a small lead, and it may
+# take two of those to gain one.
+_ON_THE_WAY = 0.15
 
 
 class Style(NamedTuple):
@@ -42,7 +45,6 @@ class Guide(NamedTuple):
     rater: int
     prior: Any
     critic: Any
-    discount: float
     reward_scale: float
     room: Any
     logits: Any  # One row.
@@ -106,35 +108,46 @@ def _rate(workspace: SearchWorkspace, networks: Any) -> None:
 
 
 @rule
-def _play(workspace: SearchWorkspace, plan: Plan, to_horizon: bool) -> float:
-    """Play the plan, and after it the guide's actions if `to_horizon`. Returns what that is worth.
+def _is_over(workspace: SearchWorkspace) -> bool:
+    """Whether the rollout has reached the seat's end or the horizon."""
+    buffers = workspace.buffers
+    return buffers.slots[0, 0].ending != 0 or buffers.states[0].episode.clock >= workspace.progress[0].horizon
 
-    That is the score and the potential, with the critic's rating and under its discount if there is one.
-    """
-    buffers, guide, played = workspace.buffers, workspace.guide, 0
-    slot, episode = buffers.slots[0, 0], buffers.states[0].episode
-    weight, extra = 1.0, 0.0
-    while (
-        slot.ending == 0
-        and episode.clock < workspace.progress[0].horizon
-        and (to_horizon or played < plan.length)
-    ):
-        planned = played < plan.length and slot.mask[plan.actions[played]]
-        slot.action = plan.actions[played] if planned else ask_agent(buffers, 0, 0, True)
-        advance_table(buffers, 0, STEP)
-        played, extra, weight = played + 1, extra - (1 - weight) * slot.reward, weight * guide.discount
-    if to_horizon and slot.ending == 0 and len(guide.critic):
-        _rate(workspace, guide.critic)
-        extra += weight * float(guide.logits[0, 0]) / guide.reward_scale
-    return slot.score + slot.potential + extra
+
+@rule
+def _play(workspace: SearchWorkspace, plan: Plan, step: int) -> None:
+    """Play that step of the plan, or the guide's action if the plan has no legal one."""
+    buffers = workspace.buffers
+    slot = buffers.slots[0, 0]
+    planned = step < plan.length and slot.mask[plan.actions[step]]
+    slot.action = plan.actions[step] if planned else ask_agent(buffers, 0, 0, True)
+    advance_table(buffers, 0, STEP)
+
+
+@rule
+def _worth(workspace: SearchWorkspace) -> float:
+    """The score and the potential as the table stands, and what any critic expects to come."""
+    slot, guide = workspace.buffers.slots[0, 0], workspace.guide
+    if slot.ending != 0 or not len(guide.critic):
+        return slot.score + slot.potential
+    _rate(workspace, guide.critic)
+    return slot.score + slot.potential + float(guide.logits[0, 0]) / guide.reward_scale
 
 
 @rule
 def _rollout(workspace: SearchWorkspace, plan: Plan, draw: int) -> float:
-    """What the plan is worth on one draw."""
+    """What the plan is worth on one draw: its worth at the end, and a little its mean worth on the way."""
     workspace.progress[0].spent += 1
     _determinize(workspace, draw)
-    return _play(workspace, plan, True)
+    episode, step, ticks, total = workspace.buffers.states[0].episode, 0, 0, 0.0
+    while not _is_over(workspace):
+        clock = episode.clock
+        _play(workspace, plan, step)
+        step += 1
+        if episode.clock != clock and len(workspace.guide.critic) and not _is_over(workspace):
+            ticks, total = ticks + 1, total + _worth(workspace)
+    last = _worth(workspace)
+    return last + _ON_THE_WAY * (total - ticks * last) / (ticks + 1)
 
 
 @rule
@@ -176,8 +189,10 @@ def _expand(workspace: SearchWorkspace, parent: Plan, budget: int) -> None:
     buffers, progress, count = workspace.buffers, workspace.progress[0], len(workspace.surprises)
     parent.expanded = True
     _determinize(workspace, 0)
-    _play(workspace, parent, False)
-    if buffers.slots[0, 0].ending != 0 or buffers.states[0].episode.clock >= progress.horizon:
+    for step in range(parent.length):
+        if not _is_over(workspace):
+            _play(workspace, parent, step)
+    if _is_over(workspace):
         return
     usual = ask_agent(buffers, 0, 0, True)
     _weigh_actions(workspace, usual)

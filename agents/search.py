@@ -101,14 +101,14 @@ class Master(Search):
 
 def _guide(game: Game, policy: Policy | None) -> Guide:
     """What the kernel reads of a policy. Without one, all actions are equally likely and nothing is rated."""
-    prior, critic, discount, scale = policy.data if policy else NO_WORDS, NO_WORDS, 1.0, 1.0
+    prior, critic, scale = policy.data if policy else NO_WORDS, NO_WORDS, 1.0
     if policy and policy.critic:
         critic = pack([policy.critic.network()], policy.card.activation, False)
-        discount, scale = float(policy.critic.discount), float(policy.critic.reward_scale)
+        scale = float(policy.critic.reward_scale)
     room = np.zeros(max((room_for(words, 0) for words in (prior, critic) if len(words)), default=0), "f4")
     logits = np.zeros((1, len(game.actions)), "f4")
     rater = address_of(logits_kernel(), logits, prior, room, logits) if policy else 0
-    return Guide(rater, prior, critic, discount, scale, room, logits)
+    return Guide(rater, prior, critic, scale, room, logits)
 
 
 @lru_cache(maxsize=8)

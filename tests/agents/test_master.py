@@ -29,10 +29,10 @@ def always_works(critic=None):
     return Policy(GAME, [network], "relu", {}, {}, critic=critic)
 
 
-def values_a_net_at(coins, discount=1.0, reward_scale=1.0):
+def values_a_net_at(coins, reward_scale=1.0):
     weights, nets = np.zeros((len(FIELDS), 1)), FIELDS.index("nets")
     weights[nets] = coins * reward_scale * GAME.layout.scales[nets]
-    return Critic([(weights, np.zeros(1))], discount, reward_scale)
+    return Critic([(weights, np.zeros(1))], 1.0, reward_scale)
 
 
 def with_champion(policy, folder):
@@ -56,7 +56,6 @@ def nets_bought(game, name, **rules):
         (values_a_net_at(1.6), "master:32:1", 9),
         (values_a_net_at(1.4), "master:32:1", 0),
         (values_a_net_at(1.4, reward_scale=10), "master:32:1", 0),
-        (values_a_net_at(1.6, discount=0.5), "master:32:1", 0),
     ],
 )
 def test_it_overrules_the_champion_by_rollouts_and_the_critic(tmp_path, critic, name, nets):
@@ -96,9 +95,10 @@ def test_it_warns_of_other_rules_as_its_champion_does():
 
 
 @pytest.mark.slow
-def test_it_sails_fewer_rounds_than_the_champion():
-    champion, master = evaluate("sailing", ["champion", "master:16"], episodes=10, config="steady").agents
-    assert master.means["rounds"] < champion.means["rounds"] - 0.3
+def test_it_sails_within_three_percent_of_optimal():
+    found = evaluate("sailing", ["optimal", "master", "champion"], episodes=30, config="steady")
+    master, champion = (agent.regret.rounds_ratio.mean for agent in found.agents[1:])
+    assert master < 1.03 < champion
 
 
 @pytest.mark.slow
