@@ -15,6 +15,7 @@ from freebooter.envs.core.chance import FAMILY
 from freebooter.playtest import calibrate_difficulties
 
 SEED = 1003 * FAMILY
+EPISODES, MORE = 2000, {"backstory": 6000}  # Its scores owe the most to chance.
 
 
 def lines(name: str, episodes: int) -> Iterator[str]:
@@ -34,7 +35,8 @@ def lines(name: str, episodes: int) -> Iterator[str]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=game_names())
-    parser.add_argument("--episodes", type=int, default=2000)
+    parser.add_argument("--episodes", type=int)
     asked = parser.parse_args()
     for name in asked.games:
-        (SKILLS / f"{name}.toml").write_text("\n".join(lines(name, asked.episodes)) + "\n", encoding="utf-8")
+        text = "\n".join(lines(name, asked.episodes or MORE.get(name, EPISODES)))
+        (SKILLS / f"{name}.toml").write_text(text + "\n", encoding="utf-8")
