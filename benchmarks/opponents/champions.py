@@ -23,7 +23,8 @@ from freebooter.playtest import evaluate
 from freebooter.playtest.stats.intervals import Estimate
 from freebooter.train.env_schedule import varied
 
-EPISODES = {"sailing": 1000, "sectors": 150, "backstory": 1000, "voyage": 200}
+EPISODES = {"sailing": 1000, "sectors": 150, "backstory": 2500, "voyage": 200}
+RAIDER_EPISODES = 2500  # One encounter each.
 TIMES = 4  # As many for a version's own rules.
 CHANGES, SETTINGS, MOST = 10, 3, 0.25
 
@@ -53,7 +54,7 @@ def main() -> None:
     asked = parser.parse_args()
     warnings.simplefilter("ignore", OtherRules)
     rows = [
-        row(game, seat, asked.episodes or EPISODES[game.name])
+        row(game, seat, asked.episodes or (RAIDER_EPISODES if seat else EPISODES[game.name]))
         for game in map(load_game, asked.games)
         for seat in range(len(game.assets.champion_files()))
     ]
