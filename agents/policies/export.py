@@ -27,7 +27,7 @@ from ..champions import load_champion
 from ..loader import is_reference, policy_file, split_sampling, with_sampling
 from ..sb3 import SB3Agent, from_sb3
 from .formats.languages import LANGUAGES, stem_of
-from .formats.lapses import fitted_temperature
+from .formats.lapses import fitted, unfitted
 from .formats.onnx_graph import input_names, is_export, sb3_to_onnx, to_onnx
 from .formats.sb3_models import as_policy, check_exportable
 from .formats.source import to_source
@@ -88,9 +88,9 @@ def export(
         out: The folder for the files, or for `onnx` alone the file. By default they go beside the policy, as
             `POLICY-export` or `POLICY.onnx`.
         name: What the files in the folder, and the identifiers in them, are named after. By default the game.
-        config: The rules under which the policy plays for its test vectors, and to fit its `temperature`.
+        config: The rules under which the policy plays for its test vectors, and to fit its levels.
         temperature: At lower skills, source has lapses in which it samples from the policy at this
-            temperature. By default it is fitted, so that the levels are about as strong as in Python.
+            temperature. By default it and the levels' skills are fitted, so that they score as in Python.
 
     Returns:
         The files that were written. Source comes with a file of test vectors.
@@ -135,10 +135,11 @@ def _export_folder(
     for path in (*files.values(), vectors):
         is_ours = is_export(path) if path.suffix == ".onnx" else is_signed(path, "export")
         check_side_file(path, is_ours, "export")
-    temperature = fitted_temperature(policy, config) if temperature is None else float(temperature)
+    lapses = fitted(policy, config) if temperature is None else unfitted(policy.game, float(temperature))
+    temperature = lapses.temperature
     texts = {vectors: signed(vectors_text(policy, temperature, config=config), "export")}
     for kind in files.keys() - {ONNX}:
-        source = to_source(policy, LANGUAGES[kind], stem, temperature)
+        source = to_source(policy, LANGUAGES[kind], stem, lapses)
         texts[files[kind]] = signed(source, "export", LANGUAGES[kind].comment)
     inputs = input_names(export_onnx(policy, files[ONNX])) if ONNX in files else []
     for path, text in texts.items():

@@ -12,8 +12,8 @@ sys.path += [str(Path(__file__).parents[1]), str(Path(__file__).parents[2] / "te
 from figures import UNSEEN, print_table
 
 from freebooter.agents.champions import load_champion
-from freebooter.agents.policies.formats.lapses import fitted_temperature
-from freebooter.agents.policies.skill import DIFFICULTIES, difficulties
+from freebooter.agents.policies.formats.lapses import fitted
+from freebooter.agents.policies.skill import DIFFICULTIES
 from freebooter.envs import load_game
 from freebooter.playtest import evaluate
 from support.engines import Exported
@@ -24,17 +24,24 @@ GAMES = ("sailing", "sectors-v1", "backstory-v1", "voyage-v1")
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=GAMES)
-    parser.add_argument("--episodes", type=int, default=500)
+    parser.add_argument("--episodes", type=int, default=1000)
     asked, rows = parser.parse_args(), []
     for game in asked.games:
         champion = load_champion(load_game(game))
-        temperature = fitted_temperature(champion)
-        skills = difficulties(champion.game)
-        exported = {level: Exported(champion, temperature, skill) for level, skill in skills.items()}
-        for lapses, agents in (("`novice`", list(DIFFICULTIES)), (f"temperature {temperature}", exported)):
-            found = evaluate(game, agents, episodes=asked.episodes, seed=UNSEEN).agents
-            rows.append((f"`{game}`", lapses, *(agent.score.text(".2f") for agent in found)))
-    print_table(("game", "lapses", *(f"`{level}`" for level in DIFFICULTIES)), rows)
+        temperature, skills = fitted(champion)
+        for seat, levels in skills.items():
+            exported = {
+                f"its {name}": Exported(champion, temperature, skill) for name, skill in levels.items()
+            }
+            ours, its = (
+                evaluate(game, agents, episodes=asked.episodes, seed=UNSEEN, seat=seat).agents
+                for agents in (list(DIFFICULTIES), exported)
+            )
+            cells = (
+                f"{one.score.mean:.2f}, {other.score.mean:.2f}" for one, other in zip(ours, its, strict=True)
+            )
+            rows.append((f"`{game}`" + (f", seat {seat}" if seat else ""), temperature, *cells))
+    print_table(("game", "temperature", *(f"`{level}`" for level in DIFFICULTIES)), rows)
 
 
 if __name__ == "__main__":

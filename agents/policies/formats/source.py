@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ....envs.core import Game, UserError
+from ....envs.core import UserError
 from ..inference import NEVER
 from ..policy import Policy
-from ..skill import IDLES_BELOW, MOST_IDLING, difficulties
+from ..skill import IDLES_BELOW, MOST_IDLING
 from .languages import Language, pascal, remark
-from .lapses import role_seats
+from .lapses import Lapses
 
 _WIDTH = 100  # Of a line of numbers.
 
 
-def to_source(policy: Policy, language: Language, stem: str, temperature: float) -> str:
-    """The text of the policy's file in `language`. It is named after `stem`, and lapses at `temperature`."""
+def to_source(policy: Policy, language: Language, stem: str, lapses: Lapses) -> str:
+    """The text of the policy's file in `language`. It is named after `stem`."""
     game, layout = policy.game, policy.game.layout
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -59,19 +59,19 @@ def to_source(policy: Policy, language: Language, stem: str, temperature: float)
         tanh=policy.card.activation == "tanh",
         samples=policy.card.samples,
         never=NEVER,
-        sharpness=1 / temperature,
-        levels=_levels(game),
+        sharpness=1 / lapses.temperature,
+        levels=_levels(lapses),
         idles_below=IDLES_BELOW,
         most_idling=MOST_IDLING,
     )
 
 
-def _levels(game: Game) -> dict[str, float]:
+def _levels(lapses: Lapses) -> dict[str, float]:
     """The skill of each difficulty. Those of other roles are named after their seats, as in `seat_1_easy`."""
     return {
         f"seat_{seat}_{name}" if seat else name: skill
-        for seat in role_seats(game, None)
-        for name, skill in difficulties(game, seat).items()
+        for seat, skills in lapses.skills.items()
+        for name, skill in skills.items()
     }
 
 

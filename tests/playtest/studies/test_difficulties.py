@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from freebooter.agents import load_agent
 from freebooter.agents.policies.formats.languages import LANGUAGES
+from freebooter.agents.policies.formats.lapses import unfitted
 from freebooter.agents.policies.formats.source import to_source
 from freebooter.agents.policies.skill import difficulties
 from freebooter.envs import load_game
@@ -56,7 +57,7 @@ def test_names_and_exports_have_the_skills_of_their_version_and_seat():
     assert [load_agent(game, "easy", seat=seat).skill for seat in (0, 1)] == [0.25, 0.375]
     champion = load_agent(game, "champion")
     champion.networks = champion.networks[:1]  # Less to write.
-    source = to_source(champion, LANGUAGES["js"], "voyage", 2.0)
+    source = to_source(champion, LANGUAGES["js"], "voyage", unfitted(game, 2.0))
     assert "const EASY = 0.25;" in source
     assert "const SEAT_1_EASY = 0.375;" in source
 

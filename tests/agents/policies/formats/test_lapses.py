@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from freebooter.agents import Network, Policy, load_agent
-from freebooter.agents.policies.formats.lapses import fitted_temperature, weakened
+from freebooter.agents.policies.formats.lapses import fitted, unfitted, weakened
 from freebooter.agents.policies.skill import _LAPSES
 from freebooter.agents.sampling import keyed_uniforms
 from freebooter.envs import load_game
@@ -52,15 +52,27 @@ def test_a_lapse_samples_at_its_temperature_and_resigns_only_when_nothing_else_i
 
 @pytest.mark.slow
 @pytest.mark.bulk
-def test_the_fitted_temperature_makes_a_level_about_as_strong_as_ours_on_other_seeds():
-    champion = load_agent("sailing", "champion")
-    agents = {"ours": "champion:0.6", "fitted": Exported(champion, fitted_temperature(champion), 0.6)}
-    found = evaluate("sailing", agents | {"random": Exported(champion, math.inf, 0.6)}, episodes=200)
-    ours, fitted, random = (agent.score.mean for agent in found.agents)
-    assert abs(fitted - ours) < 0.25 < 1 < ours - random
+@pytest.mark.parametrize(("game", "episodes", "within"), [("sailing", 400, 0.2), ("backstory-v1", 800, 0.12)])
+def test_each_fitted_level_is_about_as_strong_as_ours_on_other_seeds(game, episodes, within):
+    """In Backstory a turn that goes by costs less than a slip, so scores are flat over the lowest skills."""
+    champion = load_agent(game, "champion")
+    temperature, skills = fitted(champion)
+    exported = {f"its {name}": Exported(champion, temperature, skill) for name, skill in skills[0].items()}
+    ours, its = (
+        [agent.score.mean for agent in evaluate(game, agents, episodes=episodes).agents]
+        for agents in (list(skills[0]), exported)
+    )
+    assert its == pytest.approx(ours, abs=within)
+
+
+def test_a_policy_that_is_no_better_than_its_lapses_keeps_the_games_skills():
+    game = load_game("sailing")
+    layer = np.zeros((1, 6)), np.zeros(6)
+    policy = Policy(game, [Network("all", None, [0], list(range(6)), [layer])], "relu", {}, {})
+    assert fitted(policy).skills == unfitted(game, 1).skills
 
 
 def test_lapses_are_random_in_a_game_with_no_novice():
     game = replace(load_game("sailing"), assets=Assets())
     policy = Policy(game, load_agent("sailing", "champion").networks, "relu", {}, {})
-    assert fitted_temperature(policy) == math.inf
+    assert fitted(policy) == unfitted(game, math.inf)

@@ -11,6 +11,7 @@ import pytest
 
 from freebooter.agents import Network, Policy, export
 from freebooter.agents.policies.formats.languages import LANGUAGES
+from freebooter.agents.policies.formats.lapses import unfitted
 from freebooter.agents.policies.formats.source import to_source
 from freebooter.envs import load_game
 from freebooter.envs.core import Record, Seen
@@ -151,7 +152,7 @@ play(9, 0, true, 1), play(9, 0.1, false, 1), play(9, 0.1, true, 2), play(1, 0.1,
 
 
 def write(policy, language, folder, stem):
-    text = to_source(policy, LANGUAGES[language], stem, np.inf)
+    text = to_source(policy, LANGUAGES[language], stem, unfitted(policy.game, np.inf))
     (folder / LANGUAGES[language].file_name(stem)).write_text(text, encoding="utf-8")
 
 
