@@ -31,7 +31,7 @@ EPISODES = {
     ("voyage-v1", 0): (300, 12, 4),
     ("voyage-v1", 1): (1000, 300, 100),
 }
-STEADY_EPISODES = 300
+STEADY_EPISODES = 1000
 
 
 class Timed:
