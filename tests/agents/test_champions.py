@@ -21,13 +21,13 @@ from support.tables import GAMES
 
 SEATS = [(game, 0) for game in GAMES] + [("voyage", 1)]
 UNSEEN = 3_000_000
-# Fixed scores to beat, by game and seat: those of the best bots when the champions were trained.
+# Fixed scores to beat, by game and seat: at least those of the tuned experts in version 0.
 BASELINES = {
-    ("sailing", 0): 1.67,
-    ("sectors", 0): 1.47,
+    ("sailing", 0): 1.71,
+    ("sectors", 0): 1.79,
     ("backstory", 0): 0.81,
-    ("voyage", 0): 1.27,
-    ("voyage", 1): 0.07,
+    ("voyage", 0): 1.56,
+    ("voyage", 1): 0.33,
 }
 
 
@@ -48,7 +48,7 @@ def test_a_champion_is_small_and_comes_from_its_recipe_under_todays_rules(game, 
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "seat"), SEATS)
 def test_a_champion_scores_above_the_house_and_a_fixed_baseline(game, seat):
-    episodes = 100 if game == "voyage" else 400  # Each of its seeds first needs a history.
+    episodes = {("voyage", 0): 100, ("voyage", 1): 1500}.get((game, seat), 400)  # A raider's lead is small.
     _, champion = evaluate(game, ["house", "champion"], episodes=episodes, seed=UNSEEN, seat=seat).agents
     assert champion.score_minus_first.low > 0
     assert champion.score.low > BASELINES[game, seat]
