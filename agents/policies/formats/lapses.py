@@ -87,7 +87,7 @@ def fitted(policy: Policy, config: ConfigLike = None) -> Lapses:
         return Lapses(temperature, skills)
     for seat in _known_seats(policy, config):
         trial, least = _Trial(policy, config, seat), 0.0
-        for name, skill in skills[seat].items():
+        for name, skill in skills.setdefault(seat, difficulties(game, seat)).items():
             if math.isinf(temperature):
                 temperature = trial.temperature_for(skill)
             elif skill < 1 and trial.lapses_cost:

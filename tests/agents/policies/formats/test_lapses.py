@@ -65,6 +65,23 @@ def test_each_fitted_level_is_about_as_strong_as_ours_on_other_seeds(game, episo
     assert its == pytest.approx(ours, abs=within)
 
 
+@pytest.mark.slow
+@pytest.mark.bulk
+def test_a_fitted_lapse_is_about_as_costly_as_ours_and_a_random_one_far_more():
+    champion = load_agent("sailing", "champion")
+    agents = {"ours": "champion:0.6", "fitted": Exported(champion, fitted(champion).temperature, 0.6)}
+    found = evaluate("sailing", agents | {"random": Exported(champion, math.inf, 0.6)}, episodes=200)
+    ours, its, random = (agent.score.mean for agent in found.agents)
+    assert abs(its - ours) < 0.25 < 1 < ours - random
+
+
+@pytest.mark.slow
+def test_a_role_that_only_the_config_seats_gets_levels_too():
+    game = replace(load_game("sailing"), role=lambda config, seat: config)
+    policy = Policy(game, load_agent("sailing", "champion").networks, "relu", {}, {})
+    assert list(fitted(policy, {"seats": 2, "race.round_limit": 5}).skills) == [0, 1]
+
+
 def test_a_policy_that_is_no_better_than_its_lapses_keeps_the_games_skills():
     game = load_game("sailing")
     layer = np.zeros((1, 6)), np.zeros(6)
