@@ -26,8 +26,9 @@ from .. import sb3_files
 from ..champions import load_champion
 from ..loader import is_reference, policy_file, split_sampling, with_sampling
 from ..sb3 import SB3Agent, from_sb3
+from .formats.fitting import fitted
 from .formats.languages import LANGUAGES, stem_of
-from .formats.lapses import fitted, unfitted
+from .formats.lapses import unfitted
 from .formats.onnx_graph import input_names, is_export, sb3_to_onnx, to_onnx
 from .formats.sb3_models import as_policy, check_exportable
 from .formats.source import to_source

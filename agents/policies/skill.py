@@ -64,6 +64,11 @@ def _checked(table: Any, inner: list[str], seats: list[str]) -> dict[str, Any]:
     return checked
 
 
+def idle_share(skill: Any) -> Any:
+    """The share of ticks that go by at a skill, or at each of many. It is negative above `IDLES_BELOW`."""
+    return MOST_IDLING * (1 - skill / IDLES_BELOW)
+
+
 def _is_share(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) <= 1
 
@@ -163,7 +168,7 @@ class Weakened(CompiledAgent):
 
     def shares(self) -> tuple[float, float, float]:
         """The shares of ticks that the strong agent plays, that the beginner plays, and that go by."""
-        idling = max(MOST_IDLING * (1 - self.skill / IDLES_BELOW), 0.0)
+        idling = max(idle_share(self.skill), 0.0)
         return self.skill, 1 - self.skill - idling, idling
 
     def kernel(self) -> Callable[..., None]:

@@ -12,7 +12,7 @@ sys.path += [str(Path(__file__).parents[1]), str(Path(__file__).parents[2] / "te
 from figures import UNSEEN, print_table
 
 from freebooter.agents.champions import load_champion
-from freebooter.agents.policies.formats.lapses import fitted
+from freebooter.agents.policies.formats.fitting import fitted
 from freebooter.agents.policies.skill import DIFFICULTIES
 from freebooter.envs import load_game
 from freebooter.playtest import evaluate

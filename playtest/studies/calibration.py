@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...agents import load_agent
+from ...agents.bisection import bracket
 from ...agents.seating import AgentLike, around
 from ...configs import EVALUATION_SEED
 from ...envs.core import ConfigLike, Game, GameConfig, UserError, load_game
@@ -164,9 +165,7 @@ def calibrate(
                 f"No skill wins {win_rate:.0%} against {label(against)}: "
                 f"skill 0 wins {rate(low):.1%}, and skill 1 wins {rate(high):.1%}."
             )
-        for _ in range(_HALVINGS):
-            middle = (low + high) / 2
-            low, high = (middle, high) if rate(middle) < win_rate else (low, middle)
+        low, high = bracket(lambda skill: rate(skill) < win_rate, low, high, _HALVINGS)
         skill = round(min(low, high, key=lambda end: abs(rate(end) - win_rate)), 3)
         wins = _Contest(game, rules, against, seat, fresh, workers).wins(at(skill), "Checking")
     return Calibration(

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from freebooter.agents import Network, Policy, load_agent
-from freebooter.agents.policies.formats.lapses import fitted, unfitted, weakened
+from freebooter.agents.policies.formats.fitting import fitted
+from freebooter.agents.policies.formats.lapses import unfitted, weakened
 from freebooter.agents.policies.skill import _LAPSES
 from freebooter.agents.sampling import keyed_uniforms
 from freebooter.envs import load_game
